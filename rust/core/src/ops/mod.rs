@@ -1,0 +1,1 @@
+//! Operations: the lock, the steps and their results.

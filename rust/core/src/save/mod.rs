@@ -1,0 +1,1 @@
+//! The save file: its format, its reader and its store.

@@ -1,0 +1,1 @@
+//! How a rest site is set up: profiles, presets and actions.

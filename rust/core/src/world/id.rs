@@ -1,0 +1,60 @@
+//! The names that outlast nodes: worlds, actors and files.
+
+use std::fmt;
+use std::sync::Arc;
+
+/// A level's `world_id`, or else its scene's UID or path. Empty for the game-wide world.
+pub type WorldId = Arc<str>;
+
+/// An actor's identity: its world, and a key that is unique in that world.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ScopedId {
+    pub world: WorldId,
+    pub key: Arc<str>,
+}
+
+impl ScopedId {
+    pub fn new(world: impl Into<WorldId>, key: impl Into<Arc<str>>) -> Self {
+        Self {
+            world: world.into(),
+            key: key.into(),
+        }
+    }
+
+    /// Reads what [`fmt::Display`] wrote.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (world, key) = text.split_once('|')?;
+        let world = world.replace("%7C", "|").replace("%25", "%");
+        (!key.is_empty()).then(|| Self::new(world, key))
+    }
+}
+
+impl fmt::Display for ScopedId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let world = self.world.replace('%', "%25").replace('|', "%7C");
+        write!(f, "{world}|{}", self.key)
+    }
+}
+
+/// A file that ships with the game, known by UID and by path so that either may change.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct FileRef {
+    /// `uid://…`, or empty where the file has none.
+    pub uid: String,
+    /// `res://…`, with `::id` after it for a resource inside the file.
+    pub path: String,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #[test]
+        fn any_id_survives_as_text(world in "[a|%257C]{0,8}", key in "[a|%/]{1,8}") {
+            let id = ScopedId::new(world, key);
+            prop_assert_eq!(ScopedId::parse(&id.to_string()), Some(id));
+        }
+    }
+}

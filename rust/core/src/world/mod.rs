@@ -1,0 +1,19 @@
+//! World state: who an actor is, what is remembered about it, and what a reset does to it.
+//!
+//! Nothing here knows of rest sites.
+
+mod id;
+mod ledger;
+mod policy;
+mod record;
+mod reset;
+mod value;
+
+pub use id::{FileRef, ScopedId, WorldId};
+pub use ledger::{Claim, Ledger, LoggedReset, WorldMemory};
+pub use policy::{
+    Memory, Persistence, Policy, PolicyEdits, Preset, PresetValues, Recreate, RuntimeMode, Verdict,
+};
+pub use record::{Changes, Record, Spawn};
+pub use reset::{Failure, Rank, Report, ResetRequest, reason};
+pub use value::{Anchor, ElementType, Math, NodeRef, ObjectValue, ScriptRef, Value};

@@ -1,0 +1,55 @@
+//! Moving physics bodies so that the physics server agrees at once.
+
+use godot::classes::{
+    AnimatableBody2D, AnimatableBody3D, CharacterBody2D, CharacterBody3D, PhysicsBody2D,
+    PhysicsBody3D, PhysicsServer2D, PhysicsServer3D, physics_server_2d, physics_server_3d,
+};
+use godot::prelude::*;
+
+macro_rules! teleport_body {
+    ($node:expr, $Body:ty, $Character:ty, $Platform:ty, $Server:ty, $server:ident) => {
+        if let Ok(mut body) = $node.clone().try_cast::<$Body>() {
+            let place = body.get_global_transform();
+            let mut server = <$Server>::singleton();
+            let rid = body.get_rid();
+            let mode = server.body_get_mode(rid);
+            // A kinematic body would sweep to its new place, and lend riders the speed of that.
+            let sweeps = body.is_class(&<$Character>::class_id().to_gstring())
+                || body.is_class(&<$Platform>::class_id().to_gstring());
+            if sweeps {
+                server.body_set_mode(rid, $server::BodyMode::STATIC);
+            }
+            body.force_update_transform();
+            server.body_set_state(rid, $server::BodyState::TRANSFORM, &place.to_variant());
+            if sweeps {
+                server.body_set_mode(rid, mode);
+            }
+        }
+    };
+}
+
+/// Call after setting the transform of `node`: its bodies then neither snap back, sweep nor smear.
+pub fn teleported(node: &Gd<Node>) {
+    if !node.is_inside_tree() {
+        return;
+    }
+    for node in crate::engine::branch(node) {
+        teleport_body!(
+            node,
+            PhysicsBody3D,
+            CharacterBody3D,
+            AnimatableBody3D,
+            PhysicsServer3D,
+            physics_server_3d
+        );
+        teleport_body!(
+            node,
+            PhysicsBody2D,
+            CharacterBody2D,
+            AnimatableBody2D,
+            PhysicsServer2D,
+            physics_server_2d
+        );
+    }
+    node.clone().reset_physics_interpolation();
+}

@@ -1,0 +1,1 @@
+//! What the editor and exports need from the extension, with the addon on or off.

@@ -1,0 +1,1 @@
+//! The rest menu: its model, its actions and the presenter seam.

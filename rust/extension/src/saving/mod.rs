@@ -1,0 +1,1 @@
+//! Saves: slots, the writer thread and project saves.

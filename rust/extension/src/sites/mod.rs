@@ -1,0 +1,1 @@
+//! Rest sites and their profiles.
