@@ -1,0 +1,63 @@
+//! Old world IDs and the new ones that took their place.
+
+use std::collections::BTreeMap;
+
+use super::{Code, Problem};
+use crate::world::WorldId;
+
+/// The setting `wsrf/worlds/redirects`.
+#[derive(Clone, Debug, Default)]
+pub struct Redirects(BTreeMap<WorldId, WorldId>);
+
+impl FromIterator<(WorldId, WorldId)> for Redirects {
+    fn from_iter<I: IntoIterator<Item = (WorldId, WorldId)>>(pairs: I) -> Self {
+        Self(pairs.into_iter().collect())
+    }
+}
+
+impl Redirects {
+    /// Follows the chain from `world` to its end.
+    pub fn resolve(&self, world: &WorldId) -> Result<WorldId, Problem> {
+        let mut chain = vec![world.as_ref()];
+        let mut last = world;
+        while let Some(next) = self.0.get(last) {
+            let is_cycle = chain.contains(&next.as_ref());
+            chain.push(next);
+            if is_cycle {
+                let cycle = chain.join(" -> ");
+                return Err(Problem::new(
+                    Code::RedirectCycle,
+                    format!(
+                        "wsrf/worlds/redirects has a cycle: {cycle}. Remove one of its entries."
+                    ),
+                ));
+            }
+            last = next;
+        }
+        Ok(last.clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn resolve(pairs: &[(&str, &str)], world: &str) -> Result<WorldId, Problem> {
+        let pairs = pairs.iter().map(|&(old, new)| (old.into(), new.into()));
+        pairs.collect::<Redirects>().resolve(&world.into())
+    }
+
+    #[test]
+    fn chains_are_followed() {
+        let pairs = [("a", "b"), ("b", "c")];
+        assert_eq!(resolve(&pairs, "a"), Ok("c".into()));
+        assert_eq!(resolve(&pairs, "z"), Ok("z".into()));
+    }
+
+    #[test]
+    fn a_cycle_is_named() {
+        let problem = resolve(&[("a", "b"), ("b", "c"), ("c", "b")], "a").unwrap_err();
+        assert_eq!(problem.code, Code::RedirectCycle);
+        assert!(problem.message.contains("a -> b -> c -> b"));
+    }
+}

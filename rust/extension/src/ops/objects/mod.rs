@@ -1,0 +1,17 @@
+//! The read-only objects that operations hand to the game.
+
+mod result;
+mod site_info;
+mod ticket;
+
+use godot::prelude::*;
+use wsrf_core::world::ScopedId;
+
+pub use result::ResultObject;
+pub use site_info::SiteInfo;
+pub use ticket::Ticket;
+
+/// A site's ID as a game sees it: empty for none.
+pub fn id_text(site: Option<&ScopedId>) -> GString {
+    site.map_or_else(GString::new, |site| GString::from(&site.to_string()))
+}

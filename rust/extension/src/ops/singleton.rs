@@ -1,0 +1,167 @@
+//! The `WSRF` singleton: its properties, constants and signals. Each area adds its own methods.
+
+use godot::prelude::*;
+use wsrf_core::world::reason;
+
+use super::{ResultObject, Ticket};
+use crate::world::{ReportObject, RequestObject};
+
+/// The bonfire loop: resets, rest sites, respawning, fast travel and saves.
+///
+/// An engine singleton, so there is no autoload to add. Every request returns a [WSRFTicket] at once
+/// and is carried out later in the frame, which makes it safe from anywhere: `_ready`, a physics
+/// callback, a paused tree, or one of WSRF's own signals.
+#[derive(GodotClass)]
+#[class(init, singleton, base = Object, rename = WSRF)]
+#[allow(non_snake_case)]
+pub struct Wsrf {
+    /// The game's own object, which answers WSRF's questions: see [WSRFBridge]. While none is
+    /// assigned, it is an instance of the script in the setting `wsrf/bridge/script`.
+    #[var(get = get_bridge, set = set_bridge, usage_flags = [NONE])]
+    bridge: PhantomVar<Option<Gd<Object>>>,
+    /// The object that shows menus, prompts and notifications. While it is null, the setting
+    /// `wsrf/ui/presenter` or else the default menu serves.
+    #[var(usage_flags = [NIL_IS_VARIANT])]
+    pub presenter: Variant,
+    /// The slot of automatic saves, and what the slot name `""` means.
+    #[var]
+    #[init(val = "quick".into())]
+    pub active_slot: GString,
+    /// The reason tag `WSRF.Reset.Manual`, the default of [method reset_actor].
+    #[var(get = get_reason_manual, no_set)]
+    REASON_MANUAL: PhantomVar<GString>,
+    /// The reason tag `WSRF.Reset.Region`, the default of [method reset_region].
+    #[var(get = get_reason_region, no_set)]
+    REASON_REGION: PhantomVar<GString>,
+    /// The reason tag `WSRF.Reset.Rest`, of the reset that a rest makes.
+    #[var(get = get_reason_rest, no_set)]
+    REASON_REST: PhantomVar<GString>,
+    /// The reason tag `WSRF.Reset.PlayerDeath`, of the reset that a respawn makes.
+    #[var(get = get_reason_player_death, no_set)]
+    REASON_PLAYER_DEATH: PhantomVar<GString>,
+    base: Base<Object>,
+}
+
+#[godot_api]
+impl Wsrf {
+    /// For `wsrf/save/mode`: no automatic saves.
+    #[constant]
+    pub const SAVE_DISABLED: i64 = 0;
+    /// For `wsrf/save/mode`: automatic saves go to the active slot's file.
+    #[constant]
+    pub const SAVE_QUICK: i64 = 1;
+    /// For `wsrf/save/mode`: automatic saves go to the bridge's `_save_project`.
+    #[constant]
+    pub const SAVE_PROJECT: i64 = 2;
+    /// For `wsrf/save/mode`: automatic saves go to both, from one capture.
+    #[constant]
+    pub const SAVE_BOTH: i64 = 3;
+
+    /// An accepted request begins. A refused one emits nothing on `WSRF`.
+    #[signal]
+    fn operation_started(ticket: Gd<Ticket>);
+    /// An accepted request has ended, in whatever way. The lock is already open.
+    #[signal]
+    fn operation_completed(result: Gd<ResultObject>);
+    /// A reset begins: one that was asked for, or that of a rest or a respawn.
+    #[signal]
+    fn reset_started(request: Gd<RequestObject>);
+    /// A reset has ended, and every re-created actor has its baseline.
+    #[signal]
+    fn reset_completed(report: Gd<ReportObject>);
+    /// A new node has taken the place of an actor that was freed or could not be restored in place.
+    #[signal]
+    fn actor_recreated(actor: Gd<Node>);
+    /// A site went one state forward. `from` and `to` are `RestSite.STATE_` constants.
+    #[signal]
+    fn site_state_changed(site_id: GString, from: i64, to: i64);
+    /// A site was found.
+    #[signal]
+    fn site_discovered(site_id: GString);
+    /// A site was lit.
+    #[signal]
+    fn site_activated(site_id: GString);
+    /// A player's current site or checkpoint has changed to this site.
+    #[signal]
+    fn site_became_current(site_id: GString, player_index: i64);
+    /// A site's first activation wants its effect, animation and sequence played. The argument is a
+    /// [WSRFPresentation].
+    #[signal]
+    fn activation_presentation_requested(presentation: Gd<RefCounted>);
+    /// A rest has reached its transition: the moment to fade out.
+    #[signal]
+    fn rest_started(ticket: Gd<Ticket>);
+    /// The moment to heal and refill: after the rest's reset and before its save.
+    #[signal]
+    fn rest_effects_requested(ticket: Gd<Ticket>);
+    /// A rest has ended, in whatever way.
+    #[signal]
+    fn rest_completed(result: Gd<ResultObject>);
+    /// A respawn has reached its transition: the moment to fade out.
+    #[signal]
+    fn respawn_started(ticket: Gd<Ticket>);
+    /// A respawn has ended, in whatever way.
+    #[signal]
+    fn respawn_completed(result: Gd<ResultObject>);
+    /// A fast travel has reached its transition: the moment to fade out.
+    #[signal]
+    fn travel_started(ticket: Gd<Ticket>);
+    /// A fast travel has ended, in whatever way.
+    #[signal]
+    fn travel_completed(result: Gd<ResultObject>);
+    /// A player was put somewhere. `transform` is a global `Transform2D` or `Transform3D`.
+    #[signal]
+    fn player_placed(node: Gd<Node>, transform: Variant);
+    /// Another world is now the current one, whether WSRF or the game changed it.
+    #[signal]
+    fn world_changed(world_id: GString);
+    /// A save has ended. Emitted once for each save, automatic ones too.
+    #[signal]
+    fn save_completed(result: Gd<ResultObject>);
+    /// A load has ended, in whatever way.
+    #[signal]
+    fn load_completed(result: Gd<ResultObject>);
+    /// A player chose an action that is the game's own, such as levelling up.
+    #[signal]
+    fn action_requested(action_id: GString, site_id: GString, player_index: i64);
+    /// A site's menu was opened.
+    #[signal]
+    fn menu_opened(site_id: GString, player_index: i64);
+    /// The menu was closed.
+    #[signal]
+    fn menu_closed();
+
+    /// Returns [member bridge].
+    #[func]
+    fn get_bridge(&self) -> Option<Gd<Object>> {
+        None
+    }
+
+    /// Sets [member bridge].
+    #[func]
+    fn set_bridge(&mut self, bridge: Option<Gd<Object>>) {}
+
+    /// Returns [member REASON_MANUAL].
+    #[func]
+    fn get_reason_manual(&self) -> GString {
+        reason::MANUAL.into()
+    }
+
+    /// Returns [member REASON_REGION].
+    #[func]
+    fn get_reason_region(&self) -> GString {
+        reason::REGION.into()
+    }
+
+    /// Returns [member REASON_REST].
+    #[func]
+    fn get_reason_rest(&self) -> GString {
+        reason::REST.into()
+    }
+
+    /// Returns [member REASON_PLAYER_DEATH].
+    #[func]
+    fn get_reason_player_death(&self) -> GString {
+        reason::PLAYER_DEATH.into()
+    }
+}
