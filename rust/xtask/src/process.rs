@@ -1,0 +1,120 @@
+//! Running other programs.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::files;
+
+/// A program that prints nothing for this long is taken to hang.
+const SILENCE_LIMIT: Duration = Duration::from_secs(300);
+
+pub fn say(step: &str) {
+    eprintln!("==> {step}");
+}
+
+pub fn cargo(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.args(arguments).current_dir(files::repo(""));
+    // `cargo run` sets these for xtask itself, and build scripts that watch them would run again.
+    for (name, _) in env::vars_os() {
+        if name.to_str().is_some_and(|name| {
+            name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
+        }) {
+            command.env_remove(name);
+        }
+    }
+    command
+}
+
+pub fn find(program: &str) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH")?)
+        .map(|folder| folder.join(format!("{program}{}", env::consts::EXE_SUFFIX)))
+        .find(|path| path.is_file())
+}
+
+/// Runs a program that writes to the terminal, and fails if it does.
+pub fn run(command: &mut Command) -> Result<()> {
+    let status = start(command)?.wait()?;
+    ensure!(
+        status.success(),
+        "{} failed ({status})",
+        command.get_program().display()
+    );
+    Ok(())
+}
+
+/// Runs a program, and returns its standard output.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = start(command.stdout(Stdio::piped()))?.wait_with_output()?;
+    ensure!(
+        output.status.success(),
+        "{} failed ({})",
+        command.get_program().display(),
+        output.status
+    );
+    Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+/// Runs a program with both of its outputs in the file `log`, and kills it if it hangs.
+pub fn logged(command: &mut Command, log: &Path) -> Result<(ExitStatus, String)> {
+    files::write(log, "")?;
+    let file = File::options().append(true).open(log)?;
+    command
+        .stdin(Stdio::null())
+        .stdout(file.try_clone()?)
+        .stderr(file.try_clone()?);
+    let mut child = start(command)?;
+    let (mut size, mut grew) = (0, Instant::now());
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return Ok((status, files::read(log)?));
+        }
+        if file.metadata()?.len() > size {
+            (size, grew) = (file.metadata()?.len(), Instant::now());
+        } else if grew.elapsed() > SILENCE_LIMIT {
+            child.kill()?;
+        }
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+fn start(command: &mut Command) -> Result<Child> {
+    command
+        .spawn()
+        .with_context(|| format!("could not start {}", command.get_program().display()))
+}
+
+/// A virtual X display, which lasts as long as this value.
+pub struct Display {
+    server: Child,
+    pub name: String,
+}
+
+impl Display {
+    pub fn start() -> Result<Self> {
+        let mut command = Command::new("Xvfb");
+        command.args(["-displayfd", "1", "-noreset", "-screen", "0", "1600x900x24"]);
+        let mut server = start(command.stdout(Stdio::piped()).stderr(Stdio::null()))?;
+        let mut number = String::new();
+        BufReader::new(server.stdout.take().context("Xvfb has no output")?)
+            .read_line(&mut number)?;
+        ensure!(!number.is_empty(), "Xvfb did not start");
+        Ok(Self {
+            server,
+            name: format!(":{}", number.trim()),
+        })
+    }
+}
+
+impl Drop for Display {
+    fn drop(&mut self) {
+        // It may have ended already.
+        let _ = self.server.kill().and_then(|()| self.server.wait());
+    }
+}
