@@ -6,11 +6,15 @@ var _tree: SceneTree
 var _nodes: Array[Node]
 var _actions := InputMap.get_actions()
 var _settings := _read_settings()
+var _properties := {}
 
 
 func _init(tree: SceneTree) -> void:
 	_tree = tree
 	_nodes = tree.root.get_children()
+	if Engine.has_singleton("WSRF") and not Engine.is_editor_hint():
+		for property in ["bridge", "presenter", "active_slot"]:
+			_properties[property] = Engine.get_singleton("WSRF").get(property)
 
 
 func wipe() -> void:
@@ -32,10 +36,7 @@ func _wipe_game() -> void:
 		if action not in _actions:
 			InputMap.erase_action(action)
 	if Engine.has_singleton("WSRF"):
-		var wsrf := Engine.get_singleton("WSRF")
-		_disconnect_lambdas(wsrf)
-		if wsrf.has_method("cancel_operation"):
-			wsrf.cancel_operation()
+		_disconnect_lambdas(Engine.get_singleton("WSRF"))
 	for node in _tree.root.get_children():
 		if is_instance_valid(node) and node not in _nodes and not node.name.begins_with("WSRF"):
 			node.queue_free()
@@ -46,11 +47,23 @@ func _restart_game() -> void:
 	_tree.change_scene_to_file(ProjectSettings.get_setting("application/run/main_scene"))
 	await _tree.scene_changed
 	await _tree.process_frame
-	if Engine.has_singleton("WSRF") and Engine.get_singleton("WSRF").has_method("new_game"):
-		Engine.get_singleton("WSRF").new_game()
-		await _tree.process_frame
+	if Engine.has_singleton("WSRF"):
+		await _start_new_game(Engine.get_singleton("WSRF"))
 	_tree.paused = false
 	_empty_folder("user://")
+
+
+func _start_new_game(wsrf: Object) -> void:
+	for property in _properties:
+		if not is_same(wsrf.get(property), _properties[property]):
+			wsrf.set(property, _properties[property])
+	if wsrf.has_method("close_menu"):
+		wsrf.close_menu()
+	while wsrf.has_method("is_busy") and wsrf.is_busy():
+		await _tree.process_frame
+	if wsrf.has_method("new_game"):
+		await wsrf.new_game().wait()
+	await _tree.process_frame
 
 
 ## A lambda that doesn't use `self` belongs to its script, and so outlives its test.
