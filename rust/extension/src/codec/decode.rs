@@ -1,0 +1,183 @@
+//! From a [`Value`] to a `Variant`.
+
+use std::collections::VecDeque;
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use wsrf_core::save::MAX_VALUE_DEPTH;
+use wsrf_core::world::{ObjectValue, Value};
+
+use super::encode::FAR_OBJECTS;
+use super::types::{Element, fit};
+use super::{References, assets, objects, plain};
+
+/// Decodes the values of one record, in any order.
+pub struct Decoder<'a> {
+    references: &'a dyn References,
+    saved: FxHashMap<u32, &'a ObjectValue>,
+    made: FxHashMap<u32, Result<Variant, String>>,
+    depth: usize,
+    /// Objects that were met too far down to be filled there.
+    unfilled: VecDeque<(Gd<Object>, &'a ObjectValue)>,
+    warnings: Vec<String>,
+}
+
+impl<'a> Decoder<'a> {
+    /// `values` are all of the record's, among which a [`Value::Again`] finds its object.
+    pub fn new(references: &'a dyn References, values: impl Iterator<Item = &'a Value>) -> Self {
+        let mut saved = FxHashMap::default();
+        values.for_each(|value| index(value, &mut saved));
+        Self {
+            references,
+            saved,
+            made: FxHashMap::default(),
+            depth: 0,
+            unfilled: VecDeque::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// A node that `references` can't find becomes null. The error says why a value was refused.
+    /// Runs the `_init` and the setters of the objects that it makes.
+    pub fn decode(&mut self, value: &Value) -> Result<Variant, String> {
+        let decoded = self.value(value);
+        while let Some((object, saved)) = self.unfilled.pop_front() {
+            self.fill(object, saved);
+        }
+        decoded
+    }
+
+    /// What was skipped inside the values decoded so far, whose rest is good.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    fn value(&mut self, value: &Value) -> Result<Variant, String> {
+        self.depth += 1;
+        let decoded = self.nested(value);
+        self.depth -= 1;
+        decoded
+    }
+
+    fn nested(&mut self, value: &Value) -> Result<Variant, String> {
+        match value {
+            Value::Array { element, items } => {
+                let element = Element::from_saved(element.as_deref())?;
+                element.array(items.iter().map(|item| self.item(item)))
+            }
+            Value::Dictionary {
+                key,
+                value,
+                entries,
+            } => {
+                let keys = Element::from_saved(key.as_deref())?;
+                let values = Element::from_saved(value.as_deref())?;
+                let entries = entries.iter().filter_map(|(saved_key, value)| {
+                    let key = self.item(saved_key);
+                    (!key.is_nil() || *saved_key == Value::Nil).then(|| (key, self.item(value)))
+                });
+                Element::dictionary(&[keys, values], entries)
+            }
+            Value::Asset(file) => Ok(assets::load_asset(file)?.to_variant()),
+            Value::Part(_) | Value::Node(_) => Ok(self.references.find(value).unwrap_or_default()),
+            Value::Object(object) => self.object(object.number),
+            Value::Again(number) => self.object(*number),
+            _ => plain::decode(value).ok_or_else(|| "the saved vector is incomplete".to_owned()),
+        }
+    }
+
+    /// One item that an update removed must not cost the player the whole inventory.
+    fn item(&mut self, item: &Value) -> Variant {
+        self.value(item).unwrap_or_else(|why| {
+            self.warnings.push(format!("an item became null: {why}"));
+            Variant::nil()
+        })
+    }
+
+    fn object(&mut self, number: u32) -> Result<Variant, String> {
+        if let Some(made) = self.made.get(&number) {
+            return made.clone();
+        }
+        let saved = *self.saved.get(&number).ok_or("the saved object is missing")?;
+        let object = objects::make(saved);
+        let made = object.clone().map(|object| object.to_variant());
+        self.made.insert(number, made.clone());
+        match self.depth < MAX_VALUE_DEPTH {
+            true => self.fill(object?, saved),
+            false => self.unfilled.push_back((object?, saved)),
+        }
+        made
+    }
+
+    fn fill(&mut self, mut object: Gd<Object>, saved: &'a ObjectValue) {
+        let mut known = Vec::new();
+        let mut written = Vec::new();
+        for (name, value) in saved.properties.iter().filter(|(name, _)| name != FAR_OBJECTS) {
+            match self.write(&mut object, &mut known, name, value) {
+                Ok(value) => written.push((name, value)),
+                Err(why) => self.skip(saved, name, &why),
+            }
+        }
+        // A setter may clamp by a property that came later, as health does by its maximum.
+        for (name, value) in written {
+            if object.is_instance_valid() && object.get(name) != value {
+                object.set(name, &value);
+                if value.get_type() == VariantType::OBJECT && object.get(name).is_nil() {
+                    self.skip(saved, name, "the saved object does not fit its class");
+                }
+            }
+        }
+    }
+
+    fn write(
+        &mut self,
+        object: &mut Gd<Object>,
+        known: &mut Vec<objects::Property>,
+        name: &str,
+        value: &Value,
+    ) -> Result<Variant, String> {
+        if !object.is_instance_valid() {
+            return Err("the object freed itself".to_owned());
+        }
+        // Some properties only appear once others are set.
+        if !known.iter().any(|property| property.name == name) {
+            *known = objects::properties(object);
+        }
+        let is_metadata = || {
+            let key = name.strip_prefix("metadata/");
+            key.is_some_and(|key| GString::from(key).is_valid_ascii_identifier())
+        };
+        let declared = match known.iter().find(|property| property.name == name) {
+            Some(property) => property.declared,
+            None if is_metadata() => VariantType::NIL,
+            None => return Err("there is no such property".to_owned()),
+        };
+        let value = fit(self.value(value)?, declared, &object.get(name))?;
+        object.set(name, &value);
+        Ok(value)
+    }
+
+    fn skip(&mut self, saved: &ObjectValue, name: &str, why: &str) {
+        let owner = saved.script.as_ref().map_or(&saved.class, |script| &script.file.path);
+        self.warnings.push(format!("`{name}` of a {owner} was skipped: {why}"));
+    }
+}
+
+fn index<'a>(value: &'a Value, saved: &mut FxHashMap<u32, &'a ObjectValue>) {
+    match value {
+        Value::Array { items, .. } => items.iter().for_each(|item| index(item, saved)),
+        Value::Dictionary { entries, .. } => {
+            for (key, value) in entries {
+                index(key, saved);
+                index(value, saved);
+            }
+        }
+        Value::Object(object) => {
+            saved.insert(object.number, object);
+            for (_, value) in &object.properties {
+                index(value, saved);
+            }
+        }
+        _ => {}
+    }
+}
