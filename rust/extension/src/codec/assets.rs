@@ -23,7 +23,9 @@ pub fn name_asset(resource: &Gd<Resource>) -> Option<FileRef> {
     path.starts_with("res://").then(|| {
         names(|names| {
             let entry = names.files.entry(path);
-            entry.or_insert_with_key(|path| files::file_ref(path)).clone()
+            entry
+                .or_insert_with_key(|path| files::file_ref(path))
+                .clone()
         })
     })
 }
@@ -75,8 +77,12 @@ fn name_inner_class(wanted: &Gd<Script>) -> Option<ScriptRef> {
         let paths = &mut names.script_paths;
         paths.get_or_insert_with(|| scripts_in("res://")).clone()
     });
-    let in_files = (paths.iter())
-        .filter_map(|path| ResourceLoader::singleton().get_cached_ref(path)?.try_cast().ok());
+    let in_files = (paths.iter()).filter_map(|path| {
+        ResourceLoader::singleton()
+            .get_cached_ref(path)?
+            .try_cast()
+            .ok()
+    });
     let built_in = (engine::root().into_iter())
         .flat_map(|root| engine::branch(&root))
         .filter_map(|node| script_of(&node.upcast()));
@@ -88,7 +94,11 @@ fn name_inner_class(wanted: &Gd<Script>) -> Option<ScriptRef> {
 }
 
 /// The names that lead from `outer` to `wanted`. A constant may name a class a second time.
-fn route(outer: &Gd<Script>, wanted: &Gd<Script>, seen: &mut Vec<InstanceId>) -> Option<Vec<String>> {
+fn route(
+    outer: &Gd<Script>,
+    wanted: &Gd<Script>,
+    seen: &mut Vec<InstanceId>,
+) -> Option<Vec<String>> {
     if outer == wanted {
         return Some(Vec::new());
     }
@@ -108,13 +118,19 @@ fn inner_classes(outer: &Gd<Script>) -> impl Iterator<Item = (String, Gd<Script>
     let constants: Vec<_> = constants.iter_shared().collect();
     constants.into_iter().filter_map(|(name, value)| {
         let script = value.try_to::<Gd<Script>>().ok()?;
-        script.get_path().is_empty().then(|| (name.to_string(), script))
+        script
+            .get_path()
+            .is_empty()
+            .then(|| (name.to_string(), script))
     })
 }
 
 fn scripts_in(folder: &str) -> Vec<String> {
     let mut paths = Vec::new();
-    for name in ResourceLoader::singleton().list_directory(folder).as_slice() {
+    for name in ResourceLoader::singleton()
+        .list_directory(folder)
+        .as_slice()
+    {
         let path = format!("{folder}{name}");
         if path.ends_with(".gd") {
             paths.push(path);

@@ -98,7 +98,10 @@ impl<'a> Decoder<'a> {
         if let Some(made) = self.made.get(&number) {
             return made.clone();
         }
-        let saved = *self.saved.get(&number).ok_or("the saved object is missing")?;
+        let saved = *self
+            .saved
+            .get(&number)
+            .ok_or("the saved object is missing")?;
         let object = objects::make(saved);
         let made = object.clone().map(|object| object.to_variant());
         self.made.insert(number, made.clone());
@@ -112,7 +115,11 @@ impl<'a> Decoder<'a> {
     fn fill(&mut self, mut object: Gd<Object>, saved: &'a ObjectValue) {
         let mut known = Vec::new();
         let mut written = Vec::new();
-        for (name, value) in saved.properties.iter().filter(|(name, _)| name != FAR_OBJECTS) {
+        for (name, value) in saved
+            .properties
+            .iter()
+            .filter(|(name, _)| name != FAR_OBJECTS)
+        {
             match self.write(&mut object, &mut known, name, value) {
                 Ok(value) => written.push((name, value)),
                 Err(why) => self.skip(saved, name, &why),
@@ -145,7 +152,10 @@ impl<'a> Decoder<'a> {
         }
         let is_metadata = || {
             let key = name.strip_prefix("metadata/");
-            key.is_some_and(|key| GString::from(key).is_valid_ascii_identifier())
+            key.is_some_and(|key| {
+                key.starts_with(|c: char| !c.is_ascii_digit())
+                    && key.chars().all(|c| c == '_' || c.is_ascii_alphanumeric())
+            })
         };
         let declared = match known.iter().find(|property| property.name == name) {
             Some(property) => property.declared,
@@ -158,8 +168,12 @@ impl<'a> Decoder<'a> {
     }
 
     fn skip(&mut self, saved: &ObjectValue, name: &str, why: &str) {
-        let owner = saved.script.as_ref().map_or(&saved.class, |script| &script.file.path);
-        self.warnings.push(format!("`{name}` of a {owner} was skipped: {why}"));
+        let owner = saved
+            .script
+            .as_ref()
+            .map_or(&saved.class, |script| &script.file.path);
+        self.warnings
+            .push(format!("`{name}` of a {owner} was skipped: {why}"));
     }
 }
 

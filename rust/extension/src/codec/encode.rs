@@ -111,7 +111,9 @@ impl<'a> Encoder<'a> {
         let element = Element::of_array(value);
         self.require(&element)?;
         let items = value.try_to::<AnyArray>().ok()?.duplicate_shallow();
-        let items = items.iter_shared().filter_map(|item| self.item(&item, &element));
+        let items = items
+            .iter_shared()
+            .filter_map(|item| self.item(&item, &element));
         Some(Value::Array {
             items: items.collect(),
             element: element.to_saved(),
@@ -127,7 +129,9 @@ impl<'a> Encoder<'a> {
         let mut encoded = Vec::with_capacity(entries.len());
         for (key, value) in entries {
             // A key that was freed takes its entry with it.
-            let key = self.value(&key).filter(|encoded| *encoded != Value::Nil || key.is_nil());
+            let key = self
+                .value(&key)
+                .filter(|encoded| *encoded != Value::Nil || key.is_nil());
             encoded.extend(key.and_then(|key| Some((key, self.item(&value, &values)?))));
         }
         Some(Value::Dictionary {
@@ -145,7 +149,8 @@ impl<'a> Encoder<'a> {
     }
 
     fn item(&mut self, item: &Variant, element: &Element) -> Option<Value> {
-        self.value(item).or_else(|| element.allows_null().then_some(Value::Nil))
+        self.value(item)
+            .or_else(|| element.allows_null().then_some(Value::Nil))
     }
 
     fn object(&mut self, id: InstanceId) -> Option<Value> {
@@ -218,7 +223,11 @@ impl<'a> Encoder<'a> {
         let has_defaults = copy.script.is_none() && copy.object.is_class("Resource");
         let is_default = |name: &str, value: &Variant| {
             let classes = ClassDb::singleton();
-            has_defaults && is_same(value, &classes.class_get_property_default_value(&class, name))
+            has_defaults
+                && is_same(
+                    value,
+                    &classes.class_get_property_default_value(&class, name),
+                )
         };
         let open = std::mem::take(&mut self.open);
         self.depth += 1;

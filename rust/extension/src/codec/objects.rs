@@ -56,7 +56,9 @@ const BARE: &[&str] = &["Object", "RefCounted", "Resource"];
 pub fn can_store_class(class: &str) -> bool {
     let classes = ClassDb::singleton();
     let is_pointed_at = |base| classes.is_parent_class(class, base);
-    !classes.class_exists(class) || is_copied(class) || ["Node", "Resource"].into_iter().any(is_pointed_at)
+    !classes.class_exists(class)
+        || is_copied(class)
+        || ["Node", "Resource"].into_iter().any(is_pointed_at)
 }
 
 /// Whether a record may hold a whole object of this engine class.
@@ -64,7 +66,9 @@ pub fn is_copied(class: &str) -> bool {
     let classes = ClassDb::singleton();
     BARE.contains(&class)
         || classes.class_exists(class)
-            && HARMLESS.iter().any(|base| classes.is_parent_class(class, *base))
+            && HARMLESS
+                .iter()
+                .any(|base| classes.is_parent_class(class, *base))
 }
 
 pub struct Property {
@@ -79,7 +83,10 @@ pub fn properties(object: &Gd<Object>) -> Vec<Property> {
         let name = info.get("name")?.to_string();
         let usage = info.get("usage")?.try_to::<i64>().ok()?;
         let declared = VariantType::try_from_ord(info.get("type")?.try_to().ok()?)?;
-        let is_identity = matches!(&*name, "script" | "resource_path" | "resource_scene_unique_id");
+        let is_identity = matches!(
+            &*name,
+            "script" | "resource_path" | "resource_scene_unique_id"
+        );
         (usage.cast_unsigned() & copied != 0 && !is_identity).then_some(Property { name, declared })
     };
     let list = object.get_property_list();
@@ -89,11 +96,15 @@ pub fn properties(object: &Gd<Object>) -> Vec<Property> {
 /// A new object of the saved kind, with its properties still at their defaults.
 pub fn make(saved: &ObjectValue) -> Result<Gd<Object>, String> {
     let script = saved.script.as_ref().map(assets::load_script).transpose()?;
-    let base = script.as_ref().map(|script| script.get_instance_base_type().to_string());
-    let mut classes = ClassDb::singleton();
+    let base = script
+        .as_ref()
+        .map(|script| script.get_instance_base_type().to_string());
+    let classes = ClassDb::singleton();
     // A script may sit on a class below the one that it extends.
     let class = match &base {
-        Some(base) if !is_copied(&saved.class) || !classes.is_parent_class(&saved.class, base) => base,
+        Some(base) if !is_copied(&saved.class) || !classes.is_parent_class(&saved.class, base) => {
+            base
+        }
         _ => &saved.class,
     };
     if !is_copied(class) || !classes.can_instantiate(class) {
@@ -117,13 +128,19 @@ pub fn make(saved: &ObjectValue) -> Result<Gd<Object>, String> {
 
 fn needs_arguments(script: &Gd<Script>) -> bool {
     let count = |method: &VarDictionary, list: &str| {
-        let list = method.get(list).and_then(|list| list.try_to::<AnyArray>().ok());
+        let list = method
+            .get(list)
+            .and_then(|list| list.try_to::<AnyArray>().ok());
         list.map_or(0, |list| list.len())
     };
     // A script's own methods come before those of its base.
     let methods = script.clone().get_script_method_list();
     (methods.iter_shared())
-        .find(|method| method.get("name").is_some_and(|name| name.to_string() == "_init"))
+        .find(|method| {
+            method
+                .get("name")
+                .is_some_and(|name| name.to_string() == "_init")
+        })
         .is_some_and(|init| count(&init, "args") > count(&init, "default_args"))
 }
 
@@ -146,5 +163,9 @@ fn without_init(name: &ScriptRef) -> Option<Gd<Object>> {
         "@path" => files::locate(&name.file)?.as_str(),
         "@subpath" => &NodePath::from(&name.inner.join("/")),
     };
-    maker.try_call("make", &[what.to_variant()]).ok()?.try_to().ok()
+    maker
+        .try_call("make", &[what.to_variant()])
+        .ok()?
+        .try_to()
+        .ok()
 }

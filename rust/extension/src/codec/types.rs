@@ -9,7 +9,10 @@ use super::assets;
 
 /// False for the types that mean nothing in another run of the game.
 pub fn can_store_type(declared: VariantType) -> bool {
-    !matches!(declared, VariantType::CALLABLE | VariantType::SIGNAL | VariantType::RID)
+    !matches!(
+        declared,
+        VariantType::CALLABLE | VariantType::SIGNAL | VariantType::RID
+    )
 }
 
 /// Gives `value` the type that a property declares, or says why it no longer fits.
@@ -60,7 +63,11 @@ impl Element {
 
     fn ask(collection: &Variant, getters: &str) -> Self {
         let get = |what| collection.call(&format!("{getters}_{what}"), &[]);
-        match get("builtin").try_to().ok().and_then(VariantType::try_from_ord) {
+        match get("builtin")
+            .try_to()
+            .ok()
+            .and_then(VariantType::try_from_ord)
+        {
             Some(VariantType::OBJECT) => Self {
                 variant_type: VariantType::OBJECT,
                 class: get("class_name").try_to().unwrap_or_default(),
@@ -154,12 +161,15 @@ impl Element {
             return Ok(Variant::nil());
         };
         let class = StringName::from(&object.get_class());
-        let mut scripts = std::iter::successors(assets::script_of(&object), |s| s.get_base_script());
+        let mut scripts =
+            std::iter::successors(assets::script_of(&object), |s| s.get_base_script());
         let fits = ClassDb::singleton().is_parent_class(&class, &self.class)
             && (self.script.as_ref()).is_none_or(|wanted| scripts.any(|own| own == *wanted));
         match fits {
             true => Ok(item),
-            false => Err(format!("a saved {class} is not of the class that the collection holds")),
+            false => Err(format!(
+                "a saved {class} is not of the class that the collection holds"
+            )),
         }
     }
 }
@@ -187,7 +197,13 @@ fn convert(value: Variant, to: VariantType) -> Result<Variant, String> {
     let cast = |value: &Variant, to| construct(to, std::slice::from_ref(value));
     (are_related(from, to).then(|| cast(&value, to)).flatten())
         .filter(|converted| cast(converted, from).is_some_and(|back| back == value))
-        .ok_or_else(|| format!("the saved {} does not fit the type {}", name(from), name(to)))
+        .ok_or_else(|| {
+            format!(
+                "the saved {} does not fit the type {}",
+                name(from),
+                name(to)
+            )
+        })
 }
 
 fn are_related(one: VariantType, other: VariantType) -> bool {
@@ -222,5 +238,6 @@ fn construct(kind: VariantType, arguments: &[Variant]) -> Option<Variant> {
             Ok::<(), ()>(())
         })
     };
-    made.ok().filter(|_| error.error == sys::GDEXTENSION_CALL_OK)
+    made.ok()
+        .filter(|_| error.error == sys::GDEXTENSION_CALL_OK)
 }
