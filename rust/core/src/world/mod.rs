@@ -7,6 +7,7 @@ mod ledger;
 mod policy;
 mod record;
 mod reset;
+mod source;
 mod value;
 
 pub use id::{FileRef, ScopedId, WorldId};
@@ -16,4 +17,5 @@ pub use policy::{
 };
 pub use record::{Changes, Record, Spawn};
 pub use reset::{Failure, Rank, Report, ResetRequest, reason};
+pub use source::works_unseen;
 pub use value::{Anchor, ElementType, Math, NodeRef, ObjectValue, ScriptRef, Value};

@@ -37,6 +37,8 @@ pub struct Spawn {
     pub parent: NodeRef,
     /// Empty where the engine made the name up.
     pub name: String,
+    /// What the game set before `add_child`, and `_ready` therefore expects.
+    pub setup: Changes,
 }
 
 impl Record {
@@ -81,7 +83,8 @@ impl Record {
     /// Calls `visit` on every node reference in the record.
     pub fn visit_nodes(&mut self, visit: &mut impl FnMut(&mut NodeRef)) {
         let all = [&mut self.changes, &mut self.kept].into_iter();
-        (all.chain(&mut self.baseline))
+        let setup = self.spawn.as_mut().map(|spawn| &mut spawn.setup);
+        (all.chain(&mut self.baseline).chain(setup))
             .flat_map(|changes| changes.values_mut())
             .flat_map(|properties| properties.values_mut())
             .for_each(|value| value.visit_nodes(visit));

@@ -1,0 +1,57 @@
+//! What a script's text says about work that a reset could not stop.
+
+/// Whether GDScript source uses `await`, or makes tweens that are bound to no node. Neither can be
+/// seen while it is pending, so only a new node is sure to be rid of it.
+pub fn works_unseen(source: &str) -> bool {
+    let code = code_of(source);
+    let mut words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let mut tweens = code.split("get_tree().create_tween()").skip(1);
+    words.any(|word| word == "await") || tweens.any(|rest| !rest.starts_with(".bind_node("))
+}
+
+/// The source without its comments and strings.
+fn code_of(source: &str) -> String {
+    let mut code = String::new();
+    let mut rest = source;
+    while let Some(at) = rest.find(['#', '"', '\'']) {
+        code.push_str(&rest[..at]);
+        code.push(' ');
+        rest = &rest[at..];
+        let opener = ["\"\"\"", "'''", "\"", "'"]
+            .into_iter()
+            .find(|quote| rest.starts_with(quote));
+        rest = match opener {
+            Some(quote) => after_string(&rest[quote.len()..], quote),
+            None => rest.find('\n').map_or("", |end| &rest[end..]),
+        };
+    }
+    code + rest
+}
+
+fn after_string<'a>(text: &'a str, quote: &str) -> &'a str {
+    let mut letters = text.char_indices();
+    while let Some((at, letter)) = letters.next() {
+        if let Some(rest) = text[at..].strip_prefix(quote) {
+            return rest;
+        }
+        if letter == '\\' {
+            letters.next();
+        }
+    }
+    ""
+}
+
+#[cfg(test)]
+mod tests {
+    use super::works_unseen;
+
+    #[test]
+    fn only_code_counts() {
+        assert!(works_unseen("func f():\n\tawait ready"));
+        assert!(works_unseen("var s = \"#\\\"\"; await(x)"));
+        assert!(works_unseen("var t = get_tree().create_tween()"));
+        assert!(!works_unseen("get_tree().create_tween().bind_node(self)"));
+        assert!(!works_unseen("# don't await\nvar awaited = 'await'"));
+        assert!(!works_unseen("var s = \"\"\"a \" \nawait é\"\"\""));
+    }
+}
