@@ -82,18 +82,30 @@ pub fn stage(godot: &Godot, library: &Path, source: &Path, name: &str) -> Result
     Ok(project)
 }
 
-/// Imports a project, with the editor's own files and the log in `scratch`.
-pub fn import(godot: &Godot, project: &Path, scratch: &Path) -> Result<()> {
-    process::say("Importing the project");
-    // Godot aborts at exit if it first meets an extension during an import (godot#111048).
+/// Has Godot load the extension at start. If it first meets one during a headless import, it
+/// aborts at exit (godot#111048).
+pub fn announce(project: &Path) -> Result<()> {
+    let (list, entry) = (
+        project.join(".godot/extension_list.cfg"),
+        "res://addons/wsrf/wsrf.gdextension",
+    );
+    let known = files::read(&list).unwrap_or_default();
+    let others = known.lines().filter(|line| *line != entry);
     files::write(
-        &project.join(".godot/extension_list.cfg"),
-        "res://addons/wsrf/wsrf.gdextension\n",
-    )?;
+        &list,
+        others.chain([entry, ""]).collect::<Vec<_>>().join("\n"),
+    )
+}
+
+/// Imports a project, with the editor's own files and the log in `scratch`.
+fn import(godot: &Godot, project: &Path, scratch: &Path) -> Result<()> {
+    process::say("Importing the project");
+    announce(project)?;
     let mut command = godot.isolated(project, &scratch.join("home"));
     let (status, log) = process::logged(
         command.args(["--headless", "--import"]),
         &scratch.join("import.log"),
+        &mut std::io::sink(),
     )?;
     ensure!(status.success(), "the import failed ({status}):\n{log}");
     Ok(())

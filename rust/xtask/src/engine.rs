@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::addon::{self, Profile};
 use crate::godot::{self, Godot};
-use crate::{files, process};
+use crate::{files, package, process};
 
 #[derive(clap::Args, Default)]
 pub struct Options {
@@ -32,6 +32,7 @@ struct Job {
     editor: bool,
     display: bool,
     templates: bool,
+    package: bool,
     jolt: bool,
 }
 
@@ -48,6 +49,10 @@ pub fn run(options: &Options) -> Result<()> {
     let godot = Godot::find()?;
     let library = addon::build(Profile::Debug)?;
     let template = addon::stage(&godot, &library, &files::repo("tests"), "tests")?;
+
+    if jobs.iter().any(|job| job.package) {
+        package::write_for_tests(&library, &package_path())?;
+    }
 
     process::say("Running the engine tests");
     let next = AtomicUsize::new(0);
@@ -83,6 +88,10 @@ pub fn run(options: &Options) -> Result<()> {
         std::process::exit(1);
     }
     Ok(())
+}
+
+fn package_path() -> PathBuf {
+    files::target("stage/package.zip")
 }
 
 fn find_jobs(filters: &[String]) -> Result<Vec<Job>> {
@@ -121,10 +130,11 @@ fn find_jobs(filters: &[String]) -> Result<Vec<Job>> {
                 "editor" => job.editor = true,
                 "display" => job.display = true,
                 "templates" => job.templates = true,
+                "package" => job.package = true,
                 "both-physics" => both_physics = true,
-                other => bail!(
-                    "{path} needs \"{other}\", which is not editor, display, templates or both-physics"
-                ),
+                other => {
+                    bail!("{path} needs \"{other}\", which docs/contributing.md does not list")
+                }
             }
         }
         if both_physics {
@@ -158,6 +168,7 @@ impl Job {
 
         let mut command = godot.isolated(&project, &folder.join("home"));
         command.env("WSRF_REPO", files::repo(""));
+        command.env("WSRF_PACKAGE", package_path());
         command.envs(
             godot
                 .export_templates()
@@ -193,7 +204,7 @@ impl Job {
             .args(["--", "--test", &format!("res://{}.gd", self.file)])
             .args(&self.methods);
         let log_path = folder.join("output.log");
-        let (status, log) = process::logged(&mut command, &log_path)?;
+        let (status, log) = process::logged(&mut command, &log_path, &mut std::io::sink())?;
 
         let (mut tally, mut report) = self.read_log(&log);
         if !status.success() {

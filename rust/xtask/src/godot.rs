@@ -1,27 +1,37 @@
 //! Finding Godot, starting it and reading its output.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, io};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
-use crate::{files, process};
+use crate::{fetch, files, process};
 
 pub struct Godot {
     program: PathBuf,
 }
 
 impl Godot {
+    /// `$GODOT`, then `PATH`, then Debian's packages, then the official release.
     pub fn find() -> Result<Self> {
-        let program = match env::var_os("GODOT") {
-            Some(program) => program.into(),
-            None => process::output(
-                Command::new("bash")
-                    .arg(files::repo("rust/xtask/src/debian-godot.sh"))
-                    .arg(files::cache("godot-debian")),
-            )?
-            .into(),
+        if let Some(program) = env::var_os("GODOT").map(PathBuf::from) {
+            ensure!(
+                is_usable(&program),
+                "$GODOT is {}, which does not run as Godot 4.5 or later",
+                program.display()
+            );
+            return Ok(Self { program });
+        }
+        let installed = ["godot", "godot4", "Godot"]
+            .into_iter()
+            .filter_map(process::find);
+        let mut known = installed.chain([fetch::debian_path(), fetch::official_path()]);
+        let program = match known.find(|program| is_usable(program)) {
+            Some(program) => program,
+            None => fetch::godot().context(
+                "found no Godot 4.5 or later, and could not fetch one; set $GODOT to yours",
+            )?,
         };
         Ok(Self { program })
     }
@@ -60,6 +70,19 @@ impl Godot {
     }
 }
 
+/// Runs Godot and shows its output. An error in that output fails, whatever the exit status.
+pub fn run_cleanly(command: &mut Command) -> Result<()> {
+    let log = files::target(&format!("stage/output-{}.log", std::process::id()));
+    let (status, output) = process::logged(command, &log, &mut io::stdout())?;
+    files::remove(&log)?;
+    ensure!(status.success(), "Godot failed ({status})");
+    ensure!(
+        !output.lines().any(is_trouble),
+        "Godot reported the problems above"
+    );
+    Ok(())
+}
+
 /// Whether a line of the engine's output reports an error, a warning, a panic or a leak.
 pub fn is_trouble(line: &str) -> bool {
     let signs = [
@@ -71,4 +94,35 @@ pub fn is_trouble(line: &str) -> bool {
     ];
     // A virtual display has no V-Sync.
     signs.iter().any(|sign| line.contains(sign)) && !line.contains("Could not set V-Sync mode")
+}
+
+fn is_usable(program: &Path) -> bool {
+    process::output(Command::new(program).arg("--version")).is_ok_and(|text| is_supported(&text))
+}
+
+fn is_supported(version: &str) -> bool {
+    let minor = version
+        .lines()
+        .find_map(|line| line.strip_prefix("4.")?.split('.').next());
+    minor
+        .and_then(|minor| minor.parse::<u32>().ok())
+        .is_some_and(|minor| minor >= 5)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_godot_4_5_and_later_will_do() {
+        let versions = [
+            "3.6.stable",
+            "4.4.1.stable.official",
+            "4.5.stable",
+            "4.10.dev",
+            "",
+        ];
+        assert_eq!(
+            versions.map(super::is_supported),
+            [false, false, true, true, false]
+        );
+    }
 }

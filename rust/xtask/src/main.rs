@@ -1,29 +1,52 @@
 //! The project's commands. Run `cargo xtask --help`.
 
 mod addon;
+mod check;
+mod demo;
 mod engine;
+mod fetch;
 mod files;
 mod godot;
+mod install;
+mod notices;
+mod package;
 mod process;
+
+use std::process::ExitCode;
 
 use clap::Parser;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Build and open the demo; with no display it plays itself
+    Demo(demo::Options),
+    /// Check format, lints and types, and run every test
+    Test,
+    /// Check format, lints and types only
+    Lint,
     /// Run the tests that need the engine
     Engine(engine::Options),
+    /// Write dist/wsrf-<version>.zip
+    Package(package::Options),
+    /// Build the addon and put it into a Godot project
+    Install(install::Options),
 }
 
-fn main() -> std::process::ExitCode {
+fn main() -> ExitCode {
     let outcome = match Task::parse() {
+        Task::Demo(options) => demo::run(&options),
+        Task::Test => check::everything(),
+        Task::Lint => check::lint(),
         Task::Engine(options) => engine::run(&options),
+        Task::Package(options) => package::run(&options),
+        Task::Install(options) => install::run(&options),
     };
     match outcome {
-        Ok(()) => std::process::ExitCode::SUCCESS,
+        Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
-            std::process::ExitCode::FAILURE
+            ExitCode::FAILURE
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Running other programs.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -61,26 +61,31 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
-/// Runs a program with both of its outputs in the file `log`, and kills it if it hangs.
-pub fn logged(command: &mut Command, log: &Path) -> Result<(ExitStatus, String)> {
+/// Runs a program with both of its outputs in the file `log` and in `echo`, and kills it if it hangs.
+pub fn logged(
+    command: &mut Command,
+    log: &Path,
+    echo: &mut impl Write,
+) -> Result<(ExitStatus, String)> {
     files::write(log, "")?;
     let file = File::options().append(true).open(log)?;
-    command
-        .stdin(Stdio::null())
-        .stdout(file.try_clone()?)
-        .stderr(file.try_clone()?);
-    let mut child = start(command)?;
-    let (mut size, mut grew) = (0, Instant::now());
+    let mut child = start(
+        command
+            .stdin(Stdio::null())
+            .stdout(file.try_clone()?)
+            .stderr(file),
+    )?;
+    let (mut reader, mut heard) = (File::open(log)?, Instant::now());
     loop {
-        if let Some(status) = child.try_wait()? {
-            return Ok((status, files::read(log)?));
+        let status = child.try_wait()?;
+        if io::copy(&mut reader, echo)? > 0 {
+            heard = Instant::now();
         }
-        if file.metadata()?.len() > size {
-            (size, grew) = (file.metadata()?.len(), Instant::now());
-        } else if grew.elapsed() > SILENCE_LIMIT {
-            child.kill()?;
+        match status {
+            Some(status) => return Ok((status, files::read(log)?)),
+            None if heard.elapsed() > SILENCE_LIMIT => child.kill()?,
+            None => thread::sleep(Duration::from_millis(20)),
         }
-        thread::sleep(Duration::from_millis(20));
     }
 }
 

@@ -1,0 +1,59 @@
+//! `cargo xtask test` and `lint`.
+
+use anyhow::Result;
+
+use crate::process::{self, cargo};
+use crate::{demo, engine, fetch, files, godot};
+
+const GDSCRIPT_FOLDERS: [&str; 3] = ["addons", "godot_project", "tests"];
+
+pub fn everything() -> Result<()> {
+    lint()?;
+    process::say("Running the Rust tests");
+    process::run(&mut cargo(&["test", "--quiet", "--package", "wsrf-core"]))?;
+    // Alone, since Windows can't replace the running xtask with one of other features.
+    process::run(&mut cargo(&["test", "--quiet", "--package", "xtask"]))?;
+    demo::autoplay()?;
+    engine::run(&engine::Options::default())
+}
+
+pub fn lint() -> Result<()> {
+    process::say("Checking the format and the lints");
+    process::run(&mut cargo(&["fmt", "--all", "--check"]))?;
+    for (tool, options) in [("gdformat", &["--check"][..]), ("gdlint", &[])] {
+        let mut command = fetch::gdtoolkit(tool)?;
+        process::run(
+            command
+                .args(options)
+                .args(GDSCRIPT_FOLDERS)
+                .current_dir(files::repo("")),
+        )?;
+    }
+    process::run(&mut cargo(&[
+        "clippy",
+        "--workspace",
+        "--all-targets",
+        "--",
+        "-D",
+        "warnings",
+    ]))?;
+    check_types()
+}
+
+/// Has Godot compile the addon and the demo, with untyped declarations as errors.
+fn check_types() -> Result<()> {
+    let (godot, project) = demo::stage()?;
+    process::say("Checking GDScript's types");
+    files::write(
+        &project.join("override.cfg"),
+        "[debug]\ngdscript/warnings/untyped_declaration=2\ngdscript/warnings/exclude_addons=false\n\
+         gdscript/warnings/directory_rules={}\n",
+    )?;
+    let mut scripts = files::list(&project)?;
+    scripts.retain(|file| file.ends_with(".gd"));
+    let mut command = godot.isolated(&project, &files::target("stage/demo/home"));
+    command
+        .args(["--headless", "--script"])
+        .arg(files::repo("tests/tools/compile.gd"));
+    godot::run_cleanly(command.arg("--").args(scripts))
+}

@@ -1,0 +1,76 @@
+//! The licences of the crates that end up in the library.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use crate::{files, process};
+
+const TARGETS: [&str; 3] = [
+    "x86_64-unknown-linux-gnu",
+    "x86_64-pc-windows-msvc",
+    "aarch64-apple-darwin",
+];
+
+const INTRODUCTION: &str = "\
+The WSRF library contains Rust's standard library (MIT OR Apache-2.0,
+https://github.com/rust-lang/rust) and the crates below, unchanged. The source of each is at its
+address. The Mozilla Public License 2.0 is at https://mozilla.org/MPL/2.0/.
+
+";
+
+pub fn text() -> Result<String> {
+    let mut tree = process::cargo(&[
+        "tree",
+        "--package",
+        "wsrf",
+        "--edges",
+        "normal,no-proc-macro",
+    ]);
+    tree.args(["--prefix", "none"])
+        .args(TARGETS.map(|target| format!("--target={target}")));
+    let linked = process::output(&mut tree)?;
+    let mut metadata = process::cargo(&["metadata", "--format-version", "1"]);
+    metadata.args(TARGETS.map(|target| format!("--filter-platform={target}")));
+    let metadata: Value = serde_json::from_str(&process::output(&mut metadata)?)?;
+
+    let mut notices = INTRODUCTION.to_owned();
+    let mut users_of_licences = BTreeMap::<String, BTreeSet<&str>>::new();
+    for package in metadata["packages"]
+        .as_array()
+        .context("cargo listed no packages")?
+    {
+        let field = |name: &str| package[name].as_str().unwrap_or_default();
+        let title = format!("{} v{}", field("name"), field("version"));
+        if package["source"].is_null()
+            || !linked
+                .lines()
+                .any(|line| line.trim_end_matches(" (*)") == title)
+        {
+            continue;
+        }
+        notices += &format!("{title} ({}) {}\n", field("license"), field("repository"));
+        let folder = Path::new(field("manifest_path")).with_file_name("");
+        for file in files::list(&folder)? {
+            if ["LICENSE", "COPYING", "NOTICE"]
+                .iter()
+                .any(|name| file.to_uppercase().starts_with(name))
+            {
+                let licence = files::read(&folder.join(file))?;
+                users_of_licences
+                    .entry(licence.trim_end().to_owned())
+                    .or_default()
+                    .insert(field("name"));
+            }
+        }
+    }
+    for (licence, users) in users_of_licences {
+        notices += &format!(
+            "\n\n======== {}\n\n{licence}\n",
+            Vec::from_iter(users).join(", ")
+        );
+    }
+    Ok(notices)
+}
