@@ -35,6 +35,7 @@ unsafe impl ExtensionLibrary for Extension {
     fn on_main_loop_frame() {
         if engine::is_playing() {
             ops::end_frame();
+            menu::end_frame();
             world::end_frame();
         }
     }

@@ -1,0 +1,151 @@
+//! The seam to whatever shows menus, prompts and notifications. It knows no `Control`.
+
+use godot::classes::{ResourceLoader, Script};
+use godot::prelude::*;
+
+use crate::ops::Wsrf;
+use crate::{engine, settings, state};
+
+const DEFAULT: &str = "res://addons/wsrf/ui/presenter.gd";
+
+/// The game may free the object at any time.
+#[derive(Clone, PartialEq)]
+pub struct Presenter(Variant);
+
+/// What was made from a file. `None` if that failed, which is then not reported again.
+struct Made {
+    path: GString,
+    presenter: Option<Presenter>,
+}
+
+state::shared!(fn made() -> Option<Made>);
+state::shared!(fn faded() -> Option<Presenter>);
+
+/// Returns what the presenter's `_fade_out` returns, for the barrier to await.
+pub fn fade_out() -> Variant {
+    let presenter = Presenter::current();
+    faded(|faded| faded.clone_from(&presenter));
+    presenter
+        .map(|presenter| presenter.call("_fade_out", &[]))
+        .unwrap_or_default()
+}
+
+pub fn fade_in() {
+    if let Some(presenter) = faded(Option::take) {
+        presenter.call("_fade_in", &[]);
+    }
+}
+
+impl Presenter {
+    /// `WSRF.presenter`, or else the setting's or the default one, made when it is first needed.
+    pub fn current() -> Option<Self> {
+        let assigned = Self(Wsrf::singleton().bind().presenter.clone());
+        if assigned.is_alive() {
+            return Some(assigned);
+        }
+        if ![VariantType::NIL, VariantType::OBJECT].contains(&assigned.0.get_type()) {
+            Wsrf::singleton().bind_mut().presenter = Variant::nil();
+            engine::error(format!(
+                "WSRF.presenter was {}, but must be an object. It is null again.",
+                assigned.0
+            ));
+        }
+        let path = Some(settings::presenter_script()).filter(|path| !path.is_empty());
+        Self::from_file(path.unwrap_or_else(|| DEFAULT.into()))
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.object().is_some()
+    }
+
+    pub fn can_show_menu(&self) -> bool {
+        let can = (self.object()).is_some_and(|object| object.has_method("_show_menu"));
+        if !can {
+            let presenter = &self.0;
+            engine::error(format!(
+                "the presenter {presenter} needs a method _show_menu(model)."
+            ));
+        }
+        can
+    }
+
+    /// Calls a hook, if the presenter has it.
+    pub fn call(&self, hook: &str, arguments: &[Variant]) -> Variant {
+        let Some(object) = self.object().filter(|object| object.has_method(hook)) else {
+            return Variant::nil();
+        };
+        let hook = object.callable(hook);
+        if self.is_on_its_way() {
+            hook.call_deferred(arguments);
+            return Variant::nil();
+        }
+        hook.call(arguments)
+    }
+
+    fn object(&self) -> Option<Gd<Object>> {
+        self.0.try_to().ok()
+    }
+
+    fn node(&self) -> Option<Gd<Node>> {
+        self.0.try_to().ok()
+    }
+
+    /// Whether WSRF made it, and could not yet add it to the tree.
+    fn is_on_its_way(&self) -> bool {
+        self.node().is_some_and(|node| !node.is_inside_tree())
+            && made(|made| {
+                (made.as_ref()).is_some_and(|made| made.presenter.as_ref() == Some(self))
+            })
+    }
+
+    fn from_file(path: GString) -> Option<Self> {
+        let old =
+            made(|made| (made.as_ref()).map(|made| (made.path == path, made.presenter.clone())));
+        match old {
+            Some((true, old)) if old.as_ref().is_none_or(Self::is_alive) => return old,
+            Some((_, Some(old))) => old.node().iter_mut().for_each(|node| node.queue_free()),
+            _ => {}
+        }
+        let presenter = instantiate(&path).map(Self);
+        if presenter.is_none() {
+            engine::error(format!(
+                "the presenter {path} is missing, or is no script or scene that can be \
+                 instantiated. Check the project setting wsrf/ui/presenter."
+            ));
+        }
+        let new = Made {
+            path,
+            presenter: presenter.clone(),
+        };
+        drop(made(|made| made.replace(new)));
+        if let Some(mut node) = presenter.as_ref().and_then(Self::node) {
+            node.set_name("WSRFPresenter");
+            add_to_root(node);
+        }
+        presenter
+    }
+}
+
+/// Later in the frame if the root takes no child now, as during the main scene's `_ready`.
+pub fn add_to_root(node: Gd<Node>) {
+    match engine::root() {
+        Some(mut root) if root.is_node_ready() => root.add_child(&node),
+        Some(mut root) => _ = root.call_deferred("add_child", vslice![node]),
+        None => node.free(),
+    }
+}
+
+fn instantiate(path: &GString) -> Option<Variant> {
+    let mut loader = ResourceLoader::singleton();
+    let resource = loader.exists(path).then(|| loader.load(path))??;
+    match resource.try_cast::<PackedScene>() {
+        Ok(scene) => Some(scene.instantiate()?.to_variant()),
+        Err(other) => {
+            let mut script = other.try_cast::<Script>().ok()?;
+            let object = script
+                .can_instantiate()
+                .then(|| script.try_call("new", &[]))?;
+            object.ok().filter(|object| !object.is_nil())
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The built-in interaction: the prompt at a site, and the input that answers it.
+
+use godot::classes::{InputEvent, InputEventJoypadButton, InputEventKey, InputMap};
+use godot::global::{JoyButton, Key};
+use godot::prelude::*;
+use wsrf_core::ops::SiteState;
+
+use super::presenter::{self, Presenter};
+use super::session;
+use crate::sites::RestSite;
+use crate::sites::proximity::{self, Visit};
+use crate::{engine, ops, settings, state};
+
+#[derive(Clone, PartialEq)]
+struct Prompt {
+    site: InstanceId,
+    state: SiteState,
+    presenter: Option<Presenter>,
+}
+
+state::shared!(fn shown() -> Option<Prompt>);
+state::shared!(fn listener() -> Option<InstanceId>);
+
+/// Once a frame. It does nothing unless a player is at a site. Runs game code.
+pub fn keep_up() {
+    let wanted = invitations().next().map(|(visit, state)| Prompt {
+        site: visit.site,
+        state,
+        presenter: Presenter::current(),
+    });
+    if shown(|shown| *shown == wanted) {
+        return;
+    }
+    hide();
+    let Some((site, prompt)) = wanted.and_then(|prompt| Some((engine::node(prompt.site)?, prompt)))
+    else {
+        return;
+    };
+    shown(|shown| *shown = Some(prompt.clone()));
+    if listener(|id| id.and_then(engine::node)).is_none() {
+        let mut node = Interaction::new_alloc();
+        node.set_name("WSRFInteraction");
+        listener(|id| *id = Some(node.instance_id()));
+        presenter::add_to_root(node.upcast());
+    }
+    if let Some(presenter) = prompt.presenter {
+        presenter.call("_show_prompt", vslice![site]);
+    }
+}
+
+/// Runs game code.
+pub fn hide() {
+    if let Some(presenter) = shown(Option::take).and_then(|prompt| prompt.presenter) {
+        presenter.call("_hide_prompt", &[]);
+    }
+}
+
+/// The visits at which interacting would do something now, the latest first.
+fn invitations() -> impl Iterator<Item = (Visit, SiteState)> {
+    proximity::visitors().into_iter().filter_map(|visit| {
+        let site = Gd::<RestSite>::try_from_instance_id(visit.site).ok()?;
+        let is_paused = engine::tree()?.is_paused();
+        if is_paused || ops::is_busy() || session::is_open() {
+            return None;
+        }
+        let site = site.bind();
+        let state = ops::sites::state(&site.id()?);
+        site.setup().ok()?.invites(state).then_some((visit, state))
+    })
+}
+
+/// Hears the interact input for every site, wherever in the tree they are.
+#[derive(GodotClass)]
+#[class(init, internal, base = Node, rename = WSRFInteraction)]
+struct Interaction {
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for Interaction {
+    #[func(gd_self)]
+    fn unhandled_input(this: Gd<Self>, event: Gd<InputEvent>) {
+        if shown(|shown| shown.is_none()) || !is_interact(&event) {
+            return;
+        }
+        // With several players at sites, a pad speaks for the player of its number.
+        let pad = (event.is_class("InputEventJoypadButton")).then(|| event.get_device());
+        let visits = invitations().map(|(visit, _)| visit);
+        let visit = visits.min_by_key(|visit| i32::try_from(visit.player).ok() != pad);
+        if let (Some(visit), Some(mut viewport)) = (visit, this.get_viewport()) {
+            viewport.set_input_as_handled();
+            ops::interact(&engine::node(visit.site).to_variant(), visit.player.into());
+        }
+    }
+}
+
+fn is_interact(event: &Gd<InputEvent>) -> bool {
+    let action = StringName::from(&settings::interact_action());
+    if InputMap::singleton().has_action(&action) {
+        return event.is_action_pressed(&action);
+    }
+    let key = event.clone().try_cast::<InputEventKey>();
+    let button = event.clone().try_cast::<InputEventJoypadButton>();
+    let is_e =
+        key.is_ok_and(|key| [key.get_keycode(), key.get_physical_keycode()].contains(&Key::E));
+    let is_top = button.is_ok_and(|button| button.get_button_index() == JoyButton::Y);
+    (is_e || is_top) && event.is_pressed() && !event.is_echo()
+}

@@ -1,0 +1,131 @@
+//! The one menu that is open: it opens, follows the game, and closes.
+
+use godot::prelude::*;
+use wsrf_core::ops::Kind;
+use wsrf_core::world::ScopedId;
+
+use super::model::MenuModel;
+use super::presenter::Presenter;
+use super::prompt;
+use crate::ops::{self, Wsrf};
+use crate::{engine, state};
+
+#[derive(Clone)]
+struct Session {
+    site: ScopedId,
+    player: u32,
+    presenter: Presenter,
+    is_stale: bool,
+}
+
+state::shared!(fn session() -> Option<Session>);
+state::shared!(fn is_listening() -> bool);
+
+pub fn is_open() -> bool {
+    session(|open| open.is_some())
+}
+
+pub fn is_open_for(site: &ScopedId, player: u32) -> bool {
+    session(|open| (open.as_ref()).is_some_and(|open| (&open.site, open.player) == (site, player)))
+}
+
+/// Whether this site's menu is open for this player afterwards. Runs game code.
+pub fn open(site: &ScopedId, player: u32) -> bool {
+    if is_open() {
+        return is_open_for(site, player);
+    }
+    let model = MenuModel::of(site, player.into()).ok();
+    let Some(model) = model.filter(|model| !model.actions.is_empty()) else {
+        return false;
+    };
+    let Some(presenter) = Presenter::current().filter(Presenter::can_show_menu) else {
+        return false;
+    };
+    prompt::hide();
+    // The bridge or the presenter may have opened one by now.
+    if is_open() {
+        return is_open_for(site, player);
+    }
+    listen();
+    let opened = Session {
+        site: site.clone(),
+        player,
+        presenter: presenter.clone(),
+        is_stale: false,
+    };
+    session(|open| *open = Some(opened));
+    engine::announce("menu_opened", vslice![site.to_string(), player]);
+    if is_open_for(site, player) {
+        presenter.call("_show_menu", vslice![Gd::from_object(model)]);
+    }
+    true
+}
+
+/// Runs game code.
+pub fn close() {
+    if let Some(closed) = session(Option::take) {
+        closed.presenter.call("_hide_menu", &[]);
+        engine::announce("menu_closed", &[]);
+    }
+}
+
+/// Opens the menu if need be, and has it show where the player can travel. Runs game code.
+pub fn show_destinations(site: &ScopedId, player: u32) -> bool {
+    let is_shown = open(site, player);
+    if is_shown {
+        update(true);
+    }
+    is_shown
+}
+
+pub fn refresh_soon() {
+    session(|open| open.iter_mut().for_each(|open| open.is_stale = true));
+}
+
+/// Once a frame. Runs game code.
+pub fn keep_up() {
+    let Some(open) = session(|open| open.clone()) else {
+        return;
+    };
+    if ops::sites::find(&open.site).is_none() || !open.presenter.is_alive() {
+        close();
+    } else if open.is_stale {
+        update(false);
+    }
+}
+
+fn update(wants_destination: bool) {
+    let Some(open) = session(|open| open.clone()) else {
+        return;
+    };
+    let model = MenuModel::of(&open.site, open.player.into());
+    session(|open| open.iter_mut().for_each(|open| open.is_stale = false));
+    match model {
+        _ if !is_open_for(&open.site, open.player) => {}
+        Ok(mut model) if !model.actions.is_empty() => {
+            model.wants_destination = wants_destination;
+            (open.presenter).call("_update_menu", vslice![Gd::from_object(model)]);
+        }
+        _ => close(),
+    }
+}
+
+/// Any operation may change what is available, and some take the player away.
+fn listen() {
+    if is_listening(|is_listening| std::mem::replace(is_listening, true)) {
+        return;
+    }
+    let started = Callable::from_fn("wsrf_close_menu", |arguments| {
+        let ticket = arguments
+            .first()
+            .and_then(|ticket| ticket.try_to::<Gd<Object>>().ok());
+        let kind = ticket.map(|ticket| ticket.get("kind").to_string());
+        let leaving = [Kind::Respawn, Kind::Travel, Kind::Load, Kind::NewGame].map(Kind::as_str);
+        if kind.is_some_and(|kind| leaving.contains(&kind.as_str())) {
+            close();
+        }
+    });
+    let completed = Callable::from_fn("wsrf_refresh_menu", |_| refresh_soon());
+    Wsrf::singleton().connect("operation_started", &started);
+    Wsrf::singleton().connect("operation_completed", &completed);
+}

@@ -1,0 +1,76 @@
+//! A site's link to its profile, which a scene stores as text so that it loads without the file.
+
+use std::cell::OnceCell;
+
+use godot::classes::{FileAccess, ResourceLoader};
+use godot::prelude::*;
+
+use super::profile::RestSiteProfile;
+use crate::{engine, files};
+
+#[derive(Default)]
+pub struct Link {
+    /// As the scene has it. Empty when the profile was assigned as an object.
+    written: GString,
+    profile: OnceCell<Gd<RestSiteProfile>>,
+}
+
+impl Link {
+    pub fn to_file(written: GString) -> Self {
+        let profile = OnceCell::new();
+        Self { written, profile }
+    }
+
+    pub fn to_profile(profile: Option<Gd<RestSiteProfile>>) -> Self {
+        Self {
+            written: GString::new(),
+            profile: profile.map(OnceCell::from).unwrap_or_default(),
+        }
+    }
+
+    pub fn is_set(&self) -> bool {
+        !self.written.is_empty() || self.profile.get().is_some()
+    }
+
+    /// Empty for a profile that has no file of its own, and so is stored inside the scene.
+    pub fn path(&self) -> GString {
+        match self.profile.get() {
+            Some(profile) if self.written.is_empty() && !profile.is_built_in() => {
+                (&files::lasting_name(&profile.get_path().to_string())).into()
+            }
+            _ => self.written.clone(),
+        }
+    }
+
+    /// Loads the profile when it is first needed. The error says why the link is broken.
+    pub fn profile(&self) -> Result<Option<Gd<RestSiteProfile>>, String> {
+        // In the editor, a file can go while it is linked.
+        match self.profile.get() {
+            held if self.written.is_empty() => Ok(held.cloned()),
+            Some(profile) if engine::is_playing() => Ok(Some(profile.clone())),
+            _ => {
+                let profile = load(&self.written.to_string())?;
+                self.profile.get_or_init(|| profile.clone());
+                Ok(Some(profile))
+            }
+        }
+    }
+}
+
+fn load(written: &str) -> Result<Gd<RestSiteProfile>, String> {
+    let path = files::file_ref(written).path;
+    let broken = |cause: &str| {
+        format!("The site's profile {path} {cause}. Link another profile, or clear `profile_path`.")
+    };
+    let mut loader = ResourceLoader::singleton();
+    let exists = match engine::is_playing() {
+        _ if path.starts_with("uid://") => false,
+        true => loader.exists(&path),
+        false => FileAccess::file_exists(&path),
+    };
+    if !exists {
+        return Err(broken("is missing"));
+    }
+    let resource = loader.load(&path).ok_or_else(|| broken("does not load"))?;
+    (resource.try_cast()).map_err(|_| broken("is not a RestSiteProfile"))
+}
