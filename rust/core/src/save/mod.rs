@@ -1,4 +1,82 @@
-//! The save file: its format, its reader and its store.
+//! The save file: its format, its reader and its store. `docs/save-format.md` describes the bytes.
 
-/// How many collections and objects may lie inside one another, so that the file stays readable.
-pub const MAX_VALUE_DEPTH: usize = 56;
+mod disk;
+mod folder;
+mod format;
+mod kept;
+mod reader;
+mod slot;
+mod store;
+mod text;
+mod writer;
+
+use std::sync::Arc;
+
+use serde_json::value::RawValue;
+
+use crate::ops::Journey;
+use crate::world::Ledger;
+
+pub use disk::{Disk, RealDisk, Source};
+pub use folder::{Folder, Listing};
+pub use reader::{FORMAT_VERSION, Reading, read};
+pub use serde_json::Value as Json;
+pub use slot::Slot;
+pub use store::{Fingerprint, Store};
+pub use text::too_deep;
+pub use writer::Writer;
+
+/// How many JSON arrays and objects may lie inside one another.
+pub const MAX_NESTING: usize = 128;
+
+/// How many collections and objects may lie inside one another. Each takes up to two levels in the
+/// file, and the whole must also stay within the 100 levels that Godot copies and stores.
+pub const MAX_VALUE_DEPTH: usize = 40;
+
+/// All that one save holds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Save {
+    /// Milliseconds since 1970.
+    pub saved_at: u64,
+    pub game_version: String,
+    pub ledger: Ledger,
+    pub journey: Journey,
+    pub quarantined: Vec<Quarantined>,
+}
+
+/// A world that this version can't read, as the text that it was found in.
+#[derive(Clone, Debug)]
+pub struct Quarantined(Arc<RawValue>);
+
+impl PartialEq for Quarantined {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.get() == other.0.get()
+    }
+}
+
+/// What a slot screen shows.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Summary {
+    /// Milliseconds since 1970.
+    pub saved_at: u64,
+    pub play_seconds: f64,
+    pub game_version: String,
+    pub world_name: String,
+    pub site_name: String,
+    pub thumbnail: String,
+}
+
+impl Save {
+    pub fn summary(&self) -> Summary {
+        let site = self.journey.headline_site().cloned().unwrap_or_default();
+        let world = self.journey.headline_world();
+        Summary {
+            saved_at: self.saved_at,
+            play_seconds: self.journey.play_seconds,
+            game_version: self.game_version.clone(),
+            world_name: world.map(|world| world.name.clone()).unwrap_or_default(),
+            site_name: site.display_name,
+            thumbnail: site.thumbnail,
+        }
+    }
+}

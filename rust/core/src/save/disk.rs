@@ -1,0 +1,118 @@
+//! The calls that the store makes to the file system. Tests put a disk that fails in their place.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Seek};
+use std::path::Path;
+use std::time::Duration;
+
+pub trait Source: Read + Seek {}
+impl<T: Read + Seek> Source for T {}
+
+pub trait Disk {
+    fn open(&self, file: &Path) -> io::Result<Box<dyn Source>>;
+    /// The names of the files in a folder.
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>>;
+    fn make_folder(&self, folder: &Path) -> io::Result<()>;
+    /// Creates or replaces a file, and returns once its content is on the disk itself.
+    fn write(&self, file: &Path, content: &mut dyn Read) -> io::Result<()>;
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
+    /// Makes the names in a folder outlast a power cut.
+    fn flush_folder(&self, folder: &Path) -> io::Result<()>;
+    fn remove(&self, file: &Path) -> io::Result<()>;
+    fn pause(&self, time: Duration);
+
+    /// Repeats a call for about two seconds while a virus scanner or a cloud client has the file.
+    fn patiently<T>(&self, mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+        for doubling in 0..8 {
+            match call() {
+                Err(error) if is_lock(&error) => self.pause(Duration::from_millis(8 << doubling)),
+                outcome => return outcome,
+            }
+        }
+        call()
+    }
+}
+
+fn is_lock(error: &io::Error) -> bool {
+    use ErrorKind::{Interrupted, PermissionDenied, ResourceBusy, WouldBlock};
+    // Windows' sharing violation, lock violation and mapped file have no kind of their own.
+    matches!(
+        error.kind(),
+        Interrupted | PermissionDenied | ResourceBusy | WouldBlock
+    ) || (cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33 | 1224)))
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct RealDisk;
+
+impl Disk for RealDisk {
+    fn open(&self, file: &Path) -> io::Result<Box<dyn Source>> {
+        // Opening a pipe would never return.
+        if !fs::metadata(file)?.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        Ok(Box::new(File::open(file)?))
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        let names =
+            fs::read_dir(folder)?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+        Ok(names.collect())
+    }
+
+    fn make_folder(&self, folder: &Path) -> io::Result<()> {
+        let new: Vec<_> = folder
+            .ancestors()
+            .take_while(|path| !path.exists())
+            .collect();
+        fs::create_dir_all(folder)?;
+        (new.iter().filter_map(|path| path.parent())).try_for_each(|above| self.flush_folder(above))
+    }
+
+    fn write(&self, file: &Path, content: &mut dyn Read) -> io::Result<()> {
+        let mut file = io::BufWriter::with_capacity(1 << 18, File::create(file)?);
+        io::copy(content, &mut file)?;
+        file.into_inner()?.sync_all()
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        fs::rename(from, to)
+    }
+
+    #[cfg(not(windows))]
+    fn flush_folder(&self, folder: &Path) -> io::Result<()> {
+        match File::open(folder)?.sync_all() {
+            // Some network and removable file systems have no such call.
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    ErrorKind::InvalidInput | ErrorKind::Unsupported
+                ) =>
+            {
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Only some of Windows' file systems can do this, and the rest give no single error for it.
+    #[cfg(windows)]
+    fn flush_folder(&self, folder: &Path) -> io::Result<()> {
+        use std::os::windows::fs::OpenOptionsExt;
+        const OPENS_FOLDERS: u32 = 0x0200_0000;
+        let folder = File::options()
+            .write(true)
+            .custom_flags(OPENS_FOLDERS)
+            .open(folder);
+        _ = folder.and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+
+    fn remove(&self, file: &Path) -> io::Result<()> {
+        fs::remove_file(file)
+    }
+
+    fn pause(&self, time: Duration) {
+        std::thread::sleep(time);
+    }
+}

@@ -1,0 +1,153 @@
+//! The file's own types. They are apart from the live ones, so that those can change freely.
+//!
+//! A save must read the same after Godot's JSON or a formatter has rewritten it. So nothing depends
+//! on the order of keys, and a JSON number is only used where 14 digits are enough.
+
+mod journey;
+mod scalars;
+mod value;
+mod world;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::{FORMAT_VERSION, Save, Summary};
+use crate::ops::Journey;
+use crate::world::{Ledger, LoggedReset};
+use journey::{FilePlayer, FileRoute, FileSite};
+use scalars::is_default;
+use world::FileReset;
+
+pub use scalars::{Text, Whole};
+pub use world::{FileWorld, WORLD_VERSION, WorldHead};
+
+/// The top level. The summary comes early, so that listing reads little.
+#[derive(Serialize, Deserialize)]
+pub struct FileSave<'a> {
+    format_version: Whole,
+    summary: FileSummary,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    players: Vec<FilePlayer>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sites: Vec<FileSite>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    routes: BTreeMap<Text, FileRoute>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    regions: Vec<Text>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    resets: Vec<FileLoggedReset>,
+    /// Each is read by itself, so that one can fail without the others.
+    #[serde(borrow)]
+    pub worlds: Vec<&'a RawValue>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FileSummary {
+    saved_at: f64,
+    play_seconds: f64,
+    #[serde(skip_serializing_if = "is_default")]
+    game_version: Text,
+    #[serde(skip_serializing_if = "is_default")]
+    world_name: Text,
+    #[serde(skip_serializing_if = "is_default")]
+    site_name: Text,
+    #[serde(skip_serializing_if = "is_default")]
+    thumbnail: Text,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FileLoggedReset {
+    at: Whole,
+    reset: FileReset,
+}
+
+impl<'a> FileSave<'a> {
+    pub fn new(save: &Save, worlds: Vec<&'a RawValue>) -> Self {
+        let Save {
+            ledger, journey, ..
+        } = save;
+        let logged = |logged: &LoggedReset| FileLoggedReset {
+            at: Whole(logged.at),
+            reset: (&logged.request).into(),
+        };
+        Self {
+            format_version: Whole(FORMAT_VERSION),
+            summary: save.summary().into(),
+            players: journey.players.iter().map(Into::into).collect(),
+            sites: journey.sites.iter().map(Into::into).collect(),
+            routes: (journey.routes.iter())
+                .map(|(world, route)| (Text::new(world), route.into()))
+                .collect(),
+            regions: ledger.regions.iter().map(Text::new).collect(),
+            resets: ledger.resets.iter().map(logged).collect(),
+            worlds,
+        }
+    }
+
+    /// All but the worlds.
+    pub fn into_save(self) -> Save {
+        let summary = Summary::from(self.summary);
+        let logged = |logged: FileLoggedReset| LoggedReset {
+            at: logged.at.0,
+            request: logged.reset.into(),
+        };
+        let mut resets: Vec<_> = self.resets.into_iter().map(logged).collect();
+        resets.sort_by_key(|reset| reset.at);
+        Save {
+            saved_at: summary.saved_at,
+            game_version: summary.game_version,
+            ledger: Ledger {
+                worlds: BTreeMap::new(),
+                resets,
+                regions: self.regions.into_iter().map(Into::into).collect(),
+            },
+            journey: Journey {
+                sites: self.sites.into_iter().map(Into::into).collect(),
+                players: self.players.into_iter().map(Into::into).collect(),
+                routes: (self.routes.into_iter())
+                    .map(|(world, route)| (world.into(), route.into()))
+                    .collect(),
+                play_seconds: summary.play_seconds,
+            },
+            quarantined: Vec::new(),
+        }
+    }
+}
+
+/// Times are kept to the millisecond, and within what any JSON tool can carry.
+fn milliseconds(seconds: f64) -> u64 {
+    ((seconds * 1000.0).round() as u64).min(99_999_999_999_999)
+}
+
+fn seconds(milliseconds: u64) -> f64 {
+    milliseconds as f64 / 1000.0
+}
+
+impl From<Summary> for FileSummary {
+    fn from(summary: Summary) -> Self {
+        Self {
+            saved_at: seconds(summary.saved_at),
+            play_seconds: seconds(milliseconds(summary.play_seconds)),
+            game_version: Text(summary.game_version),
+            world_name: Text(summary.world_name),
+            site_name: Text(summary.site_name),
+            thumbnail: Text(summary.thumbnail),
+        }
+    }
+}
+
+impl From<FileSummary> for Summary {
+    fn from(summary: FileSummary) -> Self {
+        Self {
+            saved_at: milliseconds(summary.saved_at),
+            play_seconds: seconds(milliseconds(summary.play_seconds)),
+            game_version: summary.game_version.0,
+            world_name: summary.world_name.0,
+            site_name: summary.site_name.0,
+            thumbnail: summary.thumbnail.0,
+        }
+    }
+}

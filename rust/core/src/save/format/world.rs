@@ -1,0 +1,218 @@
+//! One world and its records.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::scalars::{FileName, Text, Whole, is_default};
+use super::value::{FileNode, FileValue};
+use crate::tag::Tag;
+use crate::world::{
+    Changes, Persistence, PolicyEdits, Record, ResetRequest, Spawn, WorldId, WorldMemory,
+};
+
+/// Raised when records gain something that an older reader would misread. That reader then
+/// quarantines the worlds concerned and loads the rest.
+pub const WORLD_VERSION: u64 = 1;
+
+/// What every version of a world has.
+#[derive(Deserialize)]
+pub struct WorldHead {
+    pub id: Text,
+    pub version: Whole,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct FileWorld {
+    id: Text,
+    version: Whole,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scene: Option<FileName>,
+    /// For the records that have none of their own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    since: Whole,
+    records: BTreeMap<Text, FileRecord>,
+}
+
+type FileChanges = BTreeMap<Text, BTreeMap<Text, FileValue>>;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct FileRecord {
+    #[serde(skip_serializing_if = "is_default")]
+    destroyed: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    consumed: bool,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    changes: FileChanges,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    kept: FileChanges,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    baseline: Option<FileChanges>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    regions: Option<Vec<Text>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reasons: Option<Vec<Text>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    persistence: Option<FilePersistence>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spawn: Option<Box<FileSpawn>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    since: Option<Whole>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    owed: Vec<FileReset>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum FilePersistence {
+    Resettable,
+    Persistent,
+    OneShot,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FileSpawn {
+    scene: FileName,
+    parent: FileNode,
+    #[serde(default, skip_serializing_if = "is_default")]
+    name: Text,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    setup: FileChanges,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct FileReset {
+    reason: Text,
+    #[serde(default, skip_serializing_if = "is_default")]
+    region: Text,
+    #[serde(default, skip_serializing_if = "is_default")]
+    forced: bool,
+}
+
+impl FileWorld {
+    pub fn new(id: &WorldId, memory: &WorldMemory) -> Self {
+        let records = || (memory.records.iter()).filter(|(_, record)| !record.is_blank());
+        let mut counts = BTreeMap::<u64, usize>::new();
+        records().for_each(|(_, record)| *counts.entry(record.since).or_default() += 1);
+        let commonest = counts.into_iter().max_by_key(|(_, count)| *count);
+        let since = commonest.map_or(0, |(since, _)| since);
+        Self {
+            id: Text::new(id),
+            version: Whole(WORLD_VERSION),
+            scene: memory.scene.as_ref().map(Into::into),
+            since: Whole(since),
+            records: records()
+                .map(|(key, record)| (Text::new(key), FileRecord::new(record, id, since)))
+                .collect(),
+        }
+    }
+
+    pub fn into_memory(self) -> Result<(WorldId, WorldMemory), String> {
+        let id = WorldId::from(self.id);
+        let records = self.records.into_iter().map(|(key, record)| {
+            match record.into_record(&id, self.since.0) {
+                Ok(record) => Ok((key.into(), record)),
+                Err(why) => Err(format!("in the record {:.80}, {why}", key.0)),
+            }
+        });
+        let memory = WorldMemory {
+            scene: self.scene.map(Into::into),
+            records: records.collect::<Result<_, _>>()?,
+        };
+        Ok((id, memory))
+    }
+}
+
+impl FileRecord {
+    fn new(record: &Record, home: &WorldId, usual_since: u64) -> Self {
+        let tags = |tags: &Vec<Tag>| tags.iter().map(Text::new).collect();
+        let changes = |changes: &Changes| {
+            let each = changes.iter().map(|(address, properties)| {
+                let each = (properties.iter())
+                    .map(|(name, value)| (Text::new(name), FileValue::new(value, home)));
+                (Text::new(address), each.collect())
+            });
+            each.collect()
+        };
+        Self {
+            destroyed: record.destroyed,
+            consumed: record.consumed,
+            changes: changes(&record.changes),
+            kept: changes(&record.kept),
+            baseline: record.baseline.as_ref().map(changes),
+            regions: record.edits.regions.as_ref().map(tags),
+            reasons: record.edits.reasons.as_ref().map(tags),
+            persistence: record.edits.persistence.map(|edited| match edited {
+                Persistence::Resettable => FilePersistence::Resettable,
+                Persistence::Persistent => FilePersistence::Persistent,
+                Persistence::OneShot => FilePersistence::OneShot,
+            }),
+            spawn: record.spawn.as_ref().map(|spawn| {
+                Box::new(FileSpawn {
+                    scene: (&spawn.scene).into(),
+                    parent: FileNode::new(&spawn.parent, home),
+                    name: Text::new(&spawn.name),
+                    setup: changes(&spawn.setup),
+                })
+            }),
+            since: (record.since != usual_since).then_some(Whole(record.since)),
+            owed: record.owed.iter().map(Into::into).collect(),
+        }
+    }
+
+    fn into_record(self, home: &WorldId, usual_since: u64) -> Result<Record, String> {
+        let tags = |tags: Vec<Text>| tags.into_iter().map(Into::into).collect();
+        let changes = |changes: FileChanges| -> Result<Changes, String> {
+            let each = changes.into_iter().map(|(address, properties)| {
+                let each = (properties.into_iter())
+                    .map(|(name, value)| Ok((name.0, value.into_value(home)?)));
+                Ok((address.0, each.collect::<Result<_, String>>()?))
+            });
+            each.collect()
+        };
+        Ok(Record {
+            destroyed: self.destroyed,
+            consumed: self.consumed,
+            changes: changes(self.changes)?,
+            kept: changes(self.kept)?,
+            baseline: self.baseline.map(changes).transpose()?,
+            edits: PolicyEdits {
+                regions: self.regions.map(tags),
+                reasons: self.reasons.map(tags),
+                persistence: self.persistence.map(|edited| match edited {
+                    FilePersistence::Resettable => Persistence::Resettable,
+                    FilePersistence::Persistent => Persistence::Persistent,
+                    FilePersistence::OneShot => Persistence::OneShot,
+                }),
+            },
+            spawn: match self.spawn {
+                None => None,
+                Some(spawn) => Some(Box::new(Spawn {
+                    scene: spawn.scene.into(),
+                    parent: spawn.parent.into_node(home),
+                    name: spawn.name.0,
+                    setup: changes(spawn.setup)?,
+                })),
+            },
+            since: self.since.map_or(usual_since, |since| since.0),
+            owed: self.owed.into_iter().map(Into::into).collect(),
+        })
+    }
+}
+
+impl From<&ResetRequest> for FileReset {
+    fn from(request: &ResetRequest) -> Self {
+        Self {
+            reason: Text::new(&request.reason),
+            region: Text::new(&request.region),
+            forced: request.forced,
+        }
+    }
+}
+
+impl From<FileReset> for ResetRequest {
+    fn from(reset: FileReset) -> Self {
+        Self::new(&reset.region.0, &reset.reason.0, reset.forced)
+    }
+}

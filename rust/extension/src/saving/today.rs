@@ -1,0 +1,77 @@
+//! Fits a save to the game as it is today, whose levels may have moved or been renamed.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use wsrf_core::ops::{Problem, Redirects};
+use wsrf_core::save::Save;
+use wsrf_core::world::{FileRef, WorldId};
+
+use crate::{files, ops};
+
+pub fn bring_up_to_date(save: &mut Save) -> Result<(), Problem> {
+    let (ledger, journey) = (&mut save.ledger, &mut save.journey);
+    let routes = journey.routes.iter().map(|(id, route)| (id, &route.scene));
+    let memories = ledger.worlds.iter().map(|(id, memory)| (id, &memory.scene));
+    let redirects = ops::redirects();
+    let mut renamed = BTreeMap::new();
+    for (id, scene) in routes.chain(memories) {
+        let today = world_id(id, scene.as_ref(), &redirects)?;
+        if today != *id {
+            renamed.insert(id.clone(), today);
+        }
+    }
+    ledger.rename_worlds(&renamed);
+    journey.rename_worlds(&renamed);
+    // A world that is named after its file must name that file, to be known after the next update.
+    for id in renamed.values() {
+        let Some(scene) = find(id).map(|path| files::file_ref(&path)) else {
+            continue;
+        };
+        if let Some(route) = journey.routes.get_mut(id) {
+            route.scene = Some(scene.clone());
+        }
+        if let Some(memory) = ledger.worlds.get_mut(id) {
+            Arc::make_mut(memory).scene = Some(scene);
+        }
+    }
+    for site in journey.sites.values_mut() {
+        site.thumbnail = thumbnail(&site.thumbnail);
+    }
+    Ok(())
+}
+
+/// Menus load this path, so one that leads out of the game is dropped.
+pub fn thumbnail(path: &str) -> String {
+    find(path).map(|_| path.to_owned()).unwrap_or_default()
+}
+
+/// By UID, then by path, then through the redirects, which may use any of the world's names.
+fn world_id(
+    saved: &WorldId,
+    scene: Option<&FileRef>,
+    redirects: &Redirects,
+) -> Result<WorldId, Problem> {
+    let scene = scene.filter(|scene| **saved == scene.uid || **saved == scene.path);
+    let found = scene.and_then(files::locate);
+    let today = (found.as_ref()).map_or(saved.clone(), |path| files::lasting_name(path).into());
+    let former = scene
+        .into_iter()
+        .flat_map(|scene| [&scene.uid, &scene.path]);
+    let others = found.iter().chain(former).filter(|name| !name.is_empty());
+    for name in std::iter::once(today.clone()).chain(others.map(|name| name.as_str().into())) {
+        let target = redirects.resolve(&name)?;
+        if target != name {
+            return Ok(find(&target).map_or(target, |path| files::lasting_name(&path).into()));
+        }
+    }
+    Ok(today)
+}
+
+/// Where the game's file with this path or UID is.
+fn find(name: &str) -> Option<String> {
+    files::locate(&FileRef {
+        uid: name.to_owned(),
+        path: name.to_owned(),
+    })
+}
