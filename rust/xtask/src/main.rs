@@ -1,6 +1,7 @@
 //! The project's commands. Run `cargo xtask --help`.
 
 mod addon;
+mod bench;
 mod check;
 mod demo;
 mod engine;
@@ -31,6 +32,8 @@ enum Task {
     Package(package::Options),
     /// Build the addon and put it into a Godot project
     Install(install::Options),
+    /// Measure resets, saves and loads against their rivals
+    Bench(bench::Options),
 }
 
 fn main() -> ExitCode {
@@ -41,6 +44,7 @@ fn main() -> ExitCode {
         Task::Engine(options) => engine::run(&options),
         Task::Package(options) => package::run(&options),
         Task::Install(options) => install::run(&options),
+        Task::Bench(options) => bench::run(&options),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

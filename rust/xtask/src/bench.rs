@@ -1,0 +1,80 @@
+//! `cargo xtask bench`: runs each file of `tests/bench/cases/` in a process of its own.
+
+use anyhow::{Result, ensure};
+
+use crate::addon::{self, Profile};
+use crate::godot::{self, Godot};
+use crate::{files, process};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Run only the cases whose name contains one of these: endurance, growth, idle, load, memory,
+    /// patrol, region, reset, save
+    filters: Vec<String>,
+    /// Three rounds with 1,000 actors only
+    #[arg(long)]
+    quick: bool,
+    /// How many actors, in place of 1000,10000
+    #[arg(long, value_delimiter = ',', value_parser = clap::value_parser!(u32).range(500..))]
+    sizes: Vec<u32>,
+    /// Of how many rounds the median is taken, in place of 7
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: Option<u32>,
+    /// Use an unoptimized library, to try the benchmark itself
+    #[arg(long)]
+    debug: bool,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let mut cases = files::list(&files::repo("tests/bench/cases"))?;
+    cases.retain(|case| {
+        options.filters.is_empty() || options.filters.iter().any(|filter| case.contains(filter))
+    });
+    ensure!(!cases.is_empty(), "no case matches {:?}", options.filters);
+    let rounds = options.rounds.unwrap_or(if options.quick { 3 } else { 7 });
+    let sizes = match &options.sizes[..] {
+        [] if options.quick => &[1000],
+        [] => &[1000, 10_000][..],
+        chosen => chosen,
+    };
+
+    let godot = Godot::find()?;
+    let library = addon::build(if options.debug {
+        Profile::Debug
+    } else {
+        Profile::Release
+    })?;
+    let project = addon::stage(&godot, &library, &files::repo("tests"), "bench")?;
+    let home = files::target("stage/bench/home");
+    process::say(&format!(
+        "Measuring; each figure is the median of {rounds} rounds"
+    ));
+    println!(
+        "| {:58} | {:>12} | {:>12} | {:>7} | {:12} | {:6} |",
+        "Measure", "WSRF", "Against", "Ratio", "Target", ""
+    );
+    println!(
+        "|{}|",
+        [60, 14, 14, 9, 14, 8]
+            .map(|width| "-".repeat(width))
+            .join("|")
+    );
+    for case in cases.iter().filter_map(|file| file.strip_suffix(".gd")) {
+        files::remove(&home)?;
+        let mut command = godot.isolated(&project, &home);
+        command.args([
+            "--headless",
+            "--fixed-fps",
+            "60",
+            "--script",
+            "res://bench/main.gd",
+            "--",
+            case,
+        ]);
+        command
+            .arg(rounds.to_string())
+            .args(sizes.iter().map(u32::to_string));
+        godot::run_cleanly(&mut command)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,4 @@
+extends Node3D
+
+var watcher: Node
+var sway := 0.5

@@ -1,0 +1,154 @@
+extends Node
+## What every case shares: the clock, the table and the state of play before a measurement.
+
+const Levels := preload("levels.gd")
+
+var rounds: int
+var sizes: Array
+
+
+## The main thread's milliseconds, from calling `action` to the end of the frame in which it ends.
+## Waiting for another thread doesn't count, nor does the physics step.
+func time(action: Callable) -> float:
+	await frames(3)
+	PhysicsServer3D.set_active(false)
+	var done := []
+	var total := 0
+	var since := Time.get_ticks_usec()
+	_await_into(done, action)
+	while true:
+		await get_tree().process_frame
+		total += Time.get_ticks_usec() - since
+		if done:
+			break
+		OS.delay_msec(10)
+		since = Time.get_ticks_usec()
+	PhysicsServer3D.set_active(true)
+	return total / 1000.0
+
+
+## The median time of `action`, with `prepare` run before each round. A first round warms up.
+func measure(prepare: Callable, action: Callable) -> float:
+	var times := []
+	for _round in rounds + 1:
+		await prepare.call()
+		times.append(await time(action))
+	return median(times.slice(1))
+
+
+func median(values: Array) -> float:
+	values.sort()
+	return values[values.size() / 2]
+
+
+## Prints a row whose target is that `ours` is at most `limit` times `other`.
+func compare(label: String, ours: float, other: float, limit := INF, unit := "ms") -> void:
+	var figures := ["%.2f %s" % [ours, unit], "%.2f %s" % [other, unit], "%.2f×" % (ours / other)]
+	var target := "" if is_inf(limit) else "≤ %s×" % limit
+	_print_row(label, figures, target, ours <= other * limit)
+
+
+## Prints a row whose target is that `ours` is at most `limit`.
+func bound(label: String, ours: float, limit: float, unit: String) -> void:
+	_print_row(label, ["%.2f %s" % [ours, unit], "", ""], "≤ %s %s" % [limit, unit], ours <= limit)
+
+
+## Prints how a time grew from the first size to the last.
+func compare_growth(label: String, times: Array) -> void:
+	if sizes.size() > 1:
+		var factor: float = float(sizes[-1]) / sizes[0]
+		compare(
+			"%s, %d / %d actors" % [label, sizes[-1], sizes[0]], times[-1], times[0], 1.2 * factor
+		)
+
+
+## A figure from wrong behaviour is worthless, so this fails the run.
+func require(holds: bool, what: String) -> void:
+	if not holds:
+		push_error("not true in the benchmark: " + what)
+
+
+func finish(ticket: WSRFTicket) -> WSRFResult:
+	var result: WSRFResult = await ticket.wait()
+	require(
+		result.ok and result.warnings.is_empty(), "%s works: %s" % [ticket.kind, result.message]
+	)
+	return result
+
+
+func frames(count: int) -> void:
+	for _frame in count:
+		await get_tree().process_frame
+
+
+func change_to(scene: PackedScene) -> void:
+	get_tree().change_scene_to_packed(scene)
+	await get_tree().scene_changed
+
+
+func reload() -> void:
+	get_tree().reload_current_scene()
+	await get_tree().scene_changed
+
+
+## Leaves the level, and has WSRF forget it.
+func clear() -> void:
+	await change_to(load("res://runner/empty.tscn"))
+	await finish(WSRF.new_game())
+
+
+func start(scene: PackedScene) -> void:
+	await clear()
+	await change_to(scene)
+	await frames(2)
+
+
+func enemies() -> Array[Node]:
+	return get_tree().current_scene.get_node("Enemies").get_children()
+
+
+## Of every twenty enemies, four move and lose health and one is freed.
+func fight() -> void:
+	var all := enemies()
+	for index in all.size():
+		if index % 5 == 0:
+			all[index].position += Vector3(randf(), 0, randf())
+			all[index].get_node("Health").current -= 30
+		elif index % 20 == 1:
+			all[index].queue_free()
+	await frames(1)
+
+
+## Begins a new game, and fights in each world in turn.
+func visit(worlds: Array) -> void:
+	await clear()
+	for world: PackedScene in worlds:
+		await change_to(world)
+		await frames(2)
+		await fight()
+
+
+func save() -> void:
+	await finish(WSRF.quick_save())
+
+
+func require_fresh(count: int) -> void:
+	var all := enemies()
+	var is_fresh := func(e): return e.position == e.home and e.get_node("Health").current == 100
+	require(all.size() == count and all.all(is_fresh), "every enemy is as it began")
+
+
+## Linux only. The engine's own counters don't see a library's memory.
+func resident_kibibytes() -> float:
+	var status := FileAccess.open("/proc/self/status", FileAccess.READ).get_buffer(4096)
+	return status.get_string_from_ascii().get_slice("RssAnon:", 1).get_slice("kB", 0).to_int()
+
+
+func _await_into(done: Array, action: Callable) -> void:
+	await action.call()
+	done.append(true)
+
+
+func _print_row(label: String, figures: Array, target: String, is_met: bool) -> void:
+	var outcome := "" if target.is_empty() else "met" if is_met else "MISSED"
+	print("| %-58s | %12s | %12s | %7s | %-12s | %-6s |" % ([label] + figures + [target, outcome]))
