@@ -19,7 +19,7 @@ use crate::world::Ledger;
 
 pub use disk::{Disk, RealDisk, Source};
 pub use folder::{Folder, Listing};
-pub use reader::{FORMAT_VERSION, Reading, read};
+pub use reader::{FORMAT_VERSION, Head, Reading, read};
 pub use serde_json::Value as Json;
 pub use slot::Slot;
 pub use store::{Fingerprint, Store};

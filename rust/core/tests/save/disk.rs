@@ -1,0 +1,148 @@
+//! A disk in memory, on which any call can fail, be locked out, or be the process's last.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{self, Cursor, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use wsrf_core::save::{Disk, Source};
+
+pub type Files = BTreeMap<PathBuf, Vec<u8>>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fault {
+    /// This call fails, as on a full disk.
+    Error,
+    /// Every call is refused until half a second has been waited.
+    Lock,
+    /// This call and all after it come to nothing.
+    Death,
+}
+
+#[derive(Clone, Default)]
+pub struct TestDisk(Rc<RefCell<State>>);
+
+#[derive(Default)]
+struct State {
+    files: Files,
+    /// The files as of the folder's last flush.
+    flushed: Files,
+    calls: usize,
+    fault: Option<(usize, Fault)>,
+    waited: Duration,
+}
+
+impl TestDisk {
+    pub fn with(files: Files, fault: Option<(usize, Fault)>) -> Self {
+        let flushed = files.clone();
+        Self(Rc::new(RefCell::new(State {
+            files,
+            flushed,
+            fault,
+            ..State::default()
+        })))
+    }
+
+    pub fn files(&self) -> Files {
+        self.0.borrow().files.clone()
+    }
+
+    /// What a power cut may leave: of the changes since the last flush, none, any one, or all.
+    pub fn after_power_cut(&self) -> Vec<Files> {
+        let State { files, flushed, .. } = &*self.0.borrow();
+        let changed = files
+            .iter()
+            .filter(|(path, bytes)| flushed.get(*path) != Some(bytes));
+        let with_one = changed.map(|(path, bytes)| {
+            let mut some = flushed.clone();
+            some.insert(path.clone(), bytes.clone());
+            some
+        });
+        with_one.chain([flushed.clone(), files.clone()]).collect()
+    }
+
+    pub fn calls(&self) -> usize {
+        self.0.borrow().calls
+    }
+
+    pub fn get(&self, name: &str) -> Option<Vec<u8>> {
+        self.files().remove(Path::new(name))
+    }
+
+    pub fn set(&self, name: &str, bytes: impl Into<Vec<u8>>) {
+        self.0.borrow_mut().files.insert(name.into(), bytes.into());
+    }
+
+    fn call<T>(&self, work: impl FnOnce(&mut State) -> Option<T>) -> io::Result<T> {
+        let state = &mut *self.0.borrow_mut();
+        let call = state.calls;
+        state.calls += 1;
+        let is_locked = state.waited < Duration::from_millis(500);
+        match state.fault {
+            Some((at, Fault::Error)) if call == at => Err(ErrorKind::StorageFull.into()),
+            Some((at, Fault::Lock)) if call >= at && is_locked => {
+                Err(ErrorKind::PermissionDenied.into())
+            }
+            Some((at, Fault::Death)) if call >= at => Err(ErrorKind::Other.into()),
+            _ => work(state).ok_or(ErrorKind::NotFound.into()),
+        }
+    }
+}
+
+impl Disk for TestDisk {
+    fn open(&self, file: &Path) -> io::Result<Box<dyn Source>> {
+        let bytes = self.call(|state| state.files.get(file).cloned())?;
+        Ok(Box::new(Cursor::new(bytes)))
+    }
+
+    fn list(&self, _: &Path) -> io::Result<Vec<String>> {
+        self.call(|state| {
+            Some(
+                state
+                    .files
+                    .keys()
+                    .map(|path| path.display().to_string())
+                    .collect(),
+            )
+        })
+    }
+
+    fn make_folder(&self, _: &Path) -> io::Result<()> {
+        self.call(|_| Some(()))
+    }
+
+    /// Two calls, so that a fault can leave half a file.
+    fn write(&self, file: &Path, content: &mut dyn Read) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        content.read_to_end(&mut bytes)?;
+        [bytes.len() / 2, bytes.len()]
+            .into_iter()
+            .try_for_each(|end| {
+                self.call(|state| Some(_ = state.files.insert(file.into(), bytes[..end].into())))
+            })
+    }
+
+    fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        self.call(|state| {
+            let bytes = state.files.remove(from)?;
+            Some(_ = state.files.insert(to.into(), bytes))
+        })
+    }
+
+    fn flush_folder(&self, _: &Path) -> io::Result<()> {
+        self.call(|state| {
+            state.flushed = state.files.clone();
+            Some(())
+        })
+    }
+
+    fn remove(&self, file: &Path) -> io::Result<()> {
+        self.call(|state| state.files.remove(file).map(drop))
+    }
+
+    fn pause(&self, time: Duration) {
+        self.0.borrow_mut().waited += time;
+    }
+}

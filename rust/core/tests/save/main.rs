@@ -1,0 +1,8 @@
+//! The save format and the store, through the crate's public API.
+#![cfg(test)]
+
+mod any;
+mod disk;
+mod faults;
+mod format;
+mod store;
