@@ -23,6 +23,7 @@ struct Extension;
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
         match stage {
+            InitStage::Core => editor::allow_embedded_help(),
             InitStage::Scene => settings::register(),
             InitStage::MainLoop if engine::is_playing() => {
                 world::start();

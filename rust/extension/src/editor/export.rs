@@ -1,0 +1,142 @@
+//! Keeps editor code out of exported games, and puts in what the runtime can't find out there.
+
+use std::path::PathBuf;
+
+use godot::classes::editor_export_platform::ExportMessageType;
+use godot::classes::editor_export_preset::{ExportFilter, FileExportMode};
+use godot::classes::{
+    DirAccess, EditorExportPlatform, EditorExportPlugin, EditorExportPreset, FileAccess,
+    IEditorExportPlugin, ProjectSettings, Script,
+};
+use godot::prelude::*;
+use wsrf_core::world::works_unseen;
+
+use super::pack;
+
+const EDITOR_FOLDER: &str = "addons/wsrf/editor/";
+const HEALTH_CHECK: &str = "res://addons/wsrf/editor/health/health_check.gd";
+const UNSEEN_WORK: &str = "res://addons/wsrf/unseen_work.txt";
+
+#[derive(GodotClass)]
+#[class(init, tool, internal, base = EditorExportPlugin, rename = WSRFExportPlugin)]
+pub struct ExportPlugin {
+    base: Base<EditorExportPlugin>,
+    destination: PathBuf,
+}
+
+#[godot_api]
+impl IEditorExportPlugin for ExportPlugin {
+    /// Plugins run in order of name, and Godot's own would compile a script before it is skipped.
+    fn get_name(&self) -> GString {
+        "0 WSRF".into()
+    }
+
+    fn export_begin(&mut self, _: PackedStringArray, _: bool, path: GString, _: u32) {
+        let project = ProjectSettings::singleton().globalize_path("res://");
+        let path = ProjectSettings::singleton().globalize_path(&path);
+        self.destination = PathBuf::from(project.to_string()).join(path.to_string());
+
+        let preset = self.base().get_export_preset();
+        let list: String = (scripts_in("res://".into()).into_iter())
+            .filter(|path| !is_editor_code(&path.to_string()))
+            .filter(|path| preset.as_ref().is_none_or(|preset| may_ship(preset, path)))
+            .filter(|path| works_unseen(&FileAccess::get_file_as_string(path).to_string()))
+            .map(|path| format!("{path}\n"))
+            .collect();
+        (self.base_mut()).add_file(UNSEEN_WORK, &list.as_bytes().into(), false);
+
+        for error in health_errors().unwrap_or_default().as_slice() {
+            self.report(ExportMessageType::WARNING, &error.to_string());
+        }
+    }
+
+    fn export_file(&mut self, path: GString, _: GString, _: PackedStringArray) {
+        if is_editor_code(&path.to_string()) {
+            self.base_mut().skip();
+        }
+    }
+
+    fn export_end(&mut self) {
+        let files = pack::list(&self.destination).unwrap_or_default();
+        if let Some(file) = files.iter().find(|file| is_editor_code(file)) {
+            self.report(
+                ExportMessageType::ERROR,
+                &format!(
+                    "The export holds the editor's {file}, which another export plugin must have \
+                     added. Put {EDITOR_FOLDER}* into the preset's exclude filter."
+                ),
+            );
+        }
+    }
+
+    fn customize_resource(&mut self, _: Gd<Resource>, _: GString) -> Option<Gd<Resource>> {
+        None
+    }
+
+    fn customize_scene(&mut self, _: Gd<Node>, _: GString) -> Option<Gd<Node>> {
+        None
+    }
+
+    fn get_customization_configuration_hash(&self) -> u64 {
+        0
+    }
+}
+
+impl ExportPlugin {
+    fn report(&self, kind: ExportMessageType, message: &str) {
+        let platform: Option<Gd<EditorExportPlatform>> = self.base().get_export_platform();
+        if let Some(mut platform) = platform {
+            platform.add_message(kind, "WSRF", message);
+        }
+    }
+}
+
+fn is_editor_code(path: &str) -> bool {
+    path.contains(EDITOR_FOLDER)
+}
+
+/// `None` in a project that has deleted the addon's editor folder.
+fn health_errors() -> Option<PackedStringArray> {
+    FileAccess::file_exists(HEALTH_CHECK).then_some(())?;
+    let mut check = try_load::<Script>(HEALTH_CHECK).ok()?;
+    check.call("list_errors", &[]).try_to().ok()
+}
+
+fn scripts_in(folder: GString) -> Vec<GString> {
+    if FileAccess::file_exists(&folder.path_join(".gdignore")) {
+        return Vec::new();
+    }
+    let paths = |names: PackedStringArray| -> Vec<GString> {
+        (names.as_slice().iter())
+            .filter(|name| !name.begins_with("."))
+            .map(|name| folder.path_join(name))
+            .collect()
+    };
+    let own = paths(DirAccess::get_files_at(&folder)).into_iter();
+    let inner = paths(DirAccess::get_directories_at(&folder)).into_iter();
+    (own.filter(|path| path.ends_with(".gd")))
+        .chain(inner.flat_map(scripts_in))
+        .collect()
+}
+
+/// False for what the preset is sure to leave out. Godot names the files that it exports only once
+/// it is too late to add one.
+fn may_ship(preset: &Gd<EditorExportPreset>, path: &GString) -> bool {
+    let matches = |filter: GString| {
+        (filter.to_string().split(',').map(str::trim))
+            .any(|glob| path.matchn_glob(glob) || path.trim_prefix("res://").matchn_glob(glob))
+    };
+    let is_left_out = match preset.get_export_filter() {
+        ExportFilter::EXCLUDE_SELECTED_RESOURCES => preset.has_export_file(path),
+        ExportFilter::EXPORT_CUSTOMIZED => {
+            let path = path.to_string();
+            let folders = path.rmatch_indices('/').map(|(at, _)| &path[..=at]);
+            (std::iter::once(path.as_str()).chain(folders))
+                .map(|path| preset.get_file_export_mode(path))
+                .find(|mode| *mode != FileExportMode::NOT_CUSTOMIZED)
+                == Some(FileExportMode::REMOVE)
+        }
+        _ => false,
+    };
+    !matches(preset.get_exclude_filter()) && (!is_left_out || matches(preset.get_include_filter()))
+}
