@@ -1,23 +1,31 @@
+@tool
 extends WSRFTest
+## Reads each class's page in the editor's own help.
+
+# needs: editor
+
+## A line before the editor's apology, or a constant with no indented line after it.
+const GAP := (
+	r"(?m)^(?|(.+)\s+There is currently no description"
+	+ r"|\t● ([A-Z_]+) = .*(?=\n*\z|\n+(?:\t●|\S)))"
+)
 
 
 func test_every_class_and_member_has_help():
 	timeout_seconds = 180
-	var dump := start_godot("res://", ["--dump-extension-api-with-docs"])
-	assert_eq(await dump.finished(), 0)
-	var api = JSON.parse_string(FileAccess.get_file_as_string("res://extension_api.json"))
-	var ours: Array = api.classes.filter(func(type): return type.api_type == "extension")
-	assert_has(ours.map(func(type): return type.name), "RestSite")
-
 	var silent := []
-	for type in ours:
-		if not type.get("brief_description") and not type.get("description"):
-			silent.append(type.name)
-		var accessors := []
-		for property in type.get("properties", []):
-			accessors.append_array([property.get("getter"), property.get("setter")])
-		for kind in ["constants", "properties", "methods", "signals"]:
-			for member in type.get(kind, []):
-				if not member.get("description") and member.name not in accessors:
-					silent.append("%s.%s" % [type.name, member.name])
-	assert_eq(silent, [])
+	for type in ClassDB.get_class_list():
+		if ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION:
+			for gap in RegEx.create_from_string(GAP).search_all(await _help_page(type)):
+				silent.append("%s: %s" % [type, gap.get_string(1).get_slice("[default", 0)])
+	assert_eq("\n".join(silent), "")
+	assert_has(await _help_page("RestSite"), "PRESET_BONFIRE")
+
+
+func _help_page(type: String) -> String:
+	var editor := EditorInterface.get_script_editor()
+	editor.goto_help("class_name:" + type)
+	var page: Node = editor.find_children(type, "EditorHelp", true, false)[0]
+	var text: RichTextLabel = page.find_children("*", "RichTextLabel", false, false)[0]
+	await until(text.is_finished)
+	return text.get_parsed_text()

@@ -165,8 +165,14 @@ impl Job {
         let started = Instant::now();
         let folder = files::target("engine").join(&name);
         let project = self.copy_project(template, &folder)?;
+        let home = folder.join("home");
+        if self.editor {
+            // With the help cache of an earlier start, the editor starts sooner and shows our help.
+            let used = template.with_file_name("home");
+            files::copy_all(&used, &files::list(&used)?, &home)?;
+        }
 
-        let mut command = godot.isolated(&project, &folder.join("home"));
+        let mut command = godot.isolated(&project, &home);
         command.env("WSRF_REPO", files::repo(""));
         command.env("WSRF_PACKAGE", package_path());
         command.envs(
