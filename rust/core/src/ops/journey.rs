@@ -53,6 +53,13 @@ pub struct SiteRecord {
     pub travel: Option<Transition>,
 }
 
+impl SiteRecord {
+    /// How a message names the site.
+    pub fn label(&self) -> String {
+        format!("The site \"{}\" ({})", self.display_name, self.path)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PlayerRecord {
     pub checkpoint: Option<ScopedId>,

@@ -132,8 +132,12 @@ impl Status {
     }
 
     /// The status of an accepted request that did not reach its end.
-    pub fn of_failure(code: Code) -> Self {
+    pub fn of_failure(code: Code, phase: Phase) -> Self {
         match code {
+            // Only reading a file tells whether it must be refused.
+            Code::NoSave | Code::FutureVersion | Code::SaveTooLarge if phase == Phase::Read => {
+                Self::Rejected
+            }
             Code::TimedOut => Self::TimedOut,
             Code::Cancelled | Code::SceneChanged => Self::Cancelled,
             _ => Self::Failed,
@@ -154,6 +158,14 @@ impl Problem {
         let message = message.into();
         Self { code, message }
     }
+
+    pub fn no_player(index: i64) -> Self {
+        let message = format!(
+            "There is no player {index}. Put the player in the group named by wsrf/player/group, \
+             give it a StateComponent with `is_player`, or call WSRF.set_player."
+        );
+        Self::new(Code::NoPlayer, message)
+    }
 }
 
 /// The end of an operation, or of a step of it that has a signal of its own.
@@ -168,4 +180,21 @@ pub struct Outcome {
     pub warnings: Vec<String>,
     pub site: Option<ScopedId>,
     pub report: Option<Report>,
+}
+
+impl Outcome {
+    /// Whether it shows a mistake in the game's set-up, which must not pass in silence.
+    pub fn is_mistake(&self) -> bool {
+        match self.code {
+            Code::SiteMissing => self.status != Status::Rejected,
+            Code::NoRegion
+            | Code::NoPlace
+            | Code::WorldMissing
+            | Code::WorldMismatch
+            | Code::RedirectCycle
+            | Code::SaveFailed
+            | Code::TimedOut => true,
+            _ => false,
+        }
+    }
 }

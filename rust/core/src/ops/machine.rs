@@ -1,0 +1,302 @@
+//! The machine that every operation goes through.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::plan::Step;
+use super::protocol::Checked;
+use super::run::{Operation, Wait};
+use super::{
+    Admission, Book, Code, Command, Facts, Kind, Notice, OpId, Problem, Reply, Request, SiteState,
+    Task, TaskId, Update,
+};
+use crate::world::ScopedId;
+
+/// Runs operations without an engine or a clock.
+///
+/// - **Getters**: [`Self::book`], [`Self::is_busy`] and their like.
+/// - **The game's calls**: [`Self::request`], [`Self::touch`], [`Self::cancel`] and so on. Each makes
+///   at once the changes that the caller's next line must see.
+/// - **Events**: the `handle_` methods.
+/// - **Outputs**: after anything else, drain [`Self::poll_update`]. Later, and only while no reset is
+///   half done, carry out [`Self::poll_command`] one at a time. Any method may be called in between.
+#[derive(Debug, Default)]
+pub struct Machine {
+    pub book: Book,
+    pub(super) operations: BTreeMap<OpId, Operation>,
+    /// The operation that took the last step. It goes on until it must wait.
+    pub(super) focus: Option<OpId>,
+    pub(super) commands: VecDeque<Command>,
+    pub(super) updates: VecDeque<Update>,
+    /// The touches that came while the lock was held.
+    pub(super) touches: VecDeque<(ScopedId, u32)>,
+    pub(super) last_operation: OpId,
+    pub(super) last_task: TaskId,
+}
+
+/// In seconds.
+#[derive(Clone, Copy, Debug)]
+pub struct Timeouts {
+    pub work: f64,
+    pub transition: f64,
+}
+
+/// A frame counts for at most this many seconds, so that a breakpoint sets off no timeout.
+const LONGEST_FRAME: f64 = 0.25;
+
+impl Machine {
+    /// Whether a rest, respawn, travel, load or new game holds the lock.
+    pub fn is_busy(&self) -> bool {
+        self.lock_holder().is_some()
+    }
+
+    pub fn lock_holder(&self) -> Option<(OpId, Kind)> {
+        let holder = self.operations.values().find(|op| op.holds_lock)?;
+        Some((holder.id, holder.kind))
+    }
+
+    /// Whether frames can pass with nothing to do.
+    pub fn is_idle(&self) -> bool {
+        self.operations.is_empty() && self.commands.is_empty() && self.touches.is_empty()
+    }
+
+    /// Whether a save is on its way that has not been written yet.
+    pub fn will_save(&self) -> bool {
+        self.operations.values().any(Operation::will_capture)
+    }
+
+    /// Checks a request, takes the lock, and changes site states and checkpoints.
+    pub fn request(&mut self, request: Request, player: u32, facts: Facts) -> Admission {
+        let site = request.site().cloned();
+        let mut operation = Operation::new(self.kind_of(&request), site, player, facts);
+        match self.admit(request, &mut operation) {
+            Ok(notices) => self.accept(operation, notices),
+            Err(problem) => self.refuse(operation.kind, operation.site, problem),
+        }
+    }
+
+    /// Ends a request that never began.
+    pub fn refuse(&mut self, kind: Kind, site: Option<ScopedId>, problem: Problem) -> Admission {
+        let mut operation = Operation::new(kind, site, 0, Facts::default());
+        let admission = self.number(&mut operation, false);
+        let refusal = operation.refusal(problem);
+        self.updates.push_back(Update::Result(Box::new(refusal)));
+        self.commands.push_back(Command::End(admission.id));
+        admission
+    }
+
+    /// A player has come into a site's area. `None` if nothing follows from that, or not yet.
+    pub fn touch(&mut self, site: ScopedId, player: u32, facts: Facts) -> Option<Admission> {
+        let mut operation = Operation::new(Kind::Activate, Some(site.clone()), player, facts);
+        match self.admit_touch(&site, &mut operation) {
+            Ok(notices) => return Some(self.accept(operation, notices)),
+            Err(Problem { code, .. }) => {
+                let touch = (site, player);
+                if code == Code::Busy && !self.touches.contains(&touch) {
+                    self.touches.push_back(touch);
+                }
+            }
+        }
+        None
+    }
+
+    /// False unless the site is an activated respawn point.
+    pub fn set_checkpoint(&mut self, site: &ScopedId, player: u32) -> bool {
+        let will_do = (self.book.record(site))
+            .is_some_and(|record| record.state == SiteState::Activated && record.respawn.is_some());
+        if will_do {
+            let commands = self.make_current(site, player, true);
+            self.commands.extend(commands);
+        }
+        will_do
+    }
+
+    /// Opens a manual barrier, before or after the operation has come to it.
+    pub fn continue_transition(&mut self, id: OpId) -> bool {
+        (self.operations.get_mut(&id)).is_some_and(Operation::open_barrier)
+    }
+
+    /// False once the operation has ended, or has begun to change the world.
+    pub fn cancel(&mut self, id: OpId) -> bool {
+        let can = (self.operations.get(&id)).is_some_and(|op| !op.committed && !op.is_ending());
+        if can {
+            let problem = Problem::new(Code::Cancelled, "It was cancelled by the game.");
+            self.interrupt(id, problem);
+        }
+        can
+    }
+
+    /// The game itself has changed the scene. Only what would move a player is cancelled by that.
+    pub fn handle_scene_change(&mut self) {
+        self.touches.clear();
+        let message = "The game changed the scene while it was running.";
+        self.interrupt_lock_holder(Problem::new(Code::SceneChanged, message));
+    }
+
+    /// No frame will follow, so what holds the lock must end for the saves behind it to be made.
+    pub fn handle_quit(&mut self) {
+        self.touches.clear();
+        self.interrupt_lock_holder(Problem::new(Code::Cancelled, "The game is quitting."));
+    }
+
+    /// A frame has ended, which took this many real seconds.
+    pub fn handle_frame(&mut self, seconds: f64, timeouts: Timeouts) {
+        let overdue: Vec<_> = (self.operations.values_mut())
+            .filter_map(|op| Some((op.id, op.age(seconds.min(LONGEST_FRAME), timeouts)?)))
+            .collect();
+        for (id, problem) in overdue {
+            self.with_operation(id, |machine, operation| {
+                operation.timed_out = true;
+                machine.fail(operation, problem);
+            });
+        }
+    }
+
+    /// A task has ended. The answer of one that was abandoned is ignored.
+    pub fn handle_done(&mut self, id: OpId, task: TaskId, result: Checked<Reply>) {
+        self.with_operation(id, |machine, operation| {
+            if !matches!(operation.wait, Some(Wait::Task { id, .. }) if id == task) {
+                return;
+            }
+            operation.wait = None;
+            match result {
+                Ok(reply) => operation.take_reply(reply),
+                Err(problem) => machine.fail(operation, problem),
+            }
+        });
+    }
+
+    #[must_use]
+    pub fn poll_update(&mut self) -> Option<Update> {
+        self.updates.pop_front()
+    }
+
+    /// Takes steps only until one has something to say, so that game code can step in after each.
+    #[must_use]
+    pub fn poll_command(&mut self) -> Option<Command> {
+        while self.commands.is_empty() {
+            let Some(id) = self.next_to_step() else {
+                return self.next_touch();
+            };
+            self.focus = Some(id);
+            self.with_operation(id, Self::step);
+        }
+        self.commands.pop_front()
+    }
+
+    fn next_to_step(&self) -> Option<OpId> {
+        let focus = self.focus.and_then(|id| self.operations.get(&id));
+        if focus.is_some_and(Operation::is_changing_actors) {
+            return None;
+        }
+        let mut turns = focus.into_iter().chain(self.operations.values());
+        turns.find(|op| self.can_step(op)).map(|op| op.id)
+    }
+
+    fn can_step(&self, operation: &Operation) -> bool {
+        let mut earlier = self.operations.range(..operation.id).map(|(_, op)| op);
+        match (&operation.wait, operation.steps.front()) {
+            (Some(_), _) => false,
+            (None, Some(Step::AwaitLock)) => !earlier.any(|op| op.holds_lock),
+            (None, Some(Step::AwaitWrites)) => !earlier.any(Operation::is_writing),
+            (None, _) => true,
+        }
+    }
+
+    fn next_touch(&mut self) -> Option<Command> {
+        if self.is_busy() || self.is_resetting() {
+            return None;
+        }
+        let (site, player) = self.touches.pop_front()?;
+        Some(Command::Touch(site, player))
+    }
+
+    pub(super) fn is_resetting(&self) -> bool {
+        (self.operations.values()).any(|op| op.kind == Kind::Reset && op.outcome.is_none())
+    }
+
+    fn number(&mut self, operation: &mut Operation, accepted: bool) -> Admission {
+        self.last_operation += 1;
+        operation.id = self.last_operation;
+        Admission {
+            id: operation.id,
+            kind: operation.kind,
+            site: operation.site.clone(),
+            accepted,
+        }
+    }
+
+    /// `changes` tell of what the call has already changed, so they go out however the operation ends.
+    fn accept(&mut self, mut operation: Operation, changes: Vec<Command>) -> Admission {
+        let admission = self.number(&mut operation, true);
+        (self.commands).push_back(Command::Tell(admission.id, Notice::Accepted));
+        if !changes.is_empty() {
+            operation.phase = match operation.kind {
+                Kind::Discover => super::Phase::Discover,
+                _ => super::Phase::Activate,
+            };
+            (self.updates).push_back(Update::Phase(admission.id, operation.phase));
+        }
+        self.commands.extend(changes);
+        self.operations.insert(admission.id, operation);
+        admission
+    }
+
+    /// Sets the current site, and lists what must follow from that.
+    pub(super) fn make_current(
+        &mut self,
+        site: &ScopedId,
+        player: u32,
+        checkpoint: bool,
+    ) -> Vec<Command> {
+        let moves = checkpoint && self.book.would_move_checkpoint(site, player);
+        // Nobody knows whether a site that is not loaded rolls back.
+        let rolls_back =
+            (self.book.setup(site)).is_none_or(|setup| setup.respawn.roll_back_on_respawn);
+        let mut commands = Vec::new();
+        if self.book.make_current(site, player, checkpoint) {
+            commands.push(Command::announce(Notice::BecameCurrent(site.clone(), player)));
+        }
+        if moves && rolls_back {
+            commands.push(Command::Mark(site.clone(), player));
+        }
+        commands
+    }
+
+    /// A new game always runs to its end, and so does a write: neither can pull a player back.
+    fn interrupt_lock_holder(&mut self, problem: Problem) {
+        let holder = self.operations.values().find(|op| op.holds_lock);
+        if let Some(op) = holder.filter(|op| op.kind != Kind::NewGame && !op.is_writing()) {
+            self.interrupt(op.id, problem);
+        }
+    }
+
+    /// Sets the result and opens the lock at once.
+    fn interrupt(&mut self, id: OpId, problem: Problem) {
+        self.with_operation(id, |machine, operation| {
+            operation.loaded = None;
+            machine.fail(operation, problem);
+            while operation.outcome.is_none() {
+                machine.step(operation);
+            }
+        });
+    }
+
+    /// Lends an operation together with the rest of the machine, and drops it once it has no steps.
+    fn with_operation(&mut self, id: OpId, change: impl FnOnce(&mut Self, &mut Operation)) {
+        if let Some(mut operation) = self.operations.remove(&id) {
+            change(self, &mut operation);
+            if !operation.has_ended {
+                self.operations.insert(id, operation);
+            }
+        }
+    }
+
+    /// Gives the saves that were asked before a new game the journey that they were asked of.
+    pub(super) fn keep_journey_for_saves(&mut self) {
+        for step in self.operations.values_mut().flat_map(|op| &mut op.steps) {
+            if let Step::Do(Task::Capture(journey @ None)) = step {
+                *journey = Some(self.book.journey().clone());
+            }
+        }
+    }
+}
