@@ -5,7 +5,7 @@ use super::protocol::Checked;
 use super::run::Operation;
 use super::{
     Cause, Code, Command, Journey, Kind, Machine, Notice, Phase, Presence, Problem, Request,
-    SaveRoutes, SiteRecord, SiteState, Spot, Task, Transition,
+    SiteRecord, SiteState, Spot, Task, Transition,
 };
 use crate::site::{ActivationMode, DiscoveryMode, Setup};
 use crate::world::{Ledger, ScopedId};
@@ -18,12 +18,14 @@ impl Machine {
         match request {
             Request::Reset(..) => Kind::Reset,
             Request::Discover(_) => Kind::Discover,
-            Request::Interact(site) if self.book.state(site) == SiteState::Activated => Kind::Action,
+            Request::Interact(site) if self.book.state(site) == SiteState::Activated => {
+                Kind::Action
+            }
             Request::Activate(_) | Request::Interact(_) => Kind::Activate,
             Request::Rest(_) => Kind::Rest,
             Request::Respawn(_) => Kind::Respawn,
             Request::Travel(_) | Request::TravelNearby(_) => Kind::Travel,
-            Request::QuickSave | Request::SaveAt(_) => Kind::Save,
+            Request::Save(_) | Request::SaveAt(_) => Kind::Save,
             Request::Load => Kind::Load,
             Request::Action(_) => Kind::Action,
             Request::NewGame => Kind::NewGame,
@@ -48,7 +50,7 @@ impl Machine {
                 self.admit_travel(site, op)?;
             }
             Request::Reset(request, actor) => op.then(plan::reset(request, actor)),
-            Request::QuickSave => op.then(plan::lone_save(SaveRoutes::FILE)),
+            Request::Save(routes) => op.then(plan::lone_save(routes)),
             Request::SaveAt(site) => {
                 let routes = op.facts.routes;
                 if !(self.loaded(&site)?.save.save_enabled && routes.any()) {
@@ -66,7 +68,11 @@ impl Machine {
                 op.then([Step::Resume]);
             }
             Request::Action(_) => {
-                op.then([Step::Commit, Step::Enter(Phase::Action), Step::Do(Task::Act)]);
+                op.then([
+                    Step::Commit,
+                    Step::Enter(Phase::Action),
+                    Step::Do(Task::Act),
+                ]);
             }
             Request::NewGame => self.admit_new_game(op)?,
         }
@@ -119,7 +125,11 @@ impl Machine {
             op.then([Step::Close, Step::Unlock]);
         } else {
             op.committed = true;
-            op.then(plan::automatic_save(&setup, setup.save.save_on_activation, &op.facts));
+            op.then(plan::automatic_save(
+                &setup,
+                setup.save.save_on_activation,
+                &op.facts,
+            ));
         }
         if setup.activation.open_menu_after_activation {
             op.then([Step::Menu]);
@@ -148,7 +158,8 @@ impl Machine {
     /// An active site with `checkpoint_on_return` is touched or used.
     fn admit_return(&mut self, site: &ScopedId, op: &mut Operation) -> Admitted {
         let setup = self.loaded(site)?;
-        let saves = setup.save.save_on_activation && self.book.would_move_checkpoint(site, op.player);
+        let saves =
+            setup.save.save_on_activation && self.book.would_move_checkpoint(site, op.player);
         op.committed = true;
         op.then(plan::automatic_save(setup, saves, &op.facts));
         Ok(self.make_current(site, op.player, true))
@@ -201,9 +212,13 @@ impl Machine {
 
     fn admit_travel(&mut self, site: ScopedId, op: &mut Operation) -> Checked {
         self.check_free()?;
-        let transition = self.check_destination(&site, "a travel destination", |site| site.travel)?;
+        let transition =
+            self.check_destination(&site, "a travel destination", |site| site.travel)?;
         if op.facts.site_destroyed {
-            let message = format!("{} was destroyed, so it is no destination.", self.name(&site)?);
+            let message = format!(
+                "{} was destroyed, so it is no destination.",
+                self.name(&site)?
+            );
             return refusal(Code::SiteMissing, message);
         }
         op.check_player(Presence::Here)?;
@@ -233,7 +248,10 @@ impl Machine {
         let mut commands: Vec<_> = notices.into_iter().map(Command::announce).collect();
         commands.extend(self.make_current(site, player, true));
         if is_first {
-            commands.push(Command::announce(Notice::Presentation(site.clone(), player)));
+            commands.push(Command::announce(Notice::Presentation(
+                site.clone(),
+                player,
+            )));
         }
         commands
     }

@@ -82,6 +82,16 @@ pub enum Pose {
     Spatial([f32; 12]),
 }
 
+impl Pose {
+    pub fn is_finite(&self) -> bool {
+        let numbers = match self {
+            Self::Flat(numbers) => &numbers[..],
+            Self::Spatial(numbers) => &numbers[..],
+        };
+        numbers.iter().all(|number| number.is_finite())
+    }
+}
+
 /// How to get into a world from anywhere, a title screen included.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Route {
@@ -114,6 +124,19 @@ impl Journey {
         let player = self.players.values().next()?;
         let checkpoint = player.checkpoint.as_ref().map(|site| &site.world);
         (self.routes).get(checkpoint.or(player.place.as_ref().map(|place| &place.world))?)
+    }
+
+    /// In the order of a travel list: by world, then by name.
+    pub fn sites_by_name(&self) -> Vec<(&ScopedId, &SiteRecord)> {
+        let mut sites: Vec<_> = self.sites.iter().collect();
+        sites.sort_by_cached_key(|(id, site)| {
+            let world = self
+                .routes
+                .get(&id.world)
+                .map(|route| route.name.to_lowercase());
+            (world, &id.world, site.display_name.to_lowercase())
+        });
+        sites
     }
 
     /// Gives each world the ID that it has today.

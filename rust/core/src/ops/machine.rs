@@ -41,7 +41,7 @@ pub struct Timeouts {
 }
 
 /// A frame counts for at most this many seconds, so that a breakpoint sets off no timeout.
-const LONGEST_FRAME: f64 = 0.25;
+pub const LONGEST_FRAME: f64 = 0.25;
 
 impl Machine {
     /// Whether a rest, respawn, travel, load or new game holds the lock.
@@ -254,7 +254,10 @@ impl Machine {
             (self.book.setup(site)).is_none_or(|setup| setup.respawn.roll_back_on_respawn);
         let mut commands = Vec::new();
         if self.book.make_current(site, player, checkpoint) {
-            commands.push(Command::announce(Notice::BecameCurrent(site.clone(), player)));
+            commands.push(Command::announce(Notice::BecameCurrent(
+                site.clone(),
+                player,
+            )));
         }
         if moves && rolls_back {
             commands.push(Command::Mark(site.clone(), player));

@@ -17,7 +17,7 @@ pub use book::{Book, LoadedSite};
 pub use journey::{
     Host, Journey, Place, PlayerRecord, Pose, Route, SiteRecord, SiteState, Transition,
 };
-pub use machine::{Machine, Timeouts};
+pub use machine::{LONGEST_FRAME, Machine, Timeouts};
 pub use outcome::{Code, Kind, OpId, Outcome, Phase, Problem, Status};
 pub use protocol::{
     Admission, Cause, Command, Facts, Notice, Presence, Reply, Request, SaveRoutes, Spot, Task,

@@ -117,7 +117,11 @@ impl Trip {
         }
         if let Some((world, route)) = self.world.clone() {
             let enter = Task::EnterWorld(world, route);
-            steps.extend([Step::Commit, Step::Enter(Phase::ChangeWorld), Step::Do(enter)]);
+            steps.extend([
+                Step::Commit,
+                Step::Enter(Phase::ChangeWorld),
+                Step::Do(enter),
+            ]);
         }
         if !self.spots.is_empty() {
             steps.push(Step::Enter(Phase::Prepare));
@@ -208,7 +212,10 @@ pub fn reset(request: ResetRequest, actor: Option<ScopedId>) -> Vec<Step> {
 }
 
 fn inner_reset(region: &str, reason: &str) -> Vec<Step> {
-    inner(Kind::Reset, reset(ResetRequest::new(region, reason, false), None))
+    inner(
+        Kind::Reset,
+        reset(ResetRequest::new(region, reason, false), None),
+    )
 }
 
 /// A save that takes no lock.

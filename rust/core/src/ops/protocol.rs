@@ -18,7 +18,7 @@ pub enum Request {
     Respawn(Option<ScopedId>),
     Travel(ScopedId),
     TravelNearby(ScopedId),
-    QuickSave,
+    Save(SaveRoutes),
     /// A site's Save action, which goes where automatic saves go.
     SaveAt(ScopedId),
     Load,
@@ -39,7 +39,7 @@ impl Request {
             | Self::SaveAt(site)
             | Self::Action(site) => Some(site),
             Self::Respawn(site) => site.as_ref(),
-            Self::Reset(..) | Self::QuickSave | Self::Load | Self::NewGame => None,
+            Self::Reset(..) | Self::Save(_) | Self::Load | Self::NewGame => None,
         }
     }
 }

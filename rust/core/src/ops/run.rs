@@ -130,7 +130,11 @@ impl Operation {
             self.wait = None;
         }
         let (awaited, limit, setting) = match self.wait.as_ref()? {
-            Wait::Barrier(_) => ("WSRF.continue_transition", timeouts.transition, "transition_"),
+            Wait::Barrier(_) => (
+                "WSRF.continue_transition",
+                timeouts.transition,
+                "transition_",
+            ),
             Wait::Task { task, .. } if *task == Task::FadeOut => {
                 (task.awaited(), timeouts.transition, "transition_")
             }
@@ -177,7 +181,12 @@ impl Operation {
     }
 
     fn outcome_as(&self, kind: Kind, earlier_warnings: usize) -> Outcome {
-        let warnings: Vec<_> = self.warnings.iter().skip(earlier_warnings).cloned().collect();
+        let warnings: Vec<_> = self
+            .warnings
+            .iter()
+            .skip(earlier_warnings)
+            .cloned()
+            .collect();
         let status = match &self.problem {
             Some(_) if self.timed_out => Status::TimedOut,
             Some(problem) => Status::of_failure(problem.code, self.phase),
@@ -298,7 +307,9 @@ impl Machine {
                 }
             }
             Step::Barrier(Transition::NextFrame) if op.frame_passed => {}
-            Step::Barrier(transition) => (op.wait, op.waited) = (Some(Wait::Barrier(transition)), 0.0),
+            Step::Barrier(transition) => {
+                (op.wait, op.waited) = (Some(Wait::Barrier(transition)), 0.0)
+            }
             Step::AwaitLock | Step::AwaitWrites => {}
             Step::Unlock => op.holds_lock = false,
             Step::CheckSite => _ = op.site.as_ref().map(|site| self.loaded(site)).transpose()?,
@@ -318,7 +329,8 @@ impl Machine {
             }
             Step::Depart(mut trip) => {
                 let is_loaded = (trip.site()).is_some_and(|site| self.book.setup(site).is_some());
-                trip.world.take_if(|(world, _)| is_loaded || op.is_in(world));
+                trip.world
+                    .take_if(|(world, _)| is_loaded || op.is_in(world));
                 op.first(trip.departure(op.kind));
             }
             Step::Adopt => self.adopt(op),

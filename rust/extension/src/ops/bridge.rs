@@ -1,8 +1,142 @@
 //! The game's own script, which answers WSRF's questions.
 
+use godot::classes::node::{InternalMode, ProcessMode};
+use godot::classes::{ResourceLoader, Script};
 use godot::prelude::*;
+use wsrf_core::ops::{Code, Problem};
+
+use super::pump::wait;
+use crate::state::shared;
+use crate::{engine, settings};
+
+/// The base class of a bridge: the one script through which a game answers WSRF's questions.
+///
+/// Name the script in the setting `wsrf/bridge/script`, or assign an instance to [member WSRF.bridge].
+/// WSRF puts it in the tree. Any other object with some of these methods will do as well.
+///
+/// All are optional. Those that do work may `await`, under `wsrf/operations/timeout_seconds`, and fail
+/// by returning `false`:
+///
+/// - `_apply_rest_effects(ticket)`: heal and refill, after a rest's reset and before its save.
+/// - `_change_world(scene_path)`: bring that level in your own way, and return once it is in the tree.
+/// - `_prepare_destination(site_info)`: load the room that holds the site, before anyone is moved.
+/// - `_place_player(node, transform)`: move an unusual player, in place of WSRF.
+/// - `_handle_travel_failure(result)`: find the player a place after a respawn, travel or load failed.
+/// - `_save_project(data, slot)`: store WSRF's data in the game's own save.
+///
+/// These answer at once:
+///
+/// - `_get_player(player_index)`: that player's node, or null to let WSRF find it.
+/// - `_get_tags(player_index)`: the tags that menu actions ask about.
+/// - `_check_action(action, site_id, player_index)`: the last word on a [WSRFMenuAction].
+// The hooks are not declared as virtual methods, which would forbid either `-> void` or `-> bool`.
+#[derive(GodotClass)]
+#[class(init, base = Node, rename = WSRFBridge)]
+pub struct Bridge {}
+
+/// Variants keep a reference-counted bridge alive, and bear with a node that was freed.
+#[derive(Default)]
+struct Bridges {
+    assigned: Variant,
+    /// The setting's value when `made` was made from it.
+    script: GString,
+    made: Variant,
+}
+
+shared!(fn bridges() -> Bridges);
+
+pub fn get() -> Option<Gd<Object>> {
+    let assigned = bridges(|bridges| bridges.assigned.try_to().ok());
+    if assigned.is_some() || !engine::is_playing() {
+        return assigned;
+    }
+    let script = settings::bridge_script();
+    if bridges(|bridges| std::mem::replace(&mut bridges.script, script.clone())) != script {
+        let made = make(&script);
+        let old = bridges(|bridges| std::mem::replace(&mut bridges.made, made));
+        if let Ok(mut old) = old.try_to::<Gd<Node>>() {
+            old.queue_free();
+        }
+        engine::defer(put_in_tree);
+    }
+    bridges(|bridges| bridges.made.try_to().ok())
+}
+
+pub fn set(bridge: Option<Gd<Object>>) {
+    // Handing back the setting's own bridge must not pin it.
+    let bridge = bridge.to_variant();
+    let is_made = bridges(|bridges| bridges.made == bridge);
+    let bridge = if is_made { Variant::nil() } else { bridge };
+    drop(bridges(|bridges| {
+        std::mem::replace(&mut bridges.assigned, bridge)
+    }));
+    if engine::is_playing() {
+        engine::defer(put_in_tree);
+    }
+}
+
+fn make(path: &GString) -> Variant {
+    if path.is_empty() {
+        return Variant::nil();
+    }
+    let mut loader = ResourceLoader::singleton();
+    let script = (loader.exists(path).then(|| loader.load(path)).flatten())
+        .and_then(|resource| resource.try_cast::<Script>().ok())
+        .filter(|script| script.can_instantiate());
+    let made = script.and_then(|mut script| script.try_call("new", &[]).ok());
+    made.unwrap_or_else(|| {
+        engine::error(format!(
+            "wsrf/bridge/script is \"{path}\", which is no script that can be made with new(). \
+             Name a script that extends WSRFBridge, or clear the setting."
+        ));
+        Variant::nil()
+    })
+}
+
+/// A bridge needs the tree in order to await a timer, and somebody must free it.
+fn put_in_tree() {
+    let (assigned, made) = bridges(|bridges| (bridges.assigned.clone(), bridges.made.clone()));
+    let assigned = assigned.try_to::<Gd<Bridge>>().map(Gd::upcast::<Node>);
+    for mut node in assigned.into_iter().chain(made.try_to()) {
+        if let Some(mut root) = engine::root().filter(|_| node.get_parent().is_none()) {
+            node.set_name("WSRFBridge");
+            node.set_process_mode(ProcessMode::ALWAYS);
+            (root.add_child_ex(&node).internal(InternalMode::BACK)).done();
+        }
+    }
+}
+
+pub fn has(hook: &str) -> bool {
+    get().is_some_and(|bridge| bridge.has_method(hook))
+}
 
 /// Calls a hook that answers at once. `None` if the bridge does not have it.
 pub fn ask(hook: &str, arguments: &[Variant]) -> Option<Variant> {
-    None
+    let mut bridge = get().filter(|bridge| bridge.has_method(hook))?;
+    let answer = bridge.try_call(hook, arguments).unwrap_or_else(|_| {
+        let count = arguments.len();
+        engine::error(format!(
+            "the bridge's {hook} can't be called with the {count} argument(s) that WSRF gives it. \
+             See WSRFBridge for its parameters."
+        ));
+        false.to_variant()
+    });
+    Some(answer)
+}
+
+/// Runs a hook that does work, if the bridge has it, and waits for it. It fails with `code`.
+pub async fn run(hook: &str, arguments: &[Variant], code: Code) -> Result<(), Problem> {
+    let Some(bridge) = get().map(|bridge| bridge.instance_id()) else {
+        return Ok(());
+    };
+    put_in_tree();
+    let answer = wait::Answer::of(ask(hook, arguments).unwrap_or_default());
+    let failure = |how| Err(Problem::new(code, format!("The bridge's {hook} {how}.")));
+    wait::until(|| match answer.take() {
+        Some(value) if value == false.to_variant() => Some(failure("returned false")),
+        Some(_) => Some(Ok(())),
+        None if !bridge.lookup_validity() => Some(failure("was freed while it waited")),
+        None => None,
+    })
+    .await
 }

@@ -1,56 +1,59 @@
-//! Operations: tickets, the pump, and the `WSRF` singleton.
-#![allow(unused)]
+//! Operations: the `WSRF` singleton, and the pump that carries out what the core's machine decides.
+//!
+//! A call goes from `api` through `requests` to the machine. Later in the frame `pump` takes the
+//! machine's commands, emits their signals and runs their `tasks`, which work on `sites`, `players`
+//! and `worlds`.
 
+mod api;
 pub mod bridge;
 mod objects;
+pub mod players;
+mod pump;
+mod quit;
+mod requests;
 mod singleton;
+pub mod sites;
+mod tasks;
+mod worlds;
 
 use godot::prelude::*;
-use wsrf_core::ops::{Code, Journey, Kind, Problem, Redirects, SiteState};
-use wsrf_core::world::ScopedId;
+use wsrf_core::ops::{Journey, Machine};
+
+use crate::state::shared;
+use crate::{engine, saving};
 
 pub use objects::{ResultObject, SiteInfo, Ticket};
+pub use quit::{flush_saves, save_before_quit};
+pub use requests::{act, activate, discover, interact, quick_load, refuse, rest, save_at};
 pub use singleton::Wsrf;
+pub use worlds::redirects;
 
-pub fn start() {}
-pub fn end_frame() {}
-pub fn stop() {}
-
-/// A ticket that is already over. Its `completed` still comes, later in the frame.
-pub fn refuse(kind: Kind, site: Option<ScopedId>, player: i64, problem: Problem) -> Gd<Ticket> {
-    Ticket::open(0, kind, site.as_ref(), player)
+shared! {
+    /// For questions and for the book. Whatever may change a ticket goes through [`pump::drive`].
+    fn machine() -> Machine
 }
 
-/// An operation of kind `action`. The pump runs `work`, which gives warnings or a failure.
-pub fn act(
-    site: ScopedId,
-    player: i64,
-    work: impl FnOnce() -> Result<Vec<String>, Problem> + 'static,
-) -> Gd<Ticket> {
-    Ticket::open(0, Kind::Action, Some(&site), player)
+pub fn start() {
+    quit::watch();
+    worlds::start();
+    engine::defer(|| _ = bridge::get());
+    saving::start();
 }
 
-pub fn discover(site: &Variant, player: i64) -> Gd<Ticket> {
-    Ticket::open(0, Kind::Discover, None, player)
+pub fn end_frame() {
+    worlds::end_frame();
+    players::end_frame();
+    pump::end_frame();
+    saving::end_frame();
 }
-pub fn activate(site: &Variant, player: i64) -> Gd<Ticket> {
-    Ticket::open(0, Kind::Activate, None, player)
+
+pub fn stop() {
+    pump::stop();
+    saving::stop();
 }
-pub fn interact(site: &Variant, player: i64) -> Gd<Ticket> {
-    Ticket::open(0, Kind::Activate, None, player)
-}
-pub fn rest(site: &Variant, player: i64) -> Gd<Ticket> {
-    Ticket::open(0, Kind::Rest, None, player)
-}
-/// A save to the active slot, by the routes of `wsrf/save/mode`: the menu's Save.
-pub fn save_at(site: &Variant, player: i64) -> Gd<Ticket> {
-    Ticket::open(0, Kind::Save, None, player)
-}
-pub fn quick_load(slot: &str) -> Gd<Ticket> {
-    Ticket::open(0, Kind::Load, None, 0)
-}
+
 pub fn is_busy() -> bool {
-    false
+    machine(|machine| machine.is_busy())
 }
 
 /// What the slot name "" means.
@@ -58,49 +61,14 @@ pub fn active_slot() -> String {
     Wsrf::singleton().bind().active_slot.to_string()
 }
 
-/// All that a save needs besides the ledger, with the players' places as they are now.
+/// All that a save needs besides the ledger, as it is now. May run the bridge's `_get_player`.
 pub fn journey() -> Journey {
-    Journey::default()
+    sites::refresh_all();
+    players::note_places();
+    machine(|machine| machine.book.journey().clone())
 }
 
-pub fn redirects() -> Redirects {
-    Redirects::default()
-}
-
-/// The book of sites.
-pub mod sites {
-    use super::*;
-
-    /// A `RestSite` is in the tree with its actor's components. Call it again when its values change.
-    pub fn register(site: &Gd<Node>) {}
-    pub fn unregister(site: InstanceId) {}
-    /// A player came into the site's proximity area.
-    pub fn touch(site: &Gd<Node>, player: u32) {}
-    /// The ID of a `RestSite`, its actor or a site ID, or why requests for it are refused.
-    pub fn identify(site: &Variant) -> Result<ScopedId, Problem> {
-        Err(Problem::new(Code::UnknownSite, ""))
-    }
-    pub fn state(site: &ScopedId) -> SiteState {
-        SiteState::Undiscovered
-    }
-    /// The `RestSite` node, if it is loaded.
-    pub fn find(site: &ScopedId) -> Option<Gd<Node>> {
-        None
-    }
-    /// Every discovered site that is a travel destination and not destroyed, by world and name.
-    pub fn destinations() -> Vec<Gd<SiteInfo>> {
-        Vec::new()
-    }
-}
-
-pub mod players {
-    use super::*;
-
-    pub fn find(index: u32) -> Option<Gd<Node>> {
-        None
-    }
-    /// The index of the player that `node` is, or is a part of.
-    pub fn index_of(node: &Gd<Node>) -> Option<u32> {
-        None
-    }
+/// Whether the node is in the tree, and not about to be freed.
+fn is_present(node: &Gd<Node>) -> bool {
+    node.is_inside_tree() && !engine::is_leaving(node)
 }

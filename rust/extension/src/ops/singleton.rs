@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use wsrf_core::world::reason;
 
-use super::{ResultObject, Ticket};
+use super::{ResultObject, Ticket, bridge};
 use crate::world::{ReportObject, RequestObject};
 
 /// The bonfire loop: resets, rest sites, respawning, fast travel and saves.
@@ -134,12 +134,14 @@ impl Wsrf {
     /// Returns [member bridge].
     #[func]
     fn get_bridge(&self) -> Option<Gd<Object>> {
-        None
+        bridge::get()
     }
 
     /// Sets [member bridge].
     #[func]
-    fn set_bridge(&mut self, bridge: Option<Gd<Object>>) {}
+    fn set_bridge(&mut self, bridge: Option<Gd<Object>>) {
+        bridge::set(bridge);
+    }
 
     /// Returns [member REASON_MANUAL].
     #[func]

@@ -1,8 +1,7 @@
 //! `WSRFTicket`.
 
 use godot::prelude::*;
-use wsrf_core::ops::{Kind, OpId, Phase};
-use wsrf_core::world::ScopedId;
+use wsrf_core::ops::{Admission, Phase};
 
 use super::{ResultObject, id_text};
 
@@ -68,15 +67,15 @@ impl Ticket {
 }
 
 impl Ticket {
-    pub fn open(id: OpId, kind: Kind, site: Option<&ScopedId>, player: i64) -> Gd<Self> {
+    pub fn open(admission: &Admission, player: i64) -> Gd<Self> {
         Gd::from_init_fn(|base| Self {
-            id,
-            kind: kind.as_str().into(),
-            site_id: id_text(site),
+            id: admission.id,
+            kind: admission.kind.as_str().into(),
+            site_id: id_text(admission.site.as_ref()),
             player_index: player,
             phase: Phase::Validate.as_str().into(),
             progress: 0.0,
-            accepted: true,
+            accepted: admission.accepted,
             result: None,
             has_completed: false,
             base,

@@ -1,0 +1,86 @@
+//! Rest sites.
+
+use godot::prelude::*;
+use wsrf_core::ops::{Book, SiteState};
+use wsrf_core::world::ScopedId;
+
+use crate::ops::objects::id_text;
+use crate::ops::{SiteInfo, Ticket, Wsrf, machine, pump, requests, sites};
+use crate::sites::RestSite;
+
+#[godot_api(secondary)]
+impl Wsrf {
+    /// Marks a site as found, whatever its `discovery_mode`. That does not light it. Here and in every
+    /// such call, `site` is a [RestSite], its actor or a site ID.
+    #[func]
+    fn discover_site(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        requests::discover(&site, player_index)
+    }
+
+    /// Lights a site, whatever its `activation_mode`, and makes it the player's current site and
+    /// checkpoint. A rest, a save and the menu follow as the site is set up.
+    #[func]
+    fn activate_site(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        requests::activate(&site, player_index)
+    }
+
+    /// Rests at a site: lights it if need be, resets its region, lets the game heal, and saves.
+    #[func]
+    fn rest(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        requests::rest(&site, player_index)
+    }
+
+    /// What the interact button does: activates an inactive site in interaction mode, and opens the
+    /// menu of an active one.
+    #[func]
+    fn interact(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        requests::interact(&site, player_index)
+    }
+
+    /// Makes a site, loaded or not, the player's checkpoint and current site. It does not save. False
+    /// unless the site is activated and `is_respawn_point`.
+    #[func]
+    fn set_checkpoint(site: Variant, #[opt(default = 0)] player_index: i64) -> bool {
+        match (sites::identify(&site), u32::try_from(player_index)) {
+            (Ok(site), Ok(player)) => pump::drive(|machine| machine.set_checkpoint(&site, player)),
+            _ => false,
+        }
+    }
+
+    /// One of the `RestSite.STATE_` constants. An unknown site counts as undiscovered.
+    #[func]
+    fn get_site_state(site: Variant) -> i64 {
+        sites::identify(&site).map_or(SiteState::Undiscovered, |site| sites::state(&site)) as i64
+    }
+
+    /// The ID of the site at which the player respawns, or empty.
+    #[func]
+    fn get_checkpoint(#[opt(default = 0)] player_index: i64) -> GString {
+        site_of(player_index, Book::checkpoint)
+    }
+
+    /// The ID of the site that the player last activated, rested at or arrived at, or empty.
+    #[func]
+    fn get_current_site(#[opt(default = 0)] player_index: i64) -> GString {
+        site_of(player_index, Book::current)
+    }
+
+    /// Every discovered site, loaded or not, by world and name.
+    #[func]
+    fn get_sites() -> Array<Gd<SiteInfo>> {
+        sites::discovered().into_iter().collect()
+    }
+
+    /// The site with this ID, or null if it is not loaded.
+    #[func]
+    fn find_site(site_id: GString) -> Option<Gd<RestSite>> {
+        sites::find(&ScopedId::parse(&site_id.to_string())?)?
+            .try_cast()
+            .ok()
+    }
+}
+
+fn site_of(player: i64, pick: fn(&Book, u32) -> Option<&ScopedId>) -> GString {
+    let player = u32::try_from(player).ok();
+    machine(|machine| id_text(player.and_then(|player| pick(&machine.book, player))))
+}

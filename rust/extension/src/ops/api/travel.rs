@@ -1,0 +1,97 @@
+//! Respawning, fast travel, players and worlds.
+
+use godot::prelude::*;
+use wsrf_core::ops::{Kind, Request};
+
+use crate::engine;
+use crate::ops::{Ticket, Wsrf, players, pump, requests};
+use crate::world::{self, World};
+
+#[godot_api(secondary)]
+impl Wsrf {
+    /// Call this when a player has died. It resets the checkpoint's region, revives the player and puts
+    /// it on the respawn point, in whichever world that is.
+    #[func]
+    fn respawn(#[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        requests::respawn(player_index)
+    }
+
+    /// Like [method respawn], at any activated site that `is_respawn_point`. The checkpoint stays.
+    #[func]
+    fn respawn_at(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        requests::at_site(Kind::Respawn, &site, player_index, |site| {
+            Request::Respawn(Some(site))
+        })
+    }
+
+    /// Takes a player to the arrival point of an activated site that `is_travel_destination`, in any
+    /// world. A change of world brings every player. Nothing is reset.
+    #[func]
+    fn fast_travel(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        requests::at_site(Kind::Travel, &site, player_index, Request::Travel)
+    }
+
+    /// Like [method fast_travel], but refuses a site in another world with `other_world`.
+    #[func]
+    fn fast_travel_same_world(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        requests::at_site(Kind::Travel, &site, player_index, Request::TravelNearby)
+    }
+
+    /// Says which node is a player, where no group and no `is_player` does. Null takes that back.
+    #[func]
+    fn set_player(node: Variant, #[opt(default = 0)] player_index: i64) {
+        match (
+            node.try_to::<Option<Gd<Node>>>(),
+            u32::try_from(player_index),
+        ) {
+            (Ok(node), Ok(index)) => players::assign(node.as_ref(), index),
+            _ => engine::error(format!(
+                "set_player needs a node and an index from 0 up, but got {node} and {player_index}."
+            )),
+        }
+    }
+
+    /// The node of a player, or null while there is none.
+    #[func]
+    fn get_player(#[opt(default = 0)] player_index: i64) -> Option<Gd<Node>> {
+        players::find(u32::try_from(player_index).ok()?)
+    }
+
+    /// Puts a player somewhere, at rest, later in this frame, and resets nothing. `transform` is a global
+    /// `Transform2D` or `Transform3D`, or a position alone. False if there is no such player, or it
+    /// can't stand there.
+    #[func]
+    fn place_player(transform: Variant, #[opt(default = 0)] player_index: i64) -> bool {
+        let index = u32::try_from(player_index).ok();
+        let Some((index, player)) = index.and_then(|index| Some((index, players::find(index)?)))
+        else {
+            return false;
+        };
+        let Some(pose) = players::pose_for(&player, &transform) else {
+            engine::error(format!(
+                "place_player can't put {} at {transform}. A 2D player needs a finite Transform2D or \
+                 Vector2, and a 3D player a Transform3D or Vector3.",
+                engine::describe(&player)
+            ));
+            return false;
+        };
+        pump::later(move || players::place(index, pose));
+        true
+    }
+
+    /// The ID of the world that a node is in. Empty outside every level, as under an autoload.
+    #[func]
+    fn get_world_id(node: Variant) -> GString {
+        id_of(node.try_to().ok().and_then(|node| world::world_of(&node)))
+    }
+
+    /// The ID of the world that entered last, or empty.
+    #[func]
+    fn get_current_world_id() -> GString {
+        id_of(world::current_world())
+    }
+}
+
+fn id_of(world: Option<World>) -> GString {
+    world.map_or_else(GString::new, |world| GString::from(&*world.id))
+}

@@ -1,0 +1,79 @@
+//! The core's plain [`Pose`] as the engine's transforms, and back.
+
+use godot::prelude::*;
+use wsrf_core::ops::Pose;
+
+pub enum Transform {
+    Flat(Transform2D),
+    Spatial(Transform3D),
+}
+
+impl From<Pose> for Transform {
+    fn from(pose: Pose) -> Self {
+        match pose {
+            Pose::Flat(numbers) => {
+                let [a, b, origin] = [0, 2, 4].map(|at| Vector2::new(numbers[at], numbers[at + 1]));
+                Self::Flat(Transform2D::from_cols(a, b, origin))
+            }
+            Pose::Spatial(numbers) => {
+                let column =
+                    |at: usize| Vector3::new(numbers[at], numbers[at + 1], numbers[at + 2]);
+                let [a, b, c, origin] = [0, 3, 6, 9].map(column);
+                Self::Spatial(Transform3D::from_cols(a, b, c, origin))
+            }
+        }
+    }
+}
+
+impl Transform {
+    pub fn to_variant(&self) -> Variant {
+        match self {
+            Self::Flat(transform) => transform.to_variant(),
+            Self::Spatial(transform) => transform.to_variant(),
+        }
+    }
+}
+
+fn flat(Transform2D { a, b, origin }: Transform2D) -> Pose {
+    Pose::Flat([a.x, a.y, b.x, b.y, origin.x, origin.y])
+}
+
+fn spatial(Transform3D { basis, origin: o }: Transform3D) -> Pose {
+    let [a, b, c] = basis.to_cols();
+    Pose::Spatial([a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z, o.x, o.y, o.z])
+}
+
+/// `None` outside the tree, and for a node that is neither 2D nor 3D.
+pub fn pose_of(node: &Gd<Node>) -> Option<Pose> {
+    if !node.is_inside_tree() {
+        return None;
+    }
+    match node.clone().try_cast::<Node3D>() {
+        Ok(node) => Some(spatial(node.get_global_transform())),
+        Err(node) => Some(flat(node.try_cast::<Node2D>().ok()?.get_global_transform())),
+    }
+}
+
+/// Reads a transform, or a position at which `player` keeps its facing. `None` if it does not suit it.
+pub fn pose_for(player: &Gd<Node>, place: &Variant) -> Option<Pose> {
+    let pose = match Transform::from(pose_of(player)?) {
+        Transform::Flat(now) => {
+            let moved = place.try_to().map(|origin| Transform2D { origin, ..now });
+            flat(moved.or_else(|_| place.try_to()).ok()?)
+        }
+        Transform::Spatial(now) => {
+            let moved = place.try_to().map(|origin| Transform3D { origin, ..now });
+            spatial(moved.or_else(|_| place.try_to()).ok()?)
+        }
+    };
+    pose.is_finite().then_some(pose)
+}
+
+/// `None` between a 2D and a 3D pose.
+pub fn distance(a: Pose, b: Pose) -> Option<f32> {
+    match (a.into(), b.into()) {
+        (Transform::Flat(a), Transform::Flat(b)) => Some(a.origin.distance_to(b.origin)),
+        (Transform::Spatial(a), Transform::Spatial(b)) => Some(a.origin.distance_to(b.origin)),
+        _ => None,
+    }
+}

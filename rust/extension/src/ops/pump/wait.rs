@@ -1,0 +1,76 @@
+//! What a task can await. A task must hold no node across an await: the game may free it meanwhile.
+
+use std::cell::Cell;
+use std::future::poll_fn;
+use std::rc::Rc;
+use std::task::Poll;
+
+use godot::classes::Engine;
+use godot::classes::object::ConnectFlags;
+use godot::prelude::*;
+
+use super::{is_finishing, pump, wake};
+use crate::world;
+
+/// `check` runs now, and then at least once in each frame.
+pub async fn until<T>(mut check: impl FnMut() -> Option<T>) -> T {
+    poll_fn(|_| check().map_or(Poll::Pending, Poll::Ready)).await
+}
+
+/// Gives up after some frames. False if it did.
+pub async fn a_few_frames_for(mut condition: impl FnMut() -> bool) -> bool {
+    const FRAMES: u64 = 8;
+    let last = pump(|pump| pump.frames) + FRAMES;
+    until(|| match condition() {
+        true => Some(true),
+        false => (pump(|pump| pump.frames) >= last).then_some(false),
+    })
+    .await
+}
+
+/// Until new actors have their baselines, which is before the next physics step.
+pub async fn settled() {
+    until(|| (world::is_settled() || is_finishing()).then_some(())).await;
+}
+
+/// Until the physics server has taken a step with what is in the tree now.
+pub async fn physics_step() {
+    let begun = || Engine::singleton().get_physics_frames();
+    let is_in_step = || Engine::singleton().is_in_physics_frame();
+    let taken = || begun() - u64::from(is_in_step());
+    let before = taken();
+    until(|| (taken() > before).then_some(())).await;
+}
+
+/// What a hook returned, or will return once it has finished awaiting.
+pub struct Answer(Rc<Cell<Option<Variant>>>);
+
+impl Answer {
+    pub fn of(returned: Variant) -> Self {
+        let coroutine = (returned.try_to::<Gd<Object>>().ok())
+            .filter(|object| object.is_class("GDScriptFunctionState"))
+            .map(|state| Signal::from_object_signal(&state, "completed"));
+        let signal = coroutine.or_else(|| returned.try_to::<Signal>().ok());
+        let Some(signal) = signal.filter(|signal| signal.object().is_some()) else {
+            return Self(Rc::new(Cell::new(Some(returned))));
+        };
+        let answer = Rc::new(Cell::new(None));
+        let slot = Rc::downgrade(&answer);
+        let receive = Callable::from_fn("wsrf_answer", move |arguments| {
+            if let Some(slot) = slot.upgrade() {
+                slot.set(Some(
+                    arguments
+                        .first()
+                        .map_or_else(Variant::nil, |&value| value.clone()),
+                ));
+                wake();
+            }
+        });
+        signal.connect_flags(&receive, ConnectFlags::ONE_SHOT);
+        Self(answer)
+    }
+
+    pub fn take(&self) -> Option<Variant> {
+        self.0.take()
+    }
+}

@@ -1,0 +1,268 @@
+//! Keeps the book's picture of the loaded sites true, and finds a site by whatever names it.
+
+use std::collections::BTreeMap;
+
+use godot::prelude::*;
+use wsrf_core::ops::{Code, LoadedSite, Pose, Problem, SiteRecord, SiteState, Spot};
+use wsrf_core::world::ScopedId;
+
+use super::players::{self, pose_of};
+use super::{SiteInfo, machine, pump, requests, worlds};
+use crate::sites::{RestSite, describe};
+use crate::state::shared;
+use crate::{engine, world};
+
+#[derive(Default)]
+struct Register {
+    /// Every `RestSite` in the tree, with its ID once it has one.
+    ids: BTreeMap<InstanceId, Option<ScopedId>>,
+    nodes: BTreeMap<ScopedId, InstanceId>,
+    /// Those that have entered, perhaps before their actor's component, and were not looked at yet.
+    newcomers: Vec<InstanceId>,
+}
+
+shared!(fn register_of() -> Register);
+
+/// A `RestSite` has entered the tree, or its values have changed. Runs no game code.
+pub fn register(site: &Gd<Node>) {
+    let node = site.instance_id();
+    if register_of(|register| register.ids.contains_key(&node)) {
+        _ = enrol(site);
+        return;
+    }
+    let is_first = register_of(|register| {
+        register.ids.insert(node, None);
+        register.newcomers.push(node);
+        register.newcomers.len() == 1
+    });
+    if is_first {
+        // A player that the game frees can come back only if WSRF has seen it.
+        pump::later(|| _ = players::all());
+    }
+    pump::later(move || welcome(node));
+}
+
+fn welcome(node: InstanceId) {
+    enrol_newcomers();
+    let Some(site) = engine::node(node).filter(super::is_present) else {
+        return;
+    };
+    match enrol(&site) {
+        Ok(id) => emit_state(&id),
+        Err(problem) if problem.code == Code::NoStableId => engine::error(problem),
+        Err(_) => {}
+    }
+}
+
+pub fn unregister(site: InstanceId) {
+    let gone = register_of(|register| {
+        let id = register.ids.remove(&site)??;
+        // The node that replaces it may have come first.
+        (register.nodes.get(&id) == Some(&site)).then(|| register.nodes.remove_entry(&id))?
+    });
+    if let Some((id, _)) = gone {
+        machine(|machine| machine.book.unload(&id));
+    }
+}
+
+/// A player has come into the site's proximity area. Runs no game code.
+pub fn touch(site: &Gd<Node>, player: u32) {
+    if let Ok(id) = enrol(site)
+        && !players::has_just_arrived(player, &id)
+    {
+        pump::later(move || requests::touch(id, player));
+    }
+}
+
+/// The ID of a `RestSite`, its actor or a site ID, or why requests for it are refused.
+pub fn identify(site: &Variant) -> Result<ScopedId, Problem> {
+    let unknown = |why: &str| {
+        let message = format!("{site} {why}. Pass a RestSite in the tree, its actor or a site ID.");
+        Problem::new(Code::UnknownSite, message)
+    };
+    if let Ok(node) = site.try_to::<Gd<Node>>() {
+        let family = std::iter::once(node.clone()).chain(engine::children(&node));
+        let site = family
+            .filter_map(|node| node.try_cast::<RestSite>().ok())
+            .next();
+        let site = site.ok_or_else(|| unknown("is no rest site"))?;
+        return match site.is_inside_tree() {
+            true => enrol(&site.upcast()),
+            false => Err(unknown("is not in the tree")),
+        };
+    }
+    let text = site.try_to_relaxed::<GString>().ok();
+    let id = text.and_then(|text| ScopedId::parse(&text.to_string()));
+    let id = id.ok_or_else(|| unknown("names no site"))?;
+    refresh(&id)?;
+    match machine(|machine| machine.book.record(&id).is_some()) {
+        true => Ok(id),
+        false => Err(unknown("is neither loaded nor discovered")),
+    }
+}
+
+pub fn state(site: &ScopedId) -> SiteState {
+    machine(|machine| machine.book.state(site))
+}
+
+/// The `RestSite` node, if it is loaded.
+pub fn find(site: &ScopedId) -> Option<Gd<Node>> {
+    enrol_newcomers();
+    engine::node(register_of(|register| register.nodes.get(site).copied())?)
+}
+
+pub fn loaded() -> Vec<ScopedId> {
+    enrol_newcomers();
+    register_of(|register| register.nodes.keys().cloned().collect())
+}
+
+/// Reads a site's values anew if it is loaded, since a game or a profile may change them at any time.
+pub fn refresh(site: &ScopedId) -> Result<(), Problem> {
+    find(site).map_or(Ok(()), |node| enrol(&node).map(drop))
+}
+
+/// Likewise for every site that a save or a list describes.
+pub fn refresh_all() {
+    let discovered = |site: &ScopedId| state(site) != SiteState::Undiscovered;
+    (loaded().into_iter().filter(discovered)).for_each(|site| _ = refresh(&site));
+}
+
+pub fn info(site: &ScopedId) -> Option<Gd<SiteInfo>> {
+    machine(|machine| {
+        let route = machine.book.journey().routes.get(&site.world);
+        Some(SiteInfo::of(site, machine.book.record(site)?, route))
+    })
+}
+
+/// Every discovered site, by world and name.
+pub fn discovered() -> Vec<Gd<SiteInfo>> {
+    listed(|_, _| true)
+}
+
+/// Those of them that are travel destinations and not destroyed.
+pub fn destinations() -> Vec<Gd<SiteInfo>> {
+    listed(|id, site| site.travel.is_some() && !world::is_destroyed(id))
+}
+
+fn listed(keep: fn(&ScopedId, &SiteRecord) -> bool) -> Vec<Gd<SiteInfo>> {
+    refresh_all();
+    machine(|machine| {
+        let journey = machine.book.journey();
+        (journey.sites_by_name().into_iter())
+            .filter(|(id, site)| keep(id, site))
+            .map(|(id, site)| SiteInfo::of(id, site, journey.routes.get(&id.world)))
+            .collect()
+    })
+}
+
+/// Where a spot is. A site's own point, or else its actor's place: never its other point.
+pub fn locate(spot: &Spot) -> Result<Pose, Problem> {
+    let (id, point) = match spot {
+        Spot::Pose(pose) => return Ok(*pose),
+        Spot::RespawnPoint(id) => (id, "respawn_point"),
+        Spot::ArrivalPoint(id) => (id, "arrival_point"),
+    };
+    let site = find(id).ok_or_else(|| missing(id, "is gone"))?;
+    let marker = describe(&site).and_then(|site| match spot {
+        Spot::RespawnPoint(_) => site.respawn_point,
+        _ => site.arrival_point,
+    });
+    let pose = (marker.into_iter().chain(site.get_parent())).find_map(|node| pose_of(&node));
+    pose.ok_or_else(|| {
+        let site = engine::describe(&site);
+        let message = format!("{site} has no place to stand. Set its {point} to a 2D or 3D node.");
+        Problem::new(Code::NoPlace, message)
+    })
+}
+
+pub fn missing(site: &ScopedId, how: &str) -> Problem {
+    let label = machine(|machine| machine.book.record(site).map(SiteRecord::label));
+    let label = label.unwrap_or_else(|| format!("The site {site}"));
+    Problem::new(Code::SiteMissing, format!("{label} {how}."))
+}
+
+/// Emits a signal of the `RestSite`, if it is loaded.
+pub fn emit(site: &ScopedId, signal: &str, arguments: &[Variant]) {
+    if let Some(mut site) = find(site) {
+        site.emit_signal(signal, arguments);
+    }
+}
+
+pub fn emit_state(site: &ScopedId) {
+    emit(site, "state_restored", vslice![state(site) as i64]);
+}
+
+fn enrol_newcomers() {
+    let newcomers = register_of(|register| std::mem::take(&mut register.newcomers));
+    for site in newcomers.into_iter().filter_map(engine::node) {
+        _ = enrol(&site);
+    }
+}
+
+/// Writes the site into the book as it is now.
+fn enrol(site: &Gd<Node>) -> Result<ScopedId, Problem> {
+    let actor = site.get_parent().filter(|_| site.is_inside_tree());
+    let identity = actor
+        .as_ref()
+        .and_then(world::identity)
+        .filter(|identity| identity.lasting);
+    let (Some(actor), Some(identity), Some(description)) = (actor, identity, describe(site)) else {
+        return Err(no_stable_id(site));
+    };
+    let (id, node) = (identity.id, site.instance_id());
+    if register_of(|register| {
+        register
+            .ids
+            .get(&node)
+            .is_some_and(|old| old.as_ref() != Some(&id))
+    }) {
+        unregister(node);
+    }
+    register_of(|register| {
+        register.ids.insert(node, Some(id.clone()));
+        register.nodes.insert(id.clone(), node);
+    });
+    let setup =
+        (description.values).inspect_err(|_| machine(|machine| machine.book.unload(&id)))?;
+    let world = world::world_of(&actor);
+    let (path, room) = worlds::address(&actor, world.as_ref());
+    let record = SiteRecord {
+        display_name: description.display_name,
+        region: description.region,
+        thumbnail: description.thumbnail,
+        pose: pose_of(&actor),
+        path,
+        room,
+        ..SiteRecord::default()
+    };
+    let route = world.as_ref().map(worlds::route_to);
+    machine(|machine| {
+        machine.book.describe(
+            id.clone(),
+            LoadedSite {
+                record,
+                setup,
+                route,
+            },
+        )
+    });
+    Ok(id)
+}
+
+fn no_stable_id(site: &Gd<Node>) -> Problem {
+    let remedy = match site
+        .get_parent()
+        .is_some_and(|actor| world::is_actor(&actor))
+    {
+        true => {
+            "its actor has no lasting ID. Give the StateComponent a stable_id or, if the game spawns \
+             the site, call WSRF.assign_id(actor, id) before add_child"
+        }
+        false => "its parent has no StateComponent. Add one beside the RestSite",
+    };
+    let message = format!(
+        "The rest site {} can't be used: {remedy}.",
+        engine::describe(site)
+    );
+    Problem::new(Code::NoStableId, message)
+}

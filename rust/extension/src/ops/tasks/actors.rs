@@ -1,0 +1,73 @@
+//! The tasks that change actors: resets, restores, and bringing players back.
+
+use wsrf_core::ops::{Cause, Problem, Reply, warnings_of};
+use wsrf_core::world::{Ledger, Report, ResetRequest, ScopedId, reason};
+
+use crate::ops::players;
+use crate::ops::pump::{Errand, wait};
+use crate::saving;
+use crate::world::{self, Job, Target};
+
+pub async fn reset(request: &ResetRequest, actor: Option<ScopedId>) -> Reply {
+    let target = actor.map_or(Target::Region, Target::Actor);
+    Reply::Report(finish(world::reset(request, target)).await)
+}
+
+pub async fn restore(ledger: Ledger, cause: Cause, errand: &Errand) -> Reply {
+    match cause {
+        Cause::Load => errand.receipt.take().into_iter().for_each(saving::adopt),
+        Cause::NewGame => saving::forget(),
+        Cause::RollBack => {}
+    }
+    let report = finish(world::restore(ledger)).await;
+    match cause {
+        Cause::RollBack => Reply::Report(report),
+        Cause::Load | Cause::NewGame => Reply::Warnings(warnings_of(&report)),
+    }
+}
+
+/// Sees that the player is there, and all who left the old world with it.
+pub async fn muster(player: u32, errand: &Errand) -> Result<Reply, Problem> {
+    gather(player, errand).await;
+    let warnings = match players::find(player) {
+        Some(_) => Vec::new(),
+        None => reset_player(player, reason::MANUAL).await,
+    };
+    confirm(player, warnings)
+}
+
+pub async fn revive(player: u32, errand: &Errand) -> Result<Reply, Problem> {
+    gather(player, errand).await;
+    confirm(player, reset_player(player, reason::PLAYER_DEATH).await)
+}
+
+/// A level may add its players a little late, so WSRF waits before it makes them itself.
+async fn gather(leader: u32, errand: &Errand) {
+    let mut party = errand.company.take();
+    party.insert(0, leader);
+    let is_known = |&player: &u32| players::find(player).is_some() || players::was_freed(player);
+    wait::a_few_frames_for(|| party.iter().all(is_known)).await;
+    for player in party {
+        if !is_known(&player) {
+            players::make(player);
+            wait::settled().await;
+        }
+    }
+}
+
+async fn reset_player(player: u32, reason: &str) -> Vec<String> {
+    let request = ResetRequest::new("", reason, false);
+    warnings_of(&finish(world::reset(&request, Target::Player(player))).await)
+}
+
+fn confirm(player: u32, warnings: Vec<String>) -> Result<Reply, Problem> {
+    match players::find(player) {
+        Some(_) => Ok(Reply::Warnings(warnings)),
+        None => Err(Problem::no_player(player.into())),
+    }
+}
+
+async fn finish(job: Job) -> Report {
+    wait::settled().await;
+    job.report()
+}

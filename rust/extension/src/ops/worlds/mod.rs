@@ -1,0 +1,155 @@
+//! Worlds as places to go to: the way into each, changing them, and streaming their rooms.
+
+mod cell;
+mod change;
+mod ground;
+mod loading;
+mod succession;
+
+use std::collections::BTreeMap;
+
+use godot::classes::object::ConnectFlags;
+use godot::prelude::*;
+use wsrf_core::ops::{Host, Redirects, Route};
+use wsrf_core::world::{FileRef, WorldId};
+
+use super::{is_present, players, pump};
+use crate::state::shared;
+use crate::world::{self, World};
+use crate::{engine, files, settings};
+
+pub use change::{Fetched, enter, fetch};
+pub use ground::{Ground, await_ground, find_site, prepare};
+
+shared!(fn last_world() -> Option<(InstanceId, WorldId)>);
+
+shared! {
+    /// Finding a file's UID reads the file, and every site of a level asks for the same few.
+    fn scene_files() -> BTreeMap<String, FileRef>
+}
+
+pub fn start() {
+    // The first level has a physics step before its first frame ends.
+    if let Some(mut tree) = engine::tree() {
+        let notice = Callable::from_fn("wsrf_first_world", |_| notice_change());
+        tree.connect_flags("physics_frame", &notice, ConnectFlags::ONE_SHOT);
+    }
+}
+
+pub fn end_frame() {
+    notice_change();
+    loading::end_frame();
+    cell::end_frame();
+}
+
+/// Tells the game when another world has become current, whoever changed it.
+fn notice_change() {
+    let Some(world) = world::current_world() else {
+        return;
+    };
+    let last = last_world(|last| last.replace((world.root, world.id.clone())));
+    if last.as_ref().is_none_or(|(root, _)| *root != world.root) {
+        players::begin_world();
+    }
+    if last.is_none_or(|(_, id)| id != world.id) {
+        pump::later(move || engine::announce("world_changed", vslice![&*world.id]));
+    }
+}
+
+/// The current world, and that of the main scene which may hold it.
+pub fn loaded() -> Vec<WorldId> {
+    let main = current_scene().and_then(|scene| world::world_of(&scene));
+    (world::current_world().into_iter().chain(main))
+        .filter(|world| root_of(world).is_some())
+        .map(|world| world.id)
+        .collect()
+}
+
+/// A scene may be named by its path, though its world is known by its UID.
+pub fn redirects() -> Redirects {
+    let lasting = |id: &str| match id.starts_with("res://") {
+        true => WorldId::from(files::lasting_name(id)),
+        false => id.into(),
+    };
+    let mut pairs = Vec::new();
+    for (old, new) in settings::redirects().iter_shared() {
+        let (old, new) = (old.to_string(), lasting(&new.to_string()));
+        // A file that was only moved keeps its UID, and needs no redirect.
+        if lasting(&old) != new {
+            pairs.push((lasting(&old), new.clone()));
+        }
+        if *old != *lasting(&old) || lasting(&old) == new {
+            pairs.push((old.into(), new));
+        }
+    }
+    pairs.into_iter().collect()
+}
+
+pub fn route_to(world: &World) -> Route {
+    let root = engine::node(world.root);
+    Route {
+        name: (root.as_ref())
+            .map_or_else(String::new, |root| root.get_name().capitalize().to_string()),
+        scene: world.scene.clone(),
+        host: root.as_ref().and_then(host_of),
+    }
+}
+
+fn host_of(level: &Gd<Node>) -> Option<Host> {
+    let main = current_scene();
+    if main.as_ref() == Some(level) {
+        return None;
+    }
+    let main = main.filter(|main| main.is_ancestor_of(level));
+    let top = main.clone().or_else(engine::root)?;
+    Some(Host {
+        scene: main.as_ref().and_then(scene_of),
+        parent: top.get_path_to(&level.get_parent()?).to_string(),
+    })
+}
+
+/// An actor's path in its world, and the room that holds it: the nearest scene that code has
+/// added or, with none, the outermost one that the level's file holds.
+pub fn address(actor: &Gd<Node>, world: Option<&World>) -> (String, Option<FileRef>) {
+    let Some(top) = world
+        .and_then(|world| engine::node(world.root))
+        .or_else(engine::root)
+    else {
+        return Default::default();
+    };
+    let above = engine::lineage(actor)
+        .take_while(|node| *node != top)
+        .skip(1);
+    let rooms: Vec<_> = above
+        .filter(|node| !node.get_scene_file_path().is_empty())
+        .collect();
+    let room = (rooms.iter().find(|room| room.get_owner().is_none())).or(rooms.last());
+    (top.get_path_to(actor).to_string(), room.and_then(scene_of))
+}
+
+/// The scene of which `node` is the root.
+pub fn scene_of(node: &Gd<Node>) -> Option<FileRef> {
+    let path = Some(node.get_scene_file_path().to_string()).filter(|path| !path.is_empty())?;
+    Some(scene_files(|files| {
+        files
+            .entry(path)
+            .or_insert_with_key(|path| files::file_ref(path))
+            .clone()
+    }))
+}
+
+fn current_scene() -> Option<Gd<Node>> {
+    engine::tree()?.get_current_scene()
+}
+
+/// `None` once the world is on its way out.
+fn root_of(world: &World) -> Option<Gd<Node>> {
+    engine::node(world.root).filter(is_present)
+}
+
+/// The world with this ID, if it is loaded.
+fn find(id: &WorldId) -> Option<World> {
+    let main = current_scene().and_then(|scene| world::world_of(&scene));
+    (world::current_world().into_iter().chain(main))
+        .find(|world| world.id == *id && root_of(world).is_some())
+}
