@@ -90,8 +90,9 @@ fn add_watch() {
 }
 
 fn quitting() {
+    ops::flush_saves();
     if settings::save_on_quit() && has_been_played(&world::capture(), &ops::journey()) {
-        engine::warn("saving on quit is not connected yet");
+        ops::save_before_quit();
     }
 }
 

@@ -46,6 +46,12 @@ impl Wsrf {
         ops::is_busy()
     }
 
+    /// The ticket of that operation, for a loading screen, or null while there is none.
+    #[func]
+    fn get_current_operation() -> Option<Gd<Ticket>> {
+        pump::lock_holder().map(|errand| errand.ticket.clone())
+    }
+
     /// Lets an operation with `TRANSITION_MANUAL` go on, once the game has faded out. It also counts
     /// from inside the started signal. False if no such barrier lies ahead of the operation with this ID.
     #[func]

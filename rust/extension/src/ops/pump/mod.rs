@@ -167,7 +167,7 @@ fn errand(id: OpId) -> Option<Rc<Errand>> {
     pump(|pump| pump.errands.get(&id).cloned())
 }
 
-fn lock_holder() -> Option<Rc<Errand>> {
+pub fn lock_holder() -> Option<Rc<Errand>> {
     errand(machine(|machine| machine.lock_holder())?.0)
 }
 
