@@ -9,5 +9,5 @@ void vertex() {
 
 void fragment() {
 	float wave = sin(place.y * 2.2 + sin(place.x * 0.9 + TIME) * 1.3) * sin(place.x * 0.6 - TIME * 0.4);
-	ALBEDO = mix(vec3(0.03, 0.08, 0.12), vec3(0.07, 0.17, 0.22), smoothstep(0.6, 1.0, wave));
+	ALBEDO = mix(vec3(0.06, 0.14, 0.2), vec3(0.1, 0.22, 0.28), smoothstep(0.6, 1.0, wave));
 }

@@ -105,7 +105,6 @@ fn import(godot: &Godot, project: &Path, scratch: &Path) -> Result<()> {
     let (status, log) = process::logged(
         command.args(["--headless", "--import"]),
         &scratch.join("import.log"),
-        &mut std::io::sink(),
     )?;
     ensure!(status.success(), "the import failed ({status}):\n{log}");
     Ok(())

@@ -210,7 +210,7 @@ impl Job {
             .args(["--", "--test", &format!("res://{}.gd", self.file)])
             .args(&self.methods);
         let log_path = folder.join("output.log");
-        let (status, log) = process::logged(&mut command, &log_path, &mut std::io::sink())?;
+        let (status, log) = process::logged(&mut command, &log_path)?;
 
         let (mut tally, mut report) = self.read_log(&log);
         if !status.success() {

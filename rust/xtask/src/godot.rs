@@ -1,8 +1,9 @@
 //! Finding Godot, starting it and reading its output.
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, io};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
@@ -73,13 +74,21 @@ impl Godot {
 /// Runs Godot and shows its output. An error in that output fails, whatever the exit status.
 pub fn run_cleanly(command: &mut Command) -> Result<()> {
     let log = files::target(&format!("stage/output-{}.log", std::process::id()));
-    let (status, output) = process::logged(command, &log, &mut io::stdout())?;
+    let (status, output) = process::watched(command, &log, |news| {
+        print!("{news}");
+        // The script that should quit may be the one that failed.
+        if news.contains("SCRIPT ERROR:") {
+            Duration::from_secs(10)
+        } else {
+            process::SILENCE_LIMIT
+        }
+    })?;
     files::remove(&log)?;
-    ensure!(status.success(), "Godot failed ({status})");
     ensure!(
         !output.lines().any(is_trouble),
         "Godot reported the problems above"
     );
+    ensure!(status.success(), "Godot failed ({status})");
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Running other programs.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use crate::files;
 
 /// A program that prints nothing for this long is taken to hang.
-const SILENCE_LIMIT: Duration = Duration::from_secs(300);
+pub const SILENCE_LIMIT: Duration = Duration::from_secs(300);
 
 pub fn say(step: &str) {
     eprintln!("==> {step}");
@@ -61,11 +61,16 @@ pub fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
-/// Runs a program with both of its outputs in the file `log` and in `echo`, and kills it if it hangs.
-pub fn logged(
+/// Runs a program with both of its outputs in the file `log`, and kills it if it hangs.
+pub fn logged(command: &mut Command, log: &Path) -> Result<(ExitStatus, String)> {
+    watched(command, log, |_| SILENCE_LIMIT)
+}
+
+/// Like [`logged`], but `watch` hears new output and says how long a silence may follow it.
+pub fn watched(
     command: &mut Command,
     log: &Path,
-    echo: &mut impl Write,
+    mut watch: impl FnMut(&str) -> Duration,
 ) -> Result<(ExitStatus, String)> {
     files::write(log, "")?;
     let file = File::options().append(true).open(log)?;
@@ -75,15 +80,16 @@ pub fn logged(
             .stdout(file.try_clone()?)
             .stderr(file),
     )?;
-    let (mut reader, mut heard) = (File::open(log)?, Instant::now());
+    let (mut reader, mut deadline) = (File::open(log)?, Instant::now() + SILENCE_LIMIT);
     loop {
         let status = child.try_wait()?;
-        if io::copy(&mut reader, echo)? > 0 {
-            heard = Instant::now();
+        let mut news = Vec::new();
+        if reader.read_to_end(&mut news)? > 0 {
+            deadline = Instant::now() + watch(&String::from_utf8_lossy(&news));
         }
         match status {
             Some(status) => return Ok((status, files::read(log)?)),
-            None if heard.elapsed() > SILENCE_LIMIT => child.kill()?,
+            None if Instant::now() > deadline => child.kill()?,
             None => thread::sleep(Duration::from_millis(20)),
         }
     }
