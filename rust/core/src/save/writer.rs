@@ -1,9 +1,12 @@
 //! From a [`Save`] to the text of its file.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::sync::{Arc, Weak};
 
-use serde_json::value::{RawValue, to_raw_value};
+use serde::Serialize;
+use serde_json::ser::Formatter;
+use serde_json::value::RawValue;
 
 use super::format::{FileSave, FileWorld};
 use super::{Json, Save, reader, text};
@@ -35,7 +38,7 @@ impl Writer {
         for (id, memory) in &save.ledger.worlds {
             let text = match earlier.remove(id) {
                 Some((same, text)) if same.as_ptr() == Arc::as_ptr(memory) => text,
-                _ => to_raw_value(&FileWorld::new(id, memory))?,
+                _ => RawValue::from_string(to_text(&FileWorld::new(id, memory))?)?,
             };
             self.worlds
                 .insert(id.clone(), (Arc::downgrade(memory), text));
@@ -43,7 +46,35 @@ impl Writer {
         // The quarantined come first: should they be readable one day, what was played since wins.
         let quarantined = save.quarantined.iter().map(|world| &*world.0);
         let worlds = quarantined.chain(self.worlds.values().map(|(_, text)| &**text));
-        serde_json::to_string(&FileSave::new(save, worlds.collect()))
+        to_text(&FileSave::new(save, worlds.collect()))
+    }
+}
+
+fn to_text(value: &impl Serialize) -> serde_json::Result<String> {
+    let mut bytes = Vec::new();
+    value.serialize(&mut serde_json::Serializer::with_formatter(
+        &mut bytes, Ascii,
+    ))?;
+    String::from_utf8(bytes).map_err(serde::ser::Error::custom)
+}
+
+/// Escapes all but ASCII, which no editor can take for another encoding or normalize.
+struct Ascii;
+
+impl Formatter for Ascii {
+    fn write_string_fragment<W: io::Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        if text.is_ascii() {
+            return out.write_all(text.as_bytes());
+        }
+        text.encode_utf16()
+            .try_for_each(|unit| match u8::try_from(unit) {
+                Ok(byte) if byte.is_ascii() => out.write_all(&[byte]),
+                _ => write!(out, "\\u{unit:04x}"),
+            })
     }
 }
 

@@ -67,6 +67,7 @@ proptest! {
     #[test]
     fn any_save_reads_back_in_every_form(save in crate::any::save()) {
         let text = write(&save);
+        prop_assert!(text.is_ascii());
         let mut tree = rounded(serde_json::from_str(&text).unwrap());
         tree["added by a tool"] = json!({"worlds": [1]});
         let pretty = format!("{tree:#}\n").replace('\n', "\r\n");
@@ -125,6 +126,16 @@ fn what_is_no_save_is_damaged() {
         assert_eq!(refusal(file), Code::CorruptSave, "{file}");
     }
     assert_eq!(refusal(write(&Save::default()) + "{}"), Code::CorruptSave);
+}
+
+#[test]
+fn a_spoiled_summary_does_not_cost_the_save() {
+    let summary = r#"{"saved_at":null,"play_seconds":"n/a","site_name":null,"game_version":"2"}"#;
+    let save = load(format!(
+        r#"{{"format_version":1,"summary":{summary},"worlds":[]}}"#
+    ))
+    .save;
+    assert_eq!((save.saved_at, &*save.game_version), (0, "2"));
 }
 
 #[test]

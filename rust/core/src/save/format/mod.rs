@@ -10,10 +10,11 @@ mod world;
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
-use super::{FORMAT_VERSION, Save, Summary};
+use super::{FORMAT_VERSION, Json, Save, Summary};
 use crate::ops::Journey;
 use crate::world::{Ledger, LoggedReset};
 use journey::{FilePlayer, FileRoute, FileSite};
@@ -46,16 +47,25 @@ pub struct FileSave<'a> {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct FileSummary {
+    #[serde(deserialize_with = "or_default")]
     saved_at: f64,
+    #[serde(deserialize_with = "or_default")]
     play_seconds: f64,
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "or_default")]
     game_version: Text,
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "or_default")]
     world_name: Text,
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "or_default")]
     site_name: Text,
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "or_default")]
     thumbnail: Text,
+}
+
+/// The summary is only shown, so a field of the wrong type must not cost the whole save.
+fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(
+    field: D,
+) -> Result<T, D::Error> {
+    Json::deserialize(field).map(|json| T::deserialize(json).unwrap_or_default())
 }
 
 #[derive(Serialize, Deserialize)]
