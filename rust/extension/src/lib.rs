@@ -47,7 +47,10 @@ unsafe impl ExtensionLibrary for Extension {
                 ops::stop();
                 state::clear_all();
             }
-            InitStage::Scene => state::clear_all(),
+            InitStage::Scene => {
+                state::clear_all();
+                sites::release_class_defaults();
+            }
             _ => {}
         }
     }

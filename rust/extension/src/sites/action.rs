@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use godot::classes::ClassDb;
 use godot::prelude::*;
 use wsrf_core::site::{Action, Numbered, Setup, WhenUnavailable};
 
@@ -131,10 +132,30 @@ impl ActionList {
         self.assigned || self.plain() != Setup::default().actions
     }
 
+    /// What the inspector's revert arrow gives: never the class's own defaults, which all share.
+    pub fn reverted(&self, property: &StringName) -> Option<Variant> {
+        let is_default = || self.plain() == Setup::default().actions;
+        (*property == "actions").then(|| match is_default() {
+            true => self.resources().to_variant(),
+            false => Self::default().resources().to_variant(),
+        })
+    }
+
     /// A list whose actions can be edited without touching these.
     pub fn duplicate(&self) -> Self {
         let copy = |slot: Option<Gd<RestSiteAction>>| Some(slot?.duplicate_resource());
         Self::assigned(self.resources().iter_shared().map(copy).collect())
+    }
+}
+
+/// The engine keeps each class's default values until that class goes, and may by then have
+/// unregistered the class of the actions among them.
+pub fn release_class_defaults() {
+    for class in ["RestSite", "RestSiteProfile"] {
+        let kept = ClassDb::singleton().class_get_property_default_value(class, "actions");
+        if let Ok(mut actions) = kept.try_to::<Actions>() {
+            actions.clear();
+        }
     }
 }
 

@@ -2,7 +2,11 @@
 
 use godot::prelude::*;
 use wsrf_core::ops::{self, Code};
-use wsrf_core::site::{self, Setup};
+use wsrf_core::site::{self, DiscoveryMode, Setup};
+use wsrf_core::world::Persistence;
+
+use super::RestSite;
+use crate::engine;
 
 #[derive(Clone, PartialEq)]
 pub struct Mistake {
@@ -21,6 +25,53 @@ pub fn find(region: &str, setup: Result<Setup, ops::Problem>) -> Vec<Mistake> {
     let actions = actions.unwrap_or_default().into_iter().map(Mistake::from);
     let refusals = setup.err().into_iter().chain(no_region);
     refusals.map(Mistake::from).chain(actions).collect()
+}
+
+/// For the scene dock: the mistakes, and what is missing around the site.
+pub fn warnings(site: &RestSite) -> Vec<String> {
+    let mut warnings = Vec::from_iter(component_warning(site).map(String::from));
+    warnings.extend(site.mistakes().into_iter().map(|mistake| mistake.message));
+    let Ok(setup) = site.setup() else {
+        return warnings;
+    };
+    let needs_area = setup.activation.built_in_interaction
+        || setup.activation.discovery_mode == DiscoveryMode::Proximity
+        || setup.activation.activation_mode == site::ActivationMode::Proximity;
+    let helpers = [
+        (
+            setup.respawn.is_respawn_point,
+            &site.respawn_point,
+            NO_RESPAWN_POINT,
+        ),
+        (
+            setup.travel.is_travel_destination,
+            &site.arrival_point,
+            NO_ARRIVAL_POINT,
+        ),
+        (needs_area, &site.proximity_area, NO_AREA),
+    ];
+    for (is_needed, path, warning) in helpers {
+        if is_needed && site.node_at(path).is_none() {
+            warnings.push(warning.into());
+        }
+    }
+    warnings
+}
+
+const NO_RESPAWN_POINT: &str = "Set `respawn_point`, or players respawn inside the site.";
+const NO_ARRIVAL_POINT: &str = "Set `arrival_point`, or travellers arrive inside the site.";
+const NO_AREA: &str = "Set `proximity_area`, or the site never notices a player.";
+
+fn component_warning(site: &RestSite) -> Option<&'static str> {
+    let siblings = engine::children(&site.actor()?);
+    let Some(component) = siblings.iter().find(|node| node.is_class("StateComponent")) else {
+        return Some("Add a StateComponent beside this node, which gives the site its ID.");
+    };
+    if component.get("stable_id").to_string().is_empty() {
+        return Some("The StateComponent beside this node needs a `stable_id`.");
+    }
+    (component.get("persistence") != (Persistence::Persistent as i64).to_variant())
+        .then_some("Make the StateComponent beside this node persistent, so resets leave it alone.")
 }
 
 impl Mistake {

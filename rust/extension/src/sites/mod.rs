@@ -13,6 +13,7 @@ use godot::prelude::*;
 use wsrf_core::ops::Problem;
 use wsrf_core::site::Setup;
 
+pub use action::release_class_defaults;
 pub use site::RestSite;
 
 /// What operations need to know of a loaded site.

@@ -24,6 +24,10 @@ class_with_groups! {
 
 #[godot_api]
 impl IResource for RestSiteProfile {
+    fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {
+        self.values.actions.reverted(&property)
+    }
+
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         if groups::group_of(Self::GROUPS, &property.property_name.to_string()).is_some() {
             groups::validate(property, &self.values, &self.values.plain);

@@ -44,10 +44,12 @@ class_with_groups! {
         pub thumbnail: GString,
         /// Where a player stands after a respawn or a load. Without it, the actor's own place.
         #[export(node_path = ("Node2D", "Node3D"))]
-        respawn_point: NodePath,
+        #[var(set)]
+        pub(super) respawn_point: NodePath,
         /// Where a player stands after a fast travel. Without it, the actor's own place.
         #[export(node_path = ("Node2D", "Node3D"))]
-        arrival_point: NodePath,
+        #[var(set)]
+        pub(super) arrival_point: NodePath,
         /// The area in which a player discovers, touches and uses the site. Its collision mask
         /// must cover the player's layer.
         #[export(node_path = ("Area2D", "Area3D"))]
@@ -134,6 +136,18 @@ class_with_groups! {
         #[func]
         fn set_thumbnail(&mut self, value: GString) {
             self.thumbnail = value;
+            self.changed();
+        }
+
+        #[func]
+        fn set_respawn_point(&mut self, value: NodePath) {
+            self.respawn_point = value;
+            self.changed();
+        }
+
+        #[func]
+        fn set_arrival_point(&mut self, value: NodePath) {
+            self.arrival_point = value;
             self.changed();
         }
 
@@ -276,13 +290,11 @@ impl INode for RestSite {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let alone = self.actor().is_some_and(|actor| !world::is_actor(&actor));
-        let alone = alone
-            .then(|| "Add a StateComponent beside this node, which gives the site its ID.".into());
-        let mistakes = self.mistakes().into_iter().map(|mistake| mistake.message);
-        (alone.into_iter().chain(mistakes))
-            .map(|text| GString::from(&text))
-            .collect()
+        mistakes::warnings(self).iter().map(GString::from).collect()
+    }
+
+    fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {
+        self.values.actions.reverted(&property)
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
