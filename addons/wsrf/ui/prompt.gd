@@ -1,0 +1,28 @@
+extends MarginContainer
+## Tells a player at a site which key lights it or opens its menu.
+
+const KeyCap := preload("parts/key_cap.gd")
+const Style := preload("parts/style.gd")
+
+@onready var _title: Label = %Title
+@onready var _icon: TextureRect = %Icon
+
+
+func show_site(site: RestSite) -> void:
+	var action: StringName = ProjectSettings.get_setting_with_override(
+		&"wsrf/input/interact_action"
+	)
+	var button: JoyButton = JOY_BUTTON_INVALID if InputMap.has_action(action) else JOY_BUTTON_Y
+	(%Key as KeyCap).show_action(action, KEY_E, button)
+	(%Verb as Label).text = "Use" if site.get_state() == RestSite.STATE_ACTIVATED else "Activate"
+	_title.text = site.get_title()
+	_icon.texture = site.get_effective_profile().icon
+	_icon.visible = _icon.texture != null
+	resized.connect(_fit)
+	_fit()
+
+
+func _fit() -> void:
+	var room: float = get_parent_area_size().x * 0.45
+	_title.custom_minimum_size.x = minf(Style.width_of(_title.text, _title), room)
+	_icon.custom_minimum_size = Vector2.ONE * get_theme_default_font_size() * 1.25
