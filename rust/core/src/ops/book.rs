@@ -16,7 +16,7 @@ pub struct LoadedSite {
     pub route: Option<Route>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Book {
     journey: Journey,
     loaded: BTreeMap<ScopedId, LoadedSite>,

@@ -19,7 +19,7 @@ use crate::world::ScopedId;
 /// - **Events**: the `handle_` methods.
 /// - **Outputs**: after anything else, drain [`Self::poll_update`]. Later, and only while no reset is
 ///   half done, carry out [`Self::poll_command`] one at a time. Any method may be called in between.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Machine {
     pub book: Book,
     pub(super) operations: BTreeMap<OpId, Operation>,

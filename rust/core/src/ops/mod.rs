@@ -12,6 +12,8 @@ mod plan;
 mod protocol;
 mod redirects;
 mod run;
+#[cfg(test)]
+mod tests;
 
 pub use book::{Book, LoadedSite};
 pub use journey::{

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::world::{Ledger, Report, ScopedId, WorldId};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Operation {
     pub id: OpId,
     pub kind: Kind,
@@ -38,7 +38,7 @@ pub struct Operation {
     problem: Option<Problem>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Wait {
     Task { id: TaskId, task: Task },
     Barrier(Transition),

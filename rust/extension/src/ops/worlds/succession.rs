@@ -59,7 +59,10 @@ impl Succession {
 
 fn variables_holding(keeper: &Gd<Node>, level: &Gd<Node>) -> Vec<(InstanceId, StringName)> {
     let is_variable = |property: &VarDictionary| {
-        let usage = property.get_or_nil("usage").try_to().unwrap_or(PropertyUsageFlags::NONE);
+        let usage = property
+            .get_or_nil("usage")
+            .try_to()
+            .unwrap_or(PropertyUsageFlags::NONE);
         usage.is_set(PropertyUsageFlags::SCRIPT_VARIABLE)
     };
     (keeper.get_property_list().iter_shared().filter(is_variable))

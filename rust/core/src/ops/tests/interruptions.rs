@@ -1,0 +1,228 @@
+//! Every operation, interrupted in every way after every one of its commands and frames.
+//!
+//! The rig checks that each ends exactly once with the lock open, and what else must always hold.
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use super::rig::{Rig, camp, cave, tower};
+use crate::ops::*;
+use crate::site::Setup;
+use crate::world::{ResetRequest, reason};
+
+#[derive(Clone, Debug)]
+enum Interruption {
+    FreeSites,
+    FreePlayer,
+    ChangeScene,
+    Quit,
+    Cancel,
+    TimeOut,
+    Fail(&'static str),
+    Touch,
+    SetCheckpoint,
+    Ask(Request),
+}
+
+fn requests() -> Vec<Request> {
+    vec![
+        Request::Reset(ResetRequest::new("*", reason::REGION, false), None),
+        Request::Discover(camp()),
+        Request::Activate(camp()),
+        Request::Interact(tower()),
+        Request::Rest(camp()),
+        Request::Respawn(None),
+        Request::Respawn(Some(cave())),
+        Request::Travel(tower()),
+        Request::Travel(cave()),
+        Request::Save(SaveRoutes::FILE),
+        Request::Load,
+        Request::Action(tower()),
+        Request::NewGame,
+    ]
+}
+
+fn interruptions() -> Vec<Interruption> {
+    use Interruption::*;
+    let failing = [
+        "Read",
+        "FetchWorld",
+        "EnterWorld",
+        "Prepare",
+        "Revive",
+        "Effects",
+        "Place",
+        "Write",
+    ];
+    [
+        FreeSites,
+        FreePlayer,
+        ChangeScene,
+        Quit,
+        Cancel,
+        TimeOut,
+        Touch,
+        SetCheckpoint,
+    ]
+    .into_iter()
+    .chain(failing.map(Fail))
+    .chain(requests().into_iter().map(Ask))
+    .collect()
+}
+
+/// The defaults with tasks that end at once, or with slow ones; or every optional step switched on.
+fn rig(variant: usize) -> Rig {
+    let transition = [
+        Transition::NextFrame,
+        Transition::Immediate,
+        Transition::Manual,
+    ][variant % 3];
+    let mut rig = Rig::explored(|setup: &mut Setup| {
+        setup.rest.rest_transition = transition;
+        setup.travel.travel_transition = transition;
+        setup.respawn.respawn_transition = transition;
+        if variant >= 3 {
+            setup.activation.rest_on_first_activation = true;
+            setup.activation.open_menu_after_activation = true;
+            setup.activation.checkpoint_on_return = true;
+            setup.respawn.roll_back_on_respawn = true;
+            setup.save.save_on_respawn = true;
+        }
+    });
+    rig.is_slow = variant % 2 == 1 || variant == 2;
+    if variant >= 3 {
+        // The save's checkpoint is then in the other world.
+        rig.saved.players.entry(0).or_default().checkpoint = Some(cave());
+    }
+    rig
+}
+
+const VARIANTS: usize = 6;
+
+/// Gives the status that the operation must now end with, where that is certain.
+fn interrupt(rig: &mut Rig, id: OpId, interruption: Interruption) -> Option<Status> {
+    let held_lock = rig
+        .machine
+        .lock_holder()
+        .is_some_and(|holder| holder.0 == id);
+    match interruption {
+        Interruption::FreeSites => [camp(), tower(), cave()]
+            .iter()
+            .for_each(|site| rig.machine.book.unload(site)),
+        Interruption::FreePlayer => rig.facts.player = Presence::Gone,
+        Interruption::ChangeScene => {
+            rig.enter(&"title".into());
+            rig.machine.handle_scene_change();
+            return (held_lock && !rig.machine.is_busy()).then_some(Status::Cancelled);
+        }
+        Interruption::Quit => rig.machine.handle_quit(),
+        Interruption::Cancel => {
+            let changes = [
+                "Reset",
+                "Restore",
+                "EnterWorld",
+                "Revive",
+                "Effects",
+                "Place",
+                "Write",
+                "Act",
+            ];
+            let has_changed = rig.ops[&id]
+                .tasks
+                .iter()
+                .any(|task| changes.contains(&task.as_str()));
+            let cancelled = rig.machine.cancel(id);
+            assert!(!(cancelled && has_changed));
+            assert!(!(cancelled && held_lock && rig.machine.is_busy()));
+            return cancelled.then_some(Status::Cancelled);
+        }
+        Interruption::TimeOut => rig.stalled.push(id),
+        Interruption::Fail(task) => rig.failing = Some((task, Code::HookFailed)),
+        Interruption::Touch => rig.touch(camp()),
+        Interruption::SetCheckpoint => _ = rig.machine.set_checkpoint(&cave(), 0),
+        Interruption::Ask(request) => _ = rig.ask(request),
+    }
+    None
+}
+
+/// The game after each command and frame of a request that is left alone.
+fn moments(mut rig: Rig, request: Request) -> (OpId, Vec<Rig>) {
+    let id = rig.ask(request);
+    let mut moments = vec![rig.clone()];
+    while rig.step() {
+        moments.push(rig.clone());
+    }
+    assert_eq!(rig.outcome(id).code, Code::Ok);
+    (id, moments)
+}
+
+fn check(mut rig: Rig, id: OpId, interruption: &Interruption) -> Outcome {
+    let expected = interrupt(&mut rig, id, interruption.clone());
+    rig.settle();
+    let outcome = rig.outcome(id);
+    let is_harmless = matches!(
+        interruption,
+        Interruption::Ask(_) | Interruption::Touch | Interruption::SetCheckpoint
+    );
+    if let Some(status) = expected.or(is_harmless.then_some(Status::Succeeded)) {
+        assert_eq!(outcome.status, status, "{interruption:?} in {:?}", rig.log);
+    }
+    outcome
+}
+
+#[test]
+fn every_interruption_at_every_step_of_every_operation() {
+    let (mut kinds, mut phases, mut statuses) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    for variant in 0..VARIANTS {
+        for (id, moments) in requests()
+            .into_iter()
+            .map(|request| moments(rig(variant), request))
+        {
+            for rig in moments {
+                phases.insert(
+                    rig.ops[&id]
+                        .phases
+                        .last()
+                        .copied()
+                        .unwrap_or(Phase::Validate),
+                );
+                for interruption in interruptions() {
+                    let outcome = check(rig.clone(), id, &interruption);
+                    kinds.insert(outcome.kind);
+                    statuses.insert(outcome.status as i32);
+                }
+            }
+        }
+    }
+    assert_eq!(Vec::from_iter(kinds), Kind::ALL);
+    assert_eq!(Vec::from_iter(phases), Phase::ALL);
+    let ends = [
+        Status::Succeeded,
+        Status::Failed,
+        Status::TimedOut,
+        Status::Cancelled,
+    ];
+    assert_eq!(Vec::from_iter(statuses), ends.map(|status| status as i32));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(5), ..Default::default() })]
+
+    #[test]
+    fn any_number_of_them_at_once(
+        variant in 0..VARIANTS,
+        events in prop::collection::vec((select(requests()), 0..12, select(interruptions()), 0..12), 1..8),
+    ) {
+        let mut rig = rig(variant);
+        for (request, before, interruption, after) in events {
+            let id = rig.ask(request);
+            (0..before).for_each(|_| _ = rig.step());
+            interrupt(&mut rig, id, interruption);
+            (0..after).for_each(|_| _ = rig.step());
+        }
+        rig.settle();
+    }
+}

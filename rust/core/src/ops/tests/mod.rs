@@ -1,0 +1,5 @@
+//! The machine, driven by a small game with a fake clock.
+
+mod interruptions;
+mod order;
+mod rig;

@@ -1,0 +1,346 @@
+//! A game of two worlds that answers the machine's commands, and checks what must always hold.
+
+use std::collections::BTreeMap;
+
+use crate::ops::*;
+use crate::site::Setup;
+use crate::world::{Failure, Ledger, Report, ScopedId, WorldId};
+
+const TIMEOUTS: Timeouts = Timeouts {
+    work: 1.0,
+    transition: 2.0,
+};
+
+pub fn camp() -> ScopedId {
+    ScopedId::new("forest", "camp")
+}
+
+pub fn tower() -> ScopedId {
+    ScopedId::new("forest", "tower")
+}
+
+pub fn cave() -> ScopedId {
+    ScopedId::new("mines", "cave")
+}
+
+#[derive(Clone, Default)]
+pub struct Rig {
+    pub machine: Machine,
+    /// How every site is set up.
+    pub setup: Setup,
+    pub facts: Facts,
+    /// Signals and tasks, by name.
+    pub log: Vec<String>,
+    pub ops: BTreeMap<OpId, Trace>,
+    /// Whether a task that may wait takes a frame.
+    pub is_slow: bool,
+    /// The operations whose tasks never end, and whose barrier nobody opens.
+    pub stalled: Vec<OpId>,
+    /// The task that fails, by name.
+    pub failing: Option<(&'static str, Code)>,
+    pub actor_fails: bool,
+    pub saved: Journey,
+    captured: Journey,
+    waiting: BTreeMap<OpId, (TaskId, Task)>,
+    resetting: Option<OpId>,
+}
+
+/// What has happened to one operation.
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    pub accepted: bool,
+    pub phases: Vec<Phase>,
+    pub tasks: Vec<String>,
+    pub outcome: Option<Outcome>,
+    pub starts: usize,
+    pub ends: usize,
+    pub saves_completed: usize,
+}
+
+impl Rig {
+    /// In the forest, with no site found.
+    pub fn new(change: impl FnOnce(&mut Setup)) -> Self {
+        let mut rig = Self::default();
+        change(&mut rig.setup);
+        rig.facts.player = Presence::Here;
+        rig.facts.routes = SaveRoutes::FILE;
+        rig.enter(&"forest".into());
+        rig
+    }
+
+    /// In the forest, with the cave and then the tower activated and saved.
+    pub fn explored(change: impl FnOnce(&mut Setup)) -> Self {
+        let mut rig = Self::new(|_| {});
+        for site in [cave(), tower()] {
+            rig.enter(&site.world);
+            rig.play(Request::Activate(site));
+        }
+        change(&mut rig.setup);
+        rig.enter(&"forest".into());
+        rig.log.clear();
+        rig.ops.clear();
+        rig
+    }
+
+    pub fn enter(&mut self, world: &WorldId) {
+        self.facts.worlds = vec![world.clone()];
+        for id in [camp(), tower(), cave()] {
+            let mut site = LoadedSite::default();
+            (site.record.region, site.setup) = ("*".into(), self.setup.clone());
+            match id.world == *world {
+                true => self.machine.book.describe(id, site),
+                false => self.machine.book.unload(&id),
+            }
+        }
+    }
+
+    pub fn ask(&mut self, request: Request) -> OpId {
+        let before = self.machine.book.journey().clone();
+        let admission = self.machine.request(request, 0, self.facts.clone());
+        assert!(admission.accepted || *self.machine.book.journey() == before);
+        self.open(&admission);
+        admission.id
+    }
+
+    pub fn touch(&mut self, site: ScopedId) {
+        if let Some(admission) = self.machine.touch(site, 0, self.facts.clone()) {
+            self.open(&admission);
+        }
+    }
+
+    fn open(&mut self, admission: &Admission) {
+        self.ops.entry(admission.id).or_default().accepted = admission.accepted;
+        self.update();
+        assert_eq!(
+            self.ops[&admission.id].outcome.is_none(),
+            admission.accepted
+        );
+    }
+
+    /// Asks, and runs until all is over.
+    pub fn play(&mut self, request: Request) -> Outcome {
+        let id = self.ask(request);
+        self.settle();
+        self.outcome(id)
+    }
+
+    pub fn outcome(&self, id: OpId) -> Outcome {
+        self.ops[&id].outcome.clone().unwrap()
+    }
+
+    /// Carries out one command or, with none, lets a frame pass. False once there is nothing to do.
+    pub fn step(&mut self) -> bool {
+        self.update();
+        if self.machine.is_idle() {
+            return false;
+        }
+        let command = self.machine.poll_command();
+        self.update();
+        match command {
+            Some(command) => self.carry_out(command),
+            None => self.frame(),
+        }
+        assert!(
+            self.machine
+                .operations
+                .values()
+                .filter(|op| op.holds_lock)
+                .count()
+                <= 1
+        );
+        true
+    }
+
+    pub fn settle(&mut self) {
+        assert!(
+            (0..5000).any(|_| !self.step()),
+            "it never settles: {:?}",
+            self.log
+        );
+        assert!(!self.machine.is_busy() && self.resetting.is_none() && self.waiting.is_empty());
+        for trace in self.ops.values() {
+            let outcome = trace.outcome.as_ref().unwrap();
+            let count = |name: &str| trace.tasks.iter().filter(|task| *task == name).count();
+            assert_eq!(
+                (trace.starts, trace.ends),
+                (trace.accepted.into(), 1),
+                "{trace:?}"
+            );
+            assert!(
+                count("Capture") <= 1 && count("Write") <= count("Capture"),
+                "{trace:?}"
+            );
+            assert!(
+                (count("Write")..=1).contains(&trace.saves_completed),
+                "{trace:?}"
+            );
+            let is_trip = matches!(outcome.kind, Kind::Respawn | Kind::Travel);
+            let has_failed = matches!(outcome.status, Status::Failed | Status::TimedOut);
+            if is_trip || !has_failed {
+                let is_stranded = has_failed && count("Capture") == 0;
+                assert_eq!(
+                    count("HandleFailure"),
+                    usize::from(is_stranded),
+                    "{trace:?}"
+                );
+            }
+        }
+    }
+
+    fn update(&mut self) {
+        while let Some(update) = self.machine.poll_update() {
+            match update {
+                Update::Phase(id, phase) => self.ops.entry(id).or_default().phases.push(phase),
+                Update::Result(outcome) => {
+                    let trace = self.ops.entry(outcome.id).or_default();
+                    assert_eq!(trace.outcome.replace(*outcome), None, "a second result");
+                }
+            }
+        }
+    }
+
+    fn frame(&mut self) {
+        self.log.push("frame".into());
+        self.machine.handle_frame(0.25, TIMEOUTS);
+        let moving: Vec<_> = (self.ops.keys().copied())
+            .filter(|id| !self.stalled.contains(id))
+            .collect();
+        for id in moving {
+            self.machine.continue_transition(id);
+            if let Some((number, task)) = self.waiting.remove(&id) {
+                self.finish(id, number, task);
+            }
+        }
+    }
+
+    fn carry_out(&mut self, command: Command) {
+        match command {
+            Command::Tell(id, notice) => self.hear(id, &notice),
+            Command::Do(id, number, task) => {
+                let trace = self.ops.get_mut(&id).unwrap();
+                assert!(
+                    trace.outcome.is_none() || task == Task::HandleFailure,
+                    "{task:?} after the end"
+                );
+                trace.tasks.push(name(&task));
+                self.log.push(name(&task));
+                let is_instant = matches!(
+                    task,
+                    Task::Survey | Task::Capture(_) | Task::OpenMenu(..) | Task::Act
+                );
+                match !is_instant && (self.is_slow || self.stalled.contains(&id)) {
+                    true => assert!(self.waiting.insert(id, (number, task)).is_none()),
+                    false => self.finish(id, number, task),
+                }
+            }
+            // The answer of what was abandoned may still come.
+            Command::Abandon(id) => {
+                if let Some((number, _)) = self.waiting.remove(&id) {
+                    self.machine.handle_done(id, number, Ok(Reply::Done));
+                }
+            }
+            Command::Mark(site, player) => {
+                self.log.push("Mark".into());
+                self.machine.book.mark(site, player, Ledger::default());
+            }
+            Command::Touch(site, _) => self.touch(site),
+            Command::End(id) => {
+                assert_ne!(self.machine.lock_holder().map(|holder| holder.0), Some(id));
+                self.log.push(format!("End {id}"));
+                self.ops.get_mut(&id).unwrap().ends += 1;
+                if self.ops[&id].accepted {
+                    self.complete(&self.outcome(id));
+                }
+            }
+        }
+    }
+
+    fn hear(&mut self, id: OpId, notice: &Notice) {
+        self.log.push(match notice {
+            Notice::Advanced(_, state) => name(state),
+            Notice::StepEnded(outcome) => format!("{} ended", outcome.kind.as_str()),
+            _ => name(notice),
+        });
+        match notice {
+            Notice::Accepted => self.ops.get_mut(&id).unwrap().starts += 1,
+            Notice::ResetStarted(_) => {
+                assert_eq!(self.resetting.replace(id), None, "resets overlap")
+            }
+            Notice::StepEnded(outcome) => self.complete(outcome),
+            _ => {}
+        }
+    }
+
+    fn complete(&mut self, outcome: &Outcome) {
+        match outcome.kind {
+            Kind::Reset if outcome.report.is_some() => {
+                assert_eq!(self.resetting.take(), Some(outcome.id))
+            }
+            Kind::Save => self.ops.get_mut(&outcome.id).unwrap().saves_completed += 1,
+            _ => {}
+        }
+    }
+
+    fn finish(&mut self, id: OpId, number: TaskId, task: Task) {
+        let result = match self.failing {
+            Some((failing, code)) if failing == name(&task) => {
+                Err(Problem::new(code, "It failed."))
+            }
+            _ => self.perform(task),
+        };
+        self.machine.handle_done(id, number, result);
+    }
+
+    fn perform(&mut self, task: Task) -> Result<Reply, Problem> {
+        match task {
+            Task::Survey => return Ok(Reply::Facts(self.facts.clone())),
+            Task::Read => {
+                let (ledger, journey, warnings) =
+                    (Ledger::default(), self.saved.clone(), Vec::new());
+                return Ok(Reply::Loaded {
+                    ledger,
+                    journey,
+                    warnings,
+                });
+            }
+            Task::Reset(request, _) => {
+                let mut report = Report::new(request);
+                let (id, path, message) = (camp(), "Enemy".into(), "No.".into());
+                report
+                    .failures
+                    .extend(self.actor_fails.then_some(Failure { id, path, message }));
+                return Ok(Reply::Report(report));
+            }
+            Task::FindSite(site) if self.machine.book.setup(&site).is_none() => {
+                return Err(Problem::new(Code::SiteMissing, "It is gone."));
+            }
+            Task::EnterWorld(world, _) => self.enter(&world),
+            Task::Muster(_) | Task::Revive(_) => self.facts.player = Presence::Here,
+            Task::Capture(journey) => {
+                let halfway = self
+                    .machine
+                    .operations
+                    .values()
+                    .find(|op| op.holds_lock && op.committed);
+                let is_clean =
+                    |op: &&run::Operation| matches!(op.phase, Phase::Validate | Phase::Capture);
+                assert!(
+                    halfway.as_ref().is_none_or(is_clean),
+                    "a capture in {halfway:?}"
+                );
+                self.captured = journey.unwrap_or_else(|| self.machine.book.journey().clone());
+            }
+            Task::Write(_) => self.saved = self.captured.clone(),
+            _ => {}
+        }
+        Ok(Reply::Done)
+    }
+}
+
+/// The name of an enum's variant.
+fn name(value: &impl std::fmt::Debug) -> String {
+    format!("{value:?}")
+        .chars()
+        .take_while(|letter| letter.is_alphabetic())
+        .collect()
+}
