@@ -77,3 +77,8 @@ pub fn error(message: impl std::fmt::Display) {
 pub fn warn(message: impl std::fmt::Display) {
     godot::global::push_warning(&[format!("WSRF: {message}").to_variant()]);
 }
+
+/// The path to the child of this name.
+pub fn path_of(name: &StringName) -> NodePath {
+    NodePath::from(&GString::from(name))
+}

@@ -51,10 +51,10 @@ impl Ledger {
         self.worlds.get(&id.world)?.records.get(&id.key)
     }
 
-    pub fn note_world(&mut self, world: &WorldId, scene: Option<FileRef>) {
+    pub fn note_world(&mut self, world: &WorldId, scene: Option<&FileRef>) {
         let memory = self.worlds.entry(world.clone()).or_default();
-        if memory.scene != scene {
-            Arc::make_mut(memory).scene = scene;
+        if memory.scene.as_ref() != scene {
+            Arc::make_mut(memory).scene = scene.cloned();
         }
     }
 

@@ -1,67 +1,78 @@
 //! World state: actors, their baselines, resets and records. It knows nothing of rest sites.
-#![allow(unused)]
 
+mod actor;
+mod arrival;
+mod baseline;
+mod classes;
+mod consumption;
+mod departure;
+mod entry;
+mod identity;
+mod link;
+mod marks;
+mod order;
+mod rebuild;
+mod recording;
+mod references;
+mod registry;
+mod removal;
+mod reporting;
+mod reset;
+mod setup;
+mod snapshot;
+mod spawned;
+mod tweens;
+mod worlds;
+
+use godot::classes::node::InternalMode;
 use godot::prelude::*;
-use wsrf_core::world::{FileRef, Ledger, Report, ResetRequest, ScopedId, WorldId};
+use wsrf_core::world::{Memory, Persistence, Recreate, ScopedId};
 
-pub fn start() {}
-pub fn end_frame() {}
+pub use arrival::is_settled;
+pub use classes::{ReportObject, RequestObject, StateComponent, inherited_regions};
+pub use identity::assign_id;
+pub use marks::is_actor;
+pub use reporting::Job;
+pub use reset::{Target, capture, reset, restore};
+pub use worlds::{World, current_world, world_of};
 
-/// Whether every actor in the tree has its baseline and its record. It comes within a few deferred calls.
-pub fn is_settled() -> bool {
-    true
+use crate::engine;
+use actor::Life;
+use registry::registry;
+use setup::{Origin, RestoreMode, Settings};
+
+pub fn start() {
+    let (Some(mut tree), Some(mut root)) = (engine::tree(), engine::root()) else {
+        return;
+    };
+    tree.connect(
+        "node_added",
+        &for_each_node(|node| {
+            identity::note_entered(node);
+            rebuild::note_entered(node);
+        }),
+    );
+    root.connect(
+        "child_entered_tree",
+        &for_each_node(|node| {
+            engine::node(node).inspect(worlds::entered);
+        }),
+    );
 }
 
-/// Whom a reset is for.
-pub enum Target {
-    /// The request's region.
-    Region,
-    Actor(ScopedId),
-    /// A player's own respawn. One that the game freed is re-created.
-    Player(u32),
+fn for_each_node(work: impl Fn(InstanceId) + 'static) -> Callable {
+    Callable::from_fn("wsrf_node_entered", move |nodes| {
+        nodes
+            .iter()
+            .filter_map(|node| node.object_id_unchecked())
+            .for_each(&work);
+    })
 }
 
-/// A reset or restore that has begun. Its report is whole once [`is_settled`].
-pub struct Job(Report);
-
-impl Job {
-    pub fn report(&self) -> Report {
-        self.0.clone()
-    }
-}
-
-/// Runs game code. Call it only while [`is_settled`].
-pub fn reset(request: &ResetRequest, target: Target) -> Job {
-    Job(Report::new(request.clone()))
-}
-
-/// All that is remembered, live actors included. Runs game code.
-pub fn capture() -> Ledger {
-    Ledger::default()
-}
-
-/// Replaces all that is remembered, and makes every live actor what `ledger` says: a load, a roll
-/// back or, with an empty ledger, a new game. Runs game code. Call it only while [`is_settled`].
-pub fn restore(ledger: Ledger) -> Job {
-    Job(Report::new(ResetRequest::new("*", "", true)))
-}
-
-/// A loaded level.
-#[derive(Clone, Debug, PartialEq)]
-pub struct World {
-    pub id: WorldId,
-    pub root: InstanceId,
-    pub scene: Option<FileRef>,
-}
-
-/// `None` in the game-wide world, whose ID is empty.
-pub fn world_of(node: &Gd<Node>) -> Option<World> {
-    None
-}
-
-/// The loaded world that entered last.
-pub fn current_world() -> Option<World> {
-    None
+pub fn end_frame() {
+    identity::end_frame();
+    snapshot::learn_first_states();
+    departure::forget_homeless();
 }
 
 /// Who an actor is, from the moment when its component enters the tree.
@@ -73,58 +84,115 @@ pub struct Identity {
 
 /// `node` is an actor or its `StateComponent`.
 pub fn identity(node: &Gd<Node>) -> Option<Identity> {
-    None
-}
-
-/// Whether the node has a `StateComponent` child. Also true in the editor and outside the tree.
-pub fn is_actor(node: &Gd<Node>) -> bool {
-    false
+    let actor = registry::of_node(node.instance_id())
+        .or_else(|| registry::of_component(node.instance_id()));
+    actor
+        .filter(|actor| actor.is_registered())
+        .map(|actor| Identity {
+            id: actor.id.clone(),
+            lasting: actor.lasting,
+        })
 }
 
 pub fn find_actor(id: &ScopedId) -> Option<Gd<Node>> {
-    None
+    registry::find(id)
+        .filter(|actor| actor.is_registered())?
+        .node()
+        .filter(|node| !node.is_queued_for_deletion())
 }
 
 /// Whether the actor is loaded, dead or remembered.
 pub fn is_known(id: &ScopedId) -> bool {
-    false
+    registry(|registry| registry.by_id.contains_key(id) || registry.ledger.record(id).is_some())
 }
 
 pub fn is_destroyed(id: &ScopedId) -> bool {
-    false
+    match registry::find(id) {
+        Some(actor) if actor.is_live() => departure::is_killed(&actor),
+        _ => registry(|registry| {
+            registry
+                .ledger
+                .record(id)
+                .is_some_and(|record| record.destroyed)
+        }),
+    }
 }
 
 /// The actors with `is_player`, and those given to [`watch_player`], by index. A freed one that
 /// [`Target::Player`] can re-create has no node.
 pub fn players() -> Vec<(u32, Option<Gd<Node>>)> {
-    Vec::new()
+    let actors = registry(|registry| registry.players.values().cloned().collect::<Vec<_>>());
+    let mut players: Vec<_> = (actors.iter())
+        .filter(|actor| {
+            actor.life.get() != Life::Dead || actor.state().home.parent.node().is_some()
+        })
+        .filter_map(|actor| {
+            Some((
+                actor.player?,
+                actor.node().filter(|_| actor.is_registered()),
+            ))
+        })
+        .collect();
+    players.sort_by_key(|(index, _)| *index);
+    players
 }
 
 /// Lets a player that is no actor be re-created once it is freed. Nothing of it is reset or saved.
-pub fn watch_player(node: &Gd<Node>, index: u32) {}
+pub fn watch_player(node: &Gd<Node>, index: u32) {
+    let holder = registry::find(&entry::player_id(index));
+    if is_actor(node)
+        || !node.is_inside_tree()
+        || holder
+            .as_ref()
+            .is_some_and(|holder| !holder.state().home.component.1 && !entry::has_left(holder))
+    {
+        return;
+    }
+    holder
+        .filter(|holder| holder.is_registered())
+        .inspect(departure::retire);
+    entry::expect(node.instance_id(), entry::as_player(index));
+    let (memory, recreate) = (Memory::Nothing, Recreate::OnlyIfFreed);
+    adopt(
+        node,
+        Settings {
+            is_player: true,
+            restore_mode: RestoreMode::Script,
+            memory,
+            recreate,
+            ..Settings::default()
+        },
+    );
+}
 
 /// Makes an autoload a persistent actor, unless it is an actor already.
-pub fn keep_autoload(node: &Gd<Node>) {}
-
-/// Takes a node out of the tree and frees it, with no actor in it counted as killed.
-pub fn unload(node: &Gd<Node>) {}
-
-/// A `WSRFResetRequest`.
-#[derive(GodotClass)]
-#[class(no_init, rename = WSRFResetRequest)]
-pub struct RequestObject {}
-impl RequestObject {
-    pub fn of(request: &ResetRequest) -> Gd<Self> {
-        Gd::from_object(Self {})
+pub fn keep_autoload(node: &Gd<Node>) {
+    if !is_actor(node) {
+        adopt(
+            node,
+            Settings {
+                persistence: Persistence::Persistent,
+                origin: Origin::Placed,
+                ..Settings::default()
+            },
+        );
     }
 }
 
-/// A `WSRFResetReport`.
-#[derive(GodotClass)]
-#[class(no_init, rename = WSRFResetReport)]
-pub struct ReportObject {}
-impl ReportObject {
-    pub fn of(report: &Report) -> Gd<Self> {
-        Gd::from_object(Self {})
+fn adopt(node: &Gd<Node>, settings: Settings) {
+    let mut component = StateComponent::new_alloc();
+    component.bind_mut().take_settings(settings);
+    component.bind_mut().is_internal = true;
+    node.clone()
+        .add_child_ex(&component)
+        .internal(InternalMode::BACK)
+        .done();
+}
+
+/// Takes a node out of the tree and frees it, with no actor in it counted as killed.
+pub fn unload(node: &Gd<Node>) {
+    departure::unload(node);
+    if node.is_instance_valid() {
+        removal::remove_quietly(node);
     }
 }

@@ -1,0 +1,80 @@
+//! What the engine tells a component.
+
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use wsrf_core::world::Persistence;
+
+use super::StateComponent;
+use crate::engine;
+use crate::world::classes::choices::Choice;
+use crate::world::marks::{self, Mark};
+use crate::world::{arrival, departure, entry, registry};
+
+#[godot_api]
+impl INode for StateComponent {
+    fn on_notification(&mut self, what: NodeNotification) {
+        use NodeNotification as N;
+        match what {
+            N::PARENTED | N::UNPARENTED => marks::follow(Mark::Actor, &self.node(), what),
+            N::ENTER_TREE => {
+                self.has_entered = true;
+                self.in_game(entry::entered);
+            }
+            N::EXIT_TREE => self.in_game(|this| {
+                drop(registry::of_component(this.instance_id()).inspect(departure::exiting))
+            }),
+            N::INTERNAL_PHYSICS_PROCESS => self.in_game(|_| arrival::hold_physics()),
+            N::PREDELETE if self.has_entered => self.in_game(|this| {
+                let id = this.instance_id();
+                match godot::sys::is_main_thread() {
+                    true => departure::freed(id),
+                    false => Callable::from_sync_fn("wsrf_freed", move |_| departure::freed(id))
+                        .call_deferred(&[]),
+                }
+            }),
+            _ => {}
+        }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let is_unused = property.property_name == "consumed_when"
+            && Persistence::of(self.persistence) != Persistence::OneShot;
+        if is_unused {
+            property.usage = PropertyUsageFlags::NO_EDITOR;
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let mut warnings = Vec::new();
+        let node = self.node();
+        if node.get_owner().is_none() {
+            warnings.push("A StateComponent makes its parent an actor. Put it under an enemy, a pickup or a prop.".to_owned());
+        } else if node
+            .get_parent()
+            .is_some_and(|actor| marks::all(Mark::Actor, actor.instance_id()).len() > 1)
+        {
+            warnings
+                .push("The actor has more than one StateComponent. Remove all but one.".to_owned());
+        }
+        let broken = self.get_broken_paths();
+        warnings.extend(
+            broken
+                .as_slice()
+                .iter()
+                .map(|path| format!("The actor has no \"{path}\".")),
+        );
+        warnings.iter().map(GString::from).collect()
+    }
+}
+
+impl StateComponent {
+    /// Runs `work`, which may run game code that calls this component, unless in the editor.
+    fn in_game(&mut self, work: impl FnOnce(&Gd<Self>)) {
+        if engine::is_playing() {
+            let this = self.to_gd();
+            let _reentry = self.base_mut();
+            work(&this);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! The Godot classes of world state. They hold settings and pass calls on.
+
+mod choices;
+mod component;
+mod markers;
+mod policy;
+mod reports;
+mod singleton;
+
+pub use component::StateComponent;
+pub use markers::{WorldMarker, inherited_regions};
+pub use reports::{ReportObject, RequestObject};

@@ -1,0 +1,57 @@
+//! Which nodes have a `StateComponent`, a `WSRFWorld` or a `WSRFRegion` among their children.
+//!
+//! Each of those notes itself here when it gets a parent. So the answer takes no search, and is
+//! right before the child has entered the tree. Levels are put together on any thread.
+
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Mark {
+    Actor,
+    World,
+    Region,
+}
+
+type Table = FxHashMap<(InstanceId, Mark), Vec<InstanceId>>;
+
+fn table<R>(borrow: impl FnOnce(&mut Table) -> R) -> R {
+    static TABLE: LazyLock<Mutex<Table>> = LazyLock::new(Mutex::default);
+    borrow(&mut TABLE.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// Call with each notification that a marking node gets.
+pub fn follow(mark: Mark, marker: &Gd<Node>, what: NodeNotification) {
+    if ![NodeNotification::PARENTED, NodeNotification::UNPARENTED].contains(&what) {
+        return;
+    }
+    let Some(parent) = marker.get_parent() else {
+        return;
+    };
+    let (key, own_id) = ((parent.instance_id(), mark), marker.instance_id());
+    table(|table| {
+        let markers = table.entry(key).or_insert_with(|| Vec::with_capacity(1));
+        markers.retain(|id| *id != own_id);
+        if what == NodeNotification::PARENTED {
+            markers.push(own_id);
+        } else if markers.is_empty() {
+            table.remove(&key);
+        }
+    });
+}
+
+pub fn first(mark: Mark, parent: InstanceId) -> Option<InstanceId> {
+    table(|table| table.get(&(parent, mark))?.first().copied())
+}
+
+pub fn all(mark: Mark, parent: InstanceId) -> Vec<InstanceId> {
+    table(|table| table.get(&(parent, mark)).cloned().unwrap_or_default())
+}
+
+/// Whether the node has a `StateComponent` child. Also true in the editor and outside the tree.
+pub fn is_actor(node: &Gd<Node>) -> bool {
+    first(Mark::Actor, node.instance_id()).is_some()
+}

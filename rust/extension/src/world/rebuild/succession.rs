@@ -1,0 +1,187 @@
+//! Handing all that a dead actor had to the one that takes its place.
+
+use std::rc::Rc;
+
+use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use wsrf_core::world::ScopedId;
+
+use super::stale::{self, Patched, Renewed};
+use crate::engine;
+use crate::state::shared;
+use crate::world::actor::Actor;
+use crate::world::link::Link;
+use crate::world::registry::{self, registry};
+use crate::world::snapshot::Snapshot;
+use crate::world::{departure, removal};
+
+/// A re-creation, from the first new node until all are settled.
+#[derive(Default)]
+struct Rebuilding {
+    is_under_way: bool,
+    renewed: Renewed,
+    patched: Vec<Patched>,
+    /// Nodes that stepped off a replaced actor, each with the node that it stood under.
+    guests: Vec<(InstanceId, Link)>,
+}
+
+shared!(fn rebuilding() -> Rebuilding);
+
+pub fn is_under_way() -> bool {
+    rebuilding(|rebuilding| rebuilding.is_under_way)
+}
+
+pub fn seat_again(guest: InstanceId, seat: Option<Link>) {
+    rebuilding(|rebuilding| rebuilding.guests.extend(seat.map(|seat| (guest, seat))));
+}
+
+/// Points the links to a dead actor's nodes, and to those of the dead under it, at `node`'s.
+pub fn link(
+    dead: &Actor,
+    node: &Gd<Node>,
+    nested: &FxHashMap<ScopedId, Vec<Rc<Actor>>>,
+    renewed: &mut Renewed,
+) {
+    let pairs = dead
+        .first_baseline()
+        .map(|first| first.counterparts_under(node));
+    let component = node.get_node_or_null(&engine::path_of(&dead.state().home.component.0));
+    for (old, new) in pairs
+        .into_iter()
+        .flatten()
+        .chain(component.map(|new| (dead.component, new.instance_id())))
+    {
+        Link::forward(old, new);
+        renewed.insert(old, new);
+    }
+    for inner in nested.get(&dead.id).into_iter().flatten() {
+        let home = inner.state().home.clone();
+        let parent = home
+            .parent
+            .node()
+            .filter(|parent| parent == node || node.is_ancestor_of(parent));
+        if let Some(inner_node) =
+            parent.and_then(|parent| parent.get_node_or_null(&engine::path_of(&home.name)))
+        {
+            link(inner, &inner_node, nested, renewed);
+        }
+    }
+}
+
+pub fn begin(renewed: Renewed) {
+    let patched = stale::repoint(&renewed);
+    rebuilding(|rebuilding| {
+        rebuilding.is_under_way = true;
+        rebuilding.renewed.extend(renewed);
+        rebuilding.patched.extend(patched);
+    });
+}
+
+/// A re-created spawner's `_ready` adds its enemies again, beside those that it added when the level
+/// loaded. The first ones stay.
+pub fn remove_echoes(arrivals: &mut Vec<Rc<Actor>>) {
+    let is_suspect = |actor: &Rc<Actor>| {
+        actor.setup().policy.spawned && !actor.state().peek(|rare| rare.predecessor.is_some())
+    };
+    if !is_under_way() || !arrivals.iter().any(is_suspect) {
+        return;
+    }
+    let kind = |actor: &Actor, scene: GString| (actor.state().home.parent.id(), scene);
+    let mut originals: FxHashMap<_, usize> = FxHashMap::default();
+    for actor in registry(|registry| registry.by_id.values().cloned().collect::<Vec<_>>()) {
+        let blueprint = actor
+            .state()
+            .blueprint
+            .clone()
+            .filter(|_| !actor.setup().policy.spawned);
+        blueprint.into_iter().for_each(|blueprint| {
+            *originals
+                .entry(kind(&actor, blueprint.scene()))
+                .or_default() += 1
+        });
+    }
+    arrivals.retain(|actor| {
+        let Some(node) = actor.node().filter(|_| is_suspect(actor)) else {
+            return true;
+        };
+        let Some(left) = originals
+            .get_mut(&kind(actor, node.get_scene_file_path()))
+            .filter(|left| **left > 0)
+        else {
+            return true;
+        };
+        *left -= 1;
+        departure::forget(actor);
+        removal::remove_quietly(&node);
+        false
+    });
+}
+
+/// Gives each re-created actor its predecessor's baseline and connections, and says which those are.
+/// `arrivals` have their own baselines, and parents come first.
+pub fn succeed(arrivals: &[Rc<Actor>]) -> FxHashSet<InstanceId> {
+    let mut late = Renewed::default();
+    let mut remains = Vec::new();
+    let mut successors = FxHashSet::default();
+    for actor in arrivals {
+        let predecessor = actor.state().peek(|rare| rare.predecessor.take());
+        let same_home = |dead: &Rc<Actor>| dead.state().home.parent == actor.state().home.parent;
+        let Some(dead) = predecessor.filter(|_| is_under_way()).filter(same_home) else {
+            continue;
+        };
+        let (Some(old), Some(fresh)) = (dead.first_baseline(), actor.first_baseline()) else {
+            continue;
+        };
+        let (first, pairs) = old.aligned_with(&fresh);
+        for (old, new) in pairs.into_iter().chain([(dead.component, actor.component)]) {
+            if !rebuilding(|rebuilding| rebuilding.renewed.contains_key(&old)) {
+                Link::forward(old, new);
+                late.insert(old, new);
+            }
+        }
+        inherit(actor, &dead, first);
+        remains.extend(
+            dead.state()
+                .peek(|rare| rare.remains.take())
+                .into_iter()
+                .flatten(),
+        );
+        successors.insert(actor.node);
+    }
+    late.retain(|old, _| !old.is_ref_counted());
+    let patched = stale::repoint(&late);
+    rebuilding(|rebuilding| rebuilding.patched.extend(patched));
+    remains.iter().for_each(|wire| wire.connect());
+    successors
+}
+
+fn inherit(actor: &Actor, dead: &Actor, first: Snapshot) {
+    let (mut state, mut old) = (actor.state(), dead.state());
+    state.first = Some(Rc::new(first));
+    state.authored = old.authored.clone();
+    (state.home.index, state.home.next_sibling) = (old.home.index, old.home.next_sibling.clone());
+    state.blueprint = state.blueprint.take().or(old.blueprint.clone());
+    if let Some(due) = old.peek(|rare| rare.due.take()) {
+        state.rare().due = Some(due);
+    }
+}
+
+/// Call when all have settled.
+pub fn end() {
+    let ended = rebuilding(std::mem::take);
+    ended.patched.iter().for_each(Patched::drop_repeats);
+    for (guest, seat) in ended.guests {
+        let is_at_home = |guest: &Gd<Node>| {
+            let placed =
+                registry::of_node(guest.instance_id()).filter(|actor| actor.player.is_none());
+            placed.is_some_and(|actor| actor.state().home.parent.node() == guest.get_parent())
+        };
+        if let (Some(guest), Some(seat)) = (engine::node(guest), seat.node())
+            && !is_at_home(&guest)
+            && guest.get_parent().is_some()
+        {
+            removal::set_down(&guest, &seat);
+        }
+    }
+    super::scenes::release_unused();
+}

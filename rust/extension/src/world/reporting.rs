@@ -1,0 +1,111 @@
+//! Telling the game, and the report, that an actor was written to.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use godot::prelude::*;
+use wsrf_core::world::{Failure, Report, ResetRequest};
+
+use super::actor::Actor;
+use super::classes::RequestObject;
+use super::consumption;
+use super::recording::Trouble;
+use crate::engine;
+use crate::state::shared;
+
+/// A reset or restore that has begun. Its report is whole once [`super::is_settled`].
+pub struct Job(Rc<RefCell<Report>>);
+
+#[derive(Default)]
+struct Reporting {
+    /// The job that is under way.
+    job: Weak<RefCell<Report>>,
+    request: Option<(ResetRequest, Variant)>,
+    names: Option<Rc<[StringName; 3]>>,
+}
+
+shared!(fn reporting() -> Reporting);
+
+impl Job {
+    pub(super) fn begin(request: &ResetRequest) -> Job {
+        let report = Rc::new(RefCell::new(Report::new(request.clone())));
+        reporting(|reporting| reporting.job = Rc::downgrade(&report));
+        Job(report)
+    }
+
+    pub fn report(&self) -> Report {
+        self.0.borrow().clone()
+    }
+}
+
+pub fn end_job() {
+    reporting(|reporting| reporting.job = Weak::new());
+}
+
+/// Changes the report of the job that is under way. False if there is none.
+pub fn report(change: impl FnOnce(&mut Report)) -> bool {
+    reporting(|reporting| reporting.job.upgrade())
+        .map(|report| change(&mut report.borrow_mut()))
+        .is_some()
+}
+
+pub fn fail(actor: &Actor, message: String) {
+    let (id, path) = (actor.id.clone(), actor.path());
+    let text = format!("{path} could not be restored: {message}.");
+    if !report(|report| report.failures.push(Failure { id, path, message })) {
+        engine::error(text);
+    }
+}
+
+pub fn warn(message: String) {
+    if !report(|report| report.warnings.push(message.clone())) {
+        engine::warn(message);
+    }
+}
+
+pub fn started(actor: &Actor, request: &ResetRequest) {
+    actor.emit(&names()[0], &[object_for(request)]);
+}
+
+/// Call after anything was written to an actor.
+pub fn finish(actor: &Actor, trouble: Trouble, reset: Option<&ResetRequest>) {
+    trouble
+        .failures
+        .into_iter()
+        .for_each(|failure| fail(actor, failure));
+    trouble
+        .warnings
+        .into_iter()
+        .for_each(|warning| warn(format!("{}: {warning}.", actor.path())));
+    consumption::run_after_restore(actor);
+    let names = names();
+    actor.emit(&names[1], &[]);
+    if let Some(request) = reset {
+        actor.emit(&names[2], &[object_for(request)]);
+    }
+}
+
+fn names() -> Rc<[StringName; 3]> {
+    let names = || {
+        Rc::new(
+            [
+                "actor_reset_started",
+                "state_restored",
+                "actor_reset_completed",
+            ]
+            .map(StringName::from),
+        )
+    };
+    reporting(|reporting| reporting.names.get_or_insert_with(names).clone())
+}
+
+fn object_for(request: &ResetRequest) -> Variant {
+    reporting(|reporting| match &reporting.request {
+        Some((known, object)) if known == request => object.clone(),
+        _ => reporting
+            .request
+            .insert((request.clone(), RequestObject::of(request).to_variant()))
+            .1
+            .clone(),
+    })
+}

@@ -1,0 +1,170 @@
+//! Carrying a snapshot over to another instance of the same actor.
+
+use godot::prelude::*;
+
+use super::held::Held;
+use super::layout::Store;
+use super::wires::{Call, Span};
+use super::{Extra, Mark, Overlay, Part, Snapshot};
+
+impl Snapshot {
+    /// Each node's ID with that of its counterpart under `root`.
+    pub fn counterparts_under(&self, root: &Gd<Node>) -> Vec<(InstanceId, InstanceId)> {
+        let pairs = self.node_ids().zip(self.match_nodes(root));
+        pairs
+            .filter_map(|(old, new)| Some((old, new?.instance_id())))
+            .collect()
+    }
+
+    /// This snapshot's values on the nodes and objects of `fresh`, and each old ID with the new.
+    ///
+    /// A scene file can't give a successor what the level's code once set, but the baseline can.
+    pub fn aligned_with(&self, fresh: &Snapshot) -> (Snapshot, Vec<(InstanceId, InstanceId)>) {
+        let matched = self.match_parts(fresh);
+        let mut aligned = self.clone();
+        let mut renewed = Vec::new();
+        for (part, new) in aligned.parts.iter_mut().zip(&matched) {
+            let Some(new) = new.map(|index| &fresh.parts[index]) else {
+                continue;
+            };
+            renewed.push((part.id, new.id));
+            let needs_merging =
+                |held: &Held| held.is_bound() || matches!(held, Held::Collection(_));
+            if part.values.iter().any(needs_merging) && part.layout.matches(&new.layout) {
+                let pairs = part.values.iter().zip(new.values.iter());
+                part.values = pairs.map(|(old, new)| merge(old, new)).collect();
+            }
+            (part.id, part.role) = (new.id, new.role.clone());
+        }
+        // Lambdas and work in flight are the new `_ready`'s to make.
+        let lasts = |wire: &super::Wire, parts: &[Part]| {
+            wire.span != Span::Passing
+                && !matches!(wire.call, Call::Await(_))
+                && !wire.is_own_lambda(parts)
+        };
+        aligned.wires.retain(|wire| lasts(wire, &self.parts));
+        aligned.wires.extend(
+            fresh
+                .wires
+                .iter()
+                .filter(|wire| !lasts(wire, &fresh.parts))
+                .cloned(),
+        );
+        aligned.tweens = fresh.tweens.clone();
+        (aligned, renewed)
+    }
+
+    /// Takes over the values of an earlier snapshot of the same nodes: all that it has, or `only`
+    /// those that an overlay has since written over.
+    pub fn keep_earlier(&mut self, earlier: &Snapshot, only: Option<&Overlay>) {
+        let wanted = |part, slot| {
+            only.is_none_or(|overlay| {
+                overlay.slot(part, slot).is_some() && earlier.is_as_overlaid(overlay, part, slot)
+            })
+        };
+        let indexes: Vec<_> = earlier
+            .parts
+            .iter()
+            .map(|part| self.index_of(part.id))
+            .collect();
+        for (from, old) in earlier.parts.iter().enumerate() {
+            let Some(part) = indexes[from].map(|index| &mut self.parts[index]) else {
+                continue;
+            };
+            let (mut row, mut values) = (part.row.to_vec(), part.values.to_vec());
+            let is_usable = |at| {
+                part.layout.matches(&old.layout)
+                    && ![old.mark(at), part.mark(at)].contains(&Mark::Ignored)
+            };
+            for (_, slot) in old
+                .layout
+                .slots
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| wanted(from, *at) && is_usable(*at))
+            {
+                match slot.store {
+                    Store::Row(getter) => old.layout.getters.copy(getter, &old.row, &mut row),
+                    Store::Value(at) => values[at] = renumbered(&old.values[at], earlier, &indexes),
+                }
+            }
+            (part.row, part.values) = (row.into(), values.into());
+        }
+        for extra in &mut self.extras {
+            let is_twin =
+                |old: &Extra| indexes[old.part] == Some(extra.part) && old.label == extra.label;
+            let is_wanted = |at: &usize| {
+                only.is_none_or(|overlay| overlay.extras.iter().any(|(extra, _)| extra == at))
+            };
+            if let Some(at) = earlier.extras.iter().position(is_twin).filter(is_wanted) {
+                extra.value = renumbered(&earlier.extras[at].value, earlier, &indexes);
+            }
+        }
+    }
+
+    /// For each part, the index of the one with the same address and layout in `other`.
+    fn match_parts(&self, other: &Snapshot) -> Vec<Option<usize>> {
+        let mut matched: Vec<Option<usize>> = Vec::with_capacity(self.parts.len());
+        for (index, part) in self.parts.iter().enumerate() {
+            let is_twin = |at: &usize| {
+                other.parts.get(*at).is_some_and(|twin| {
+                    let same_place = match index {
+                        0 => *at == 0,
+                        _ => {
+                            *at > 0
+                                && matched[part.parent] == Some(twin.parent)
+                                && twin.step == part.step
+                        }
+                    };
+                    same_place
+                        && twin.is_node() == part.is_node()
+                        && twin.layout.class == part.layout.class
+                        && (part.is_node() || twin.layout.matches(&part.layout))
+                        && twin.layout.script == part.layout.script
+                })
+            };
+            matched.push(
+                std::iter::once(index)
+                    .chain(0..other.parts.len())
+                    .find(is_twin),
+            );
+        }
+        matched
+    }
+}
+
+fn renumbered(held: &Held, from: &Snapshot, indexes: &[Option<usize>]) -> Held {
+    match held {
+        Held::Part(part) => {
+            indexes[*part].map_or_else(|| Held::Value(held.thaw(&from.parts)), Held::Part)
+        }
+        Held::Collection(collection) => {
+            let mut copy = collection.clone();
+            copy.items = collection
+                .items
+                .iter()
+                .map(|item| renumbered(item, from, indexes))
+                .collect();
+            Held::Collection(copy)
+        }
+        _ => held.clone(),
+    }
+}
+
+/// The old value, unless it was made for the old node.
+fn merge(old: &Held, new: &Held) -> Held {
+    match (old, new) {
+        (Held::Collection(old), Held::Collection(new)) if old.items.len() == new.items.len() => {
+            let mut merged = new.clone();
+            merged.items = old
+                .items
+                .iter()
+                .zip(&new.items)
+                .map(|(old, new)| merge(old, new))
+                .collect();
+            Held::Collection(merged)
+        }
+        (Held::Value(_), Held::Value(_)) if old.is_bound() && new.is_bound() => new.clone(),
+        _ => old.clone(),
+    }
+}

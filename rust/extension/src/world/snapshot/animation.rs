@@ -1,0 +1,304 @@
+//! The live state of animation players, trees and sprites, and what their loops drive.
+
+use godot::classes::animation::{LoopMode, TrackType};
+use godot::classes::animation_node_state_machine::StateMachineType;
+use godot::classes::{
+    Animation, AnimationMixer, AnimationNodeStateMachine,
+    AnimationNodeStateMachinePlayback as Playback, AnimationPlayer, AnimationTree, SpriteFrames,
+};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::classes::{Kind, TRANSFORM};
+use super::live::Live;
+use crate::state::shared;
+
+/// `[name, position, speed]`, with a speed of zero while paused; or null when stopped.
+pub static PLAYER: Live = Live {
+    get: |object, _| {
+        let player = object.clone().cast::<AnimationPlayer>();
+        if !player.clone().call("is_playing", &[]).booleanize() && !has_position(&player) {
+            return Variant::nil();
+        }
+        let scale = player.get_speed_scale();
+        let speed = if scale == 0.0 {
+            f32::from(player.is_playing())
+        } else {
+            player.get_playing_speed() / scale
+        };
+        let name = StringName::from(&player.get("assigned_animation").to_string());
+        varray![&name, player.get_current_animation_position(), speed].to_variant()
+    },
+    set: |object, _, value| {
+        let mut player = object.clone().cast::<AnimationPlayer>();
+        player.stop_ex().keep_state(true).done();
+        let Some((name, position, speed)) = played(value) else {
+            return;
+        };
+        if player.has_animation(&name) {
+            let custom_speed = if speed == 0.0 { 1.0 } else { speed };
+            player
+                .play_ex()
+                .name(&name)
+                .custom_blend(0.0)
+                .custom_speed(custom_speed)
+                .done();
+            // Keys at the very start are still to come; later ones have had their turn.
+            if position > 0.0 {
+                player
+                    .seek_ex(position)
+                    .update(true)
+                    .update_only(true)
+                    .done();
+            }
+            if speed == 0.0 {
+                player.pause();
+            }
+        }
+    },
+};
+
+/// Asking a stopped player for its position is an error. Godot 4.5 can't be asked beforehand.
+fn has_position(player: &Gd<AnimationPlayer>) -> bool {
+    player.has_method("is_animation_active")
+        && player.clone().call("is_animation_active", &[]).booleanize()
+}
+
+pub fn played(value: &Variant) -> Option<(StringName, f64, f32)> {
+    let fields = value.try_to::<VarArray>().ok()?;
+    Some((
+        fields.get(0)?.try_to().ok()?,
+        fields.get(1)?.try_to().ok()?,
+        fields.get(2)?.try_to().ok()?,
+    ))
+}
+
+/// The speed, or null when stopped.
+pub static SPRITE: Live = Live {
+    get: |object, _| match object.clone().call("is_playing", &[]).booleanize() {
+        true => {
+            let number = |value: Variant| value.try_to::<f64>().unwrap_or(1.0);
+            let scale = number(object.get("speed_scale"));
+            let speed = number(object.clone().call("get_playing_speed", &[]));
+            (if scale == 0.0 { 1.0 } else { speed / scale }).to_variant()
+        }
+        false => Variant::nil(),
+    },
+    set: |object, _, value| {
+        let animation = object.get("animation");
+        let place = [object.get("frame"), object.get("frame_progress")];
+        if value.get_type() == VariantType::FLOAT && sprite_frames(object).is_some() {
+            object.call("play", &[animation, value.clone()]);
+            object.call("set_frame_and_progress", &place);
+        } else {
+            object.call("pause", &[]);
+        }
+    },
+};
+
+/// A sprite's frames, if they have its animation.
+fn sprite_frames(sprite: &Gd<Object>) -> Option<Gd<SpriteFrames>> {
+    let frames = sprite
+        .get("sprite_frames")
+        .try_to::<Gd<SpriteFrames>>()
+        .ok()?;
+    frames
+        .has_animation(&sprite.get("animation").to_string())
+        .then_some(frames)
+}
+
+/// The live state behind one of a tree's read-only parameters.
+pub fn tree_state(tree: &Gd<Object>, parameter: &str) -> Option<&'static Live> {
+    let (path, leaf) = parameter.strip_prefix("parameters")?.rsplit_once('/')?;
+    match leaf {
+        "playback" if !is_grouped(tree, path) => Some(&MACHINE),
+        "current_state" => Some(&TRANSITION),
+        _ => None,
+    }
+}
+
+/// A grouped machine is run by the one above it, and must not be started.
+fn is_grouped(tree: &Gd<Object>, path: &str) -> bool {
+    let root = tree.clone().cast::<AnimationTree>().get_tree_root();
+    let root = root.map(Gd::upcast::<Object>);
+    let machine = path.split('/').skip(1).fold(root, |node, name| {
+        let mut node = node.filter(|node| node.has_method("get_node"))?;
+        node.call("get_node", &[name.to_variant()]).try_to().ok()
+    });
+    (machine.and_then(|machine| machine.try_cast::<AnimationNodeStateMachine>().ok()))
+        .is_some_and(|machine| machine.get_state_machine_type() == StateMachineType::GROUPED)
+}
+
+#[derive(Default)]
+struct FirstStates {
+    known: FxHashMap<InstanceId, StringName>,
+    unstarted: Vec<InstanceId>,
+}
+
+shared! {
+    /// A machine has no state until its first frame, and what `_ready` asked of it can't be read.
+    /// So the state that it then takes stands in for the baseline's "none".
+    fn first_states() -> FirstStates
+}
+
+pub fn learn_first_states() {
+    first_states(|states| {
+        if !states.unstarted.is_empty() {
+            states.known.retain(|id, _| id.lookup_validity());
+        }
+        for id in std::mem::take(&mut states.unstarted) {
+            if let Ok(playback) = Gd::<Playback>::try_from_instance_id(id)
+                && !playback.get_current_node().is_empty()
+            {
+                states
+                    .known
+                    .entry(id)
+                    .or_insert(playback.get_current_node());
+            }
+        }
+    });
+}
+
+/// The current state, or null for the first one.
+static MACHINE: Live = Live {
+    get: |tree, parameter| {
+        let Ok(playback) = tree.get(parameter).try_to::<Gd<Playback>>() else {
+            return Variant::nil();
+        };
+        let (id, state) = (playback.instance_id(), playback.get_current_node());
+        first_states(|states| {
+            if state.is_empty() {
+                states.unstarted.push(id);
+            }
+            let is_first = state.is_empty() || states.known.get(&id) == Some(&state);
+            if is_first {
+                Variant::nil()
+            } else {
+                state.to_variant()
+            }
+        })
+    },
+    set: |tree, parameter, value| {
+        let Ok(mut playback) = tree.get(parameter).try_to::<Gd<Playback>>() else {
+            return;
+        };
+        let first = || first_states(|states| states.known.get(&playback.instance_id()).cloned());
+        let state = value.try_to::<StringName>().ok().or_else(first);
+        playback.start(&state.unwrap_or_else(|| "Start".into()));
+    },
+};
+
+fn transition_request(parameter: &StringName) -> String {
+    parameter
+        .to_string()
+        .replace("/current_state", "/transition_request")
+}
+
+static TRANSITION: Live = Live {
+    get: |tree, parameter| tree.get(parameter),
+    set: |tree, parameter, value| {
+        if value.get_type() == VariantType::STRING {
+            tree.set(&transition_request(parameter), value);
+        }
+    },
+};
+
+/// The values that a node's looping animation keeps changing, each as its object and label.
+pub fn driven_by(kind: Kind, object: &Gd<Object>) -> Vec<(InstanceId, String)> {
+    match kind {
+        Kind::AnimatedSprite => {
+            let is_playing = object.clone().call("is_playing", &[]).booleanize();
+            let loops = |frames: Gd<SpriteFrames>| {
+                frames.get_animation_loop(&object.get("animation").to_string())
+            };
+            let labels =
+                ["frame", "frame_progress"].map(|label| (object.instance_id(), label.to_owned()));
+            if is_playing && sprite_frames(object).is_some_and(loops) {
+                labels.into()
+            } else {
+                Vec::new()
+            }
+        }
+        Kind::AnimationPlayer => {
+            let mixer = object.clone().cast::<AnimationMixer>();
+            looping(object)
+                .iter()
+                .flat_map(|animation| tracks(&mixer, animation))
+                .collect()
+        }
+        // Whatever it has played, a tree sets all of its tracks anew in every frame.
+        Kind::AnimationTree if object.get("active").booleanize() => {
+            let mixer = object.clone().cast::<AnimationMixer>();
+            let names = mixer.get_animation_list();
+            (names.as_slice().iter())
+                .filter_map(|name| mixer.get_animation(&StringName::from(name)))
+                .flat_map(|animation| tracks(&mixer, &animation))
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// What an `AnimationPlayer` is playing, if that loops.
+pub fn looping(player: &Gd<Object>) -> Option<Gd<Animation>> {
+    let name = player.get("current_animation").to_string();
+    let player = player.clone().try_cast::<AnimationPlayer>().ok()?;
+    let animation = player
+        .has_animation(&name)
+        .then(|| player.get_animation(&name))??;
+    (animation.get_loop_mode() != LoopMode::NONE).then_some(animation)
+}
+
+fn tracks(mixer: &Gd<AnimationMixer>, animation: &Gd<Animation>) -> Vec<(InstanceId, String)> {
+    let Some(root) = mixer.get_node_or_null(&mixer.get_root_node()) else {
+        return Vec::new();
+    };
+    let mut driven = Vec::new();
+    for track in 0..animation.get_track_count() {
+        let path = animation.track_get_path(track).to_string();
+        let (names, property) = path.split_once(':').unwrap_or((&path, ""));
+        let Some(node) = root.get_node_or_null(if names.is_empty() { "." } else { names }) else {
+            continue;
+        };
+        let mut object = node.upcast::<Object>();
+        let mut steps = property.split(':');
+        let mut label = steps.next().unwrap_or_default();
+        // `material:albedo_color` leads into a resource, `position:y` only into a value.
+        for step in steps {
+            let Ok(inner) = object.get(label).try_to::<Gd<Object>>() else {
+                break;
+            };
+            (object, label) = (inner, step);
+        }
+        let labels = match animation.track_get_type(track) {
+            TrackType::POSITION_3D | TrackType::ROTATION_3D | TrackType::SCALE_3D
+                if !label.is_empty() =>
+            {
+                vec!["@pose".to_owned()]
+            }
+            TrackType::POSITION_3D => vec!["position".to_owned()],
+            TrackType::ROTATION_3D | TrackType::SCALE_3D => labels_of("basis"),
+            TrackType::BLEND_SHAPE => vec![format!("blend_shapes/{label}")],
+            TrackType::AUDIO => vec!["@sound".to_owned(), "stream".to_owned()],
+            _ => labels_of(label),
+        };
+        driven.extend(
+            labels
+                .into_iter()
+                .map(|label| (object.instance_id(), label)),
+        );
+    }
+    driven
+}
+
+/// The slots behind a property. A transform has many names, and each touches several.
+pub fn labels_of(property: &str) -> Vec<String> {
+    let labels = match property.strip_prefix("global_").unwrap_or(property) {
+        "transform" => &TRANSFORM[..5],
+        "position" => &TRANSFORM[..1],
+        "basis" | "rotation" | "rotation_degrees" | "quaternion" | "scale" => &TRANSFORM[1..4],
+        "frame_coords" => &["frame"],
+        _ => &[property],
+    };
+    labels.iter().map(|label| (*label).to_owned()).collect()
+}

@@ -1,0 +1,272 @@
+//! What particular engine classes need from a baseline. The manual lists the exceptions made here.
+
+use godot::classes::{AnimationTree, ClassDb, GridMap, MeshInstance3D, Script, ShaderMaterial};
+use godot::prelude::*;
+
+use super::layout::Slot;
+
+/// The basis says it all, but scripts read back the very angles and scale that they wrote.
+pub const TRANSFORM: [&str; 6] = [
+    "position",
+    "basis",
+    "rotation",
+    "scale",
+    "skew",
+    "top_level",
+];
+
+/// Properties that belong to the editor, or that another slot or the engine looks after.
+const LEFT_OUT: [&str; 15] = [
+    "script",
+    "editor_description",
+    "unique_name_in_owner",
+    "_import_path",
+    "process_thread_group",
+    "process_thread_group_order",
+    "process_thread_messages",
+    "rotation_edit_mode",
+    "resource_local_to_scene",
+    "resource_name",
+    "layout_mode",
+    "anchors_preset",
+    "stream_paused",
+    "baked_meshes",
+    "seed",
+];
+
+/// Resources that are bulk data. Even one made at run time is only pointed at.
+const BULK: [&str; 17] = [
+    "Texture",
+    "ArrayMesh",
+    "ImmediateMesh",
+    "Skin",
+    "Animation",
+    "AnimationLibrary",
+    "AnimationNode",
+    "AnimationNodeStateMachinePlayback",
+    "SpriteFrames",
+    "TileSet",
+    "MeshLibrary",
+    "Font",
+    "AudioStream",
+    "Shader",
+    "PackedScene",
+    "World2D",
+    "World3D",
+];
+
+/// Classes whose signals the engine itself connects all the time.
+const BUSY_SIGNALS: [&str; 8] = [
+    "Object",
+    "Node",
+    "Node3D",
+    "CanvasItem",
+    "Control",
+    "Resource",
+    "CollisionObject2D",
+    "CollisionObject3D",
+];
+
+/// The classes that capturing or restoring treats in a way of their own.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Area,
+    AnimationPlayer,
+    AnimationTree,
+    AnimatedSprite,
+    Particles,
+    NavigationAgent,
+    RigidBody,
+    /// Makes and frees its scene tiles by itself.
+    TileMap,
+    /// Places the controls under it.
+    Container,
+    /// Drives another node's `process_mode`.
+    Enabler,
+    /// One of WSRF's own nodes, which hold set-up and no state.
+    Component,
+    Other,
+}
+
+impl Kind {
+    pub fn of(object: &Gd<Object>) -> Kind {
+        let kinds: [(Kind, &[&str]); 11] = [
+            (Kind::Area, &["Area2D", "Area3D"]),
+            (Kind::AnimationPlayer, &["AnimationPlayer"]),
+            (Kind::AnimationTree, &["AnimationTree"]),
+            (
+                Kind::AnimatedSprite,
+                &["AnimatedSprite2D", "AnimatedSprite3D"],
+            ),
+            (
+                Kind::Particles,
+                &[
+                    "CPUParticles2D",
+                    "CPUParticles3D",
+                    "GPUParticles2D",
+                    "GPUParticles3D",
+                ],
+            ),
+            (
+                Kind::NavigationAgent,
+                &["NavigationAgent2D", "NavigationAgent3D"],
+            ),
+            (Kind::RigidBody, &["RigidBody2D", "RigidBody3D"]),
+            (Kind::TileMap, &["TileMap", "TileMapLayer"]),
+            (Kind::Container, &["Container"]),
+            (
+                Kind::Enabler,
+                &["VisibleOnScreenEnabler2D", "VisibleOnScreenEnabler3D"],
+            ),
+            (Kind::Component, &["StateComponent", "RestSite"]),
+        ];
+        let found = kinds
+            .into_iter()
+            .find(|(_, classes)| is_any(object, classes));
+        found.map_or(Kind::Other, |(kind, _)| kind)
+    }
+}
+
+pub fn is_any(object: &Gd<Object>, classes: &[&str]) -> bool {
+    classes.iter().any(|class| object.is_class(*class))
+}
+
+pub fn is_captured(object: &Gd<Object>, property: &str, stored: bool) -> bool {
+    if object.is_class("RandomNumberGenerator") {
+        return stored;
+    }
+    if object.is_class("Node3D") && (property == "transform" || TRANSFORM.contains(&property)) {
+        return property != "transform";
+    }
+    stored && !LEFT_OUT.contains(&property) && !property.starts_with("metadata/")
+}
+
+/// Whether a property that only some instances of a class have is state.
+pub fn is_dynamic_state(property: &str, stored: bool, read_only: bool) -> bool {
+    // These are stored only once they are set.
+    let overrides = ["theme_override_", "shader_parameter/"];
+    let is_override = overrides.iter().any(|prefix| property.starts_with(prefix));
+    let is_machine = property.ends_with("/playback") || property.starts_with("libraries");
+    !read_only && !is_machine && (stored || is_override || property.starts_with("parameters/"))
+}
+
+/// Tells apart the instances of a class whose dynamic properties differ.
+pub type Variety = fn(&Gd<Object>) -> u64;
+
+pub fn variety(object: &Gd<Object>) -> Option<Variety> {
+    fn id<T: GodotClass>(resource: Option<Gd<T>>) -> u64 {
+        resource.map_or(0, |resource| resource.instance_id().to_i64() as u64)
+    }
+    fn count(object: &Gd<Object>, method: &str) -> u64 {
+        object
+            .clone()
+            .call(method, &[])
+            .try_to::<i64>()
+            .unwrap_or_default() as u64
+    }
+    let varieties: [(&[&str], Variety); 6] = [
+        (&["MeshInstance3D"], |object| {
+            let mesh = object.clone().cast::<MeshInstance3D>();
+            match mesh.get_blend_shape_count() {
+                0 => mesh.get_surface_override_material_count() as u64,
+                _ => id(mesh.get_mesh()),
+            }
+        }),
+        (&["ShaderMaterial"], |object| {
+            id(object.clone().cast::<ShaderMaterial>().get_shader())
+        }),
+        (&["AnimationTree"], |object| {
+            id(object.clone().cast::<AnimationTree>().get_tree_root())
+        }),
+        (&["TileMap"], |object| count(object, "get_layers_count")),
+        (&["ItemList", "OptionButton", "PopupMenu"], |object| {
+            count(object, "get_item_count")
+        }),
+        (&["Control", "GridMap"], |_| 0),
+    ];
+    let found = varieties
+        .into_iter()
+        .find(|(classes, _)| is_any(object, classes));
+    found.map(|(_, variety)| variety)
+}
+
+/// Whether an object that an actor holds is copied in depth, and not only pointed at.
+pub fn is_own(object: &Gd<Object>) -> bool {
+    match object.clone().try_cast::<Resource>() {
+        Ok(resource) => {
+            (resource.get_path().is_empty() || resource.is_local_to_scene())
+                && !object.is_class("Script")
+                && (object.get_script().is_some()
+                    || object.is_class("AtlasTexture")
+                    || !is_any(object, &BULK))
+        }
+        Err(_) => object.get_script().is_some() || object.is_class("RandomNumberGenerator"),
+    }
+}
+
+pub fn watched_signals(class: &StringName, script: Option<&Gd<Script>>) -> Vec<StringName> {
+    let classes = ClassDb::singleton();
+    let name = |signal: VarDictionary| StringName::from(&signal.get_or_nil("name").to_string());
+    let is_busy = |signal: &StringName| {
+        (BUSY_SIGNALS.iter()).any(|base| {
+            classes.is_parent_class(class, *base) && classes.class_has_signal(*base, signal)
+        })
+    };
+    let of_script = script.map(|script| script.clone().get_script_signal_list());
+    (classes.class_get_signal_list(class).iter_shared().map(name))
+        .filter(|signal| !is_busy(signal))
+        .chain(of_script.iter().flat_map(Array::iter_shared).map(name))
+        .collect()
+}
+
+/// Writes an engine property so that it takes.
+pub fn set(object: &mut Gd<Object>, slot: &Slot, value: &Variant) {
+    // A platform that follows physics would put its old transform back.
+    let follows_physics = slot.moves()
+        && is_any(object, &["AnimatableBody2D", "AnimatableBody3D"])
+        && object.get("sync_to_physics").booleanize();
+    if follows_physics {
+        object.set("sync_to_physics", &false.to_variant());
+    }
+    // Its `data` only ever adds to what is drawn.
+    if slot.label == "data"
+        && let Ok(mut grid) = object.clone().try_cast::<GridMap>()
+    {
+        grid.clear();
+    }
+    object.set(&slot.name, value);
+    if follows_physics {
+        object.set("sync_to_physics", &true.to_variant());
+    }
+}
+
+/// Puts an engine node's hidden progress back to the start, before its properties are restored.
+pub fn rewind(kind: Kind, object: &mut Gd<Object>) {
+    let is_on = |object: &Gd<Object>, property: &str| object.get(property).booleanize();
+    match kind {
+        // A fresh area has seen nobody: it must report those inside again, and none as leaving.
+        Kind::Area if is_on(object, "monitoring") && sees_someone(object) => {
+            toggle_quietly(object, "monitoring")
+        }
+        Kind::AnimationTree if is_on(object, "active") => toggle_quietly(object, "active"),
+        Kind::Particles => object.clone().set("amount", &object.get("amount")),
+        _ => {}
+    }
+}
+
+fn sees_someone(area: &Gd<Object>) -> bool {
+    use godot::classes::{Area2D, Area3D};
+    match area.clone().try_cast::<Area3D>() {
+        Ok(area) => area.has_overlapping_bodies() || area.has_overlapping_areas(),
+        Err(area) => (area.try_cast::<Area2D>())
+            .is_ok_and(|area| area.has_overlapping_bodies() || area.has_overlapping_areas()),
+    }
+}
+
+fn toggle_quietly(object: &mut Gd<Object>, property: &str) {
+    let was_blocking = object.is_blocking_signals();
+    object.set_block_signals(true);
+    object.set(property, &false.to_variant());
+    object.set(property, &true.to_variant());
+    object.set_block_signals(was_blocking);
+}

@@ -1,0 +1,182 @@
+//! One captured value.
+
+use godot::global::is_same;
+use godot::prelude::*;
+
+use super::Part;
+use crate::world::link::Link;
+
+#[derive(Clone)]
+pub enum Held {
+    Nil,
+    /// What can't change behind the baseline's back, or is shared and not the actor's to change.
+    Value(Variant),
+    /// A private copy of a packed array.
+    Packed(Variant),
+    /// A node or object of the same snapshot, by index.
+    Part(usize),
+    /// A node outside the actor.
+    Node(Link),
+    Collection(Box<Collection>),
+}
+
+/// An array or dictionary. It is refilled and not replaced, so that its other holders follow.
+#[derive(Clone)]
+pub struct Collection {
+    pub handle: Variant,
+    pub items: Vec<Held>,
+}
+
+impl Held {
+    pub fn matches(&self, value: &Variant, parts: &[Part]) -> bool {
+        let is_gone = || {
+            value.is_nil()
+                || value
+                    .object_id_unchecked()
+                    .is_some_and(|id| !id.lookup_validity())
+        };
+        let is = |id: InstanceId| {
+            value.object_id_unchecked() == Some(id) || (is_gone() && !id.lookup_validity())
+        };
+        match self {
+            Held::Nil => is_gone(),
+            Held::Value(held) => is_same(held, value),
+            Held::Packed(held) => equal(held, value),
+            Held::Part(part) => is(parts[*part].id),
+            Held::Node(link) => is(link.id()),
+            Held::Collection(collection) => {
+                collection.handle.get_type() == value.get_type() && collection.is_in(value, parts)
+            }
+        }
+    }
+
+    /// The value to write.
+    pub fn thaw(&self, parts: &[Part]) -> Variant {
+        match self {
+            Held::Nil => Variant::nil(),
+            Held::Value(value) => value.clone(),
+            Held::Packed(packed) => own_copy(packed.clone()),
+            Held::Part(part) => parts[*part].object().to_variant(),
+            Held::Node(link) => link.value(),
+            Held::Collection(collection) => {
+                if !collection.is_in(&collection.handle, parts) {
+                    fill(
+                        &collection.handle,
+                        collection
+                            .items
+                            .iter()
+                            .map(|item| item.thaw(parts))
+                            .collect(),
+                    );
+                }
+                collection.handle.clone()
+            }
+        }
+    }
+
+    /// Whether another instance could use this very value.
+    pub fn is_same(&self, other: &Held) -> bool {
+        match (self, other) {
+            (Held::Nil, Held::Nil) => true,
+            (Held::Value(one), Held::Value(other)) => is_same(one, other),
+            (Held::Packed(one), Held::Packed(other)) => equal(one, other),
+            (Held::Part(one), Held::Part(other)) => one == other,
+            (Held::Node(one), Held::Node(other)) => one == other,
+            _ => false,
+        }
+    }
+
+    /// Whether the value was made for one node, and is no good to its successor.
+    pub fn is_bound(&self) -> bool {
+        use VariantType as T;
+        match self {
+            Held::Value(value) => match value.get_type() {
+                T::CALLABLE | T::SIGNAL | T::RID | T::ARRAY | T::DICTIONARY => true,
+                T::OBJECT => !value
+                    .try_to::<Gd<Resource>>()
+                    .is_ok_and(|asset| !asset.get_path().is_empty()),
+                _ => false,
+            },
+            Held::Collection(collection) => collection.items.iter().any(Held::is_bound),
+            _ => false,
+        }
+    }
+}
+
+impl Collection {
+    fn is_in(&self, value: &Variant, parts: &[Part]) -> bool {
+        let items = items(value);
+        items.len() == self.items.len()
+            && self
+                .items
+                .iter()
+                .zip(&items)
+                .all(|(held, item)| held.matches(item, parts))
+    }
+}
+
+/// Equal, and of one type. Two nulls are, whatever type they once had.
+pub fn equal(one: &Variant, other: &Variant) -> bool {
+    one.get_type() == other.get_type() && (one.is_nil() || is_same(one, other) || one == other)
+}
+
+pub fn is_packed(value: &Variant) -> bool {
+    value.get_type().ord() >= VariantType::PACKED_BYTE_ARRAY.ord()
+}
+
+/// Inside a `Variant`, a packed array is shared by all who hold it.
+pub fn own_copy(value: Variant) -> Variant {
+    if is_packed(&value) {
+        value.call("duplicate", &[])
+    } else {
+        value
+    }
+}
+
+pub fn is_collection(value: &Variant) -> bool {
+    [VariantType::ARRAY, VariantType::DICTIONARY].contains(&value.get_type())
+}
+
+/// An array's items, or a dictionary's keys and values in turn.
+pub fn items(collection: &Variant) -> Vec<Variant> {
+    match collection.get_type() {
+        VariantType::ARRAY => collection
+            .try_to::<AnyArray>()
+            .map(|array| array.iter_shared().collect()),
+        VariantType::DICTIONARY => (collection.try_to::<AnyDictionary>()).map(|entries| {
+            entries
+                .iter_shared()
+                .flat_map(<[Variant; 2]>::from)
+                .collect()
+        }),
+        _ => Ok(Vec::new()),
+    }
+    .unwrap_or_default()
+}
+
+pub fn is_read_only(collection: &Variant) -> bool {
+    collection.call("is_read_only", &[]).booleanize()
+}
+
+/// The reverse of [`items`].
+pub fn fill(collection: &Variant, items: Vec<Variant>) {
+    if is_read_only(collection) {
+        return;
+    }
+    collection.call("clear", &[]);
+    let (method, width) = match collection.get_type() {
+        VariantType::ARRAY => ("append", 1),
+        _ => ("set", 2),
+    };
+    let method = StringName::from(method);
+    for item in items.chunks_exact(width) {
+        collection.call(&method, item);
+    }
+}
+
+/// A new collection of the same type as `like`.
+pub fn refilled(like: &Variant, items: Vec<Variant>) -> Variant {
+    let copy = like.call("duplicate", &[]);
+    fill(&copy, items);
+    copy
+}

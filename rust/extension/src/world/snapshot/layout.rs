@@ -1,0 +1,297 @@
+//! Which values an object has. Worked out once for each class and script.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use godot::classes::{ClassDb, Script};
+use godot::prelude::*;
+use godot::register::info::PropertyUsageFlags as Usage;
+use rustc_hash::FxHashMap;
+
+use super::getters::Getters;
+use super::held::Held;
+use super::live::{self, Live};
+use super::{classes, scripts};
+use crate::state::shared;
+
+pub struct Layout {
+    pub class: StringName,
+    pub script: Option<Gd<Script>>,
+    /// In the order in which they are written: engine properties, script variables, live state.
+    pub slots: Vec<Slot>,
+    pub getters: Getters,
+    /// The signals whose connections are watched.
+    pub signals: Vec<StringName>,
+    pub has_hooks: bool,
+    pub works_unseen: bool,
+    pub kind: classes::Kind,
+    /// Values that recent instances had. Most instances have the same, and share them.
+    pub recent_rows: RefCell<Vec<Weak<[u64]>>>,
+    pub recent_values: RefCell<Vec<Weak<[Held]>>>,
+}
+
+/// One value of an object.
+pub struct Slot {
+    pub name: StringName,
+    /// What records and property paths call it.
+    pub label: String,
+    pub declared: VariantType,
+    pub is_exported: bool,
+    pub source: Source,
+    pub store: Store,
+}
+
+#[derive(Clone, Copy)]
+pub enum Source {
+    Engine,
+    Variable,
+    /// A script variable with a getter, which may need the node to be ready.
+    Computed,
+    Live(&'static Live),
+}
+
+#[derive(Clone, Copy)]
+pub enum Store {
+    /// In the part's row, under this getter number.
+    Row(usize),
+    /// Among the part's values, at this index.
+    Value(usize),
+}
+
+impl Slot {
+    pub fn get(&self, object: &Gd<Object>) -> Variant {
+        match self.source {
+            Source::Live(live) => (live.get)(object, &self.name),
+            _ => object.get(&self.name),
+        }
+    }
+
+    pub fn set(&self, object: &mut Gd<Object>, value: &Variant) {
+        match self.source {
+            Source::Live(live) => (live.set)(object, &self.name, value),
+            Source::Engine => classes::set(object, self, value),
+            _ => object.set(&self.name, value),
+        }
+    }
+
+    /// Whether it is part of an engine node's transform.
+    pub fn moves(&self) -> bool {
+        matches!(self.source, Source::Engine) && classes::TRANSFORM.contains(&&*self.label)
+    }
+}
+
+/// The layouts of one class and script: one for each variety of its dynamic properties.
+struct Family {
+    variety: Option<classes::Variety>,
+    layouts: FxHashMap<u64, Rc<Layout>>,
+}
+
+shared!(fn families() -> FxHashMap<(GString, Option<InstanceId>), Family>);
+
+impl Layout {
+    pub fn of(object: &Gd<Object>) -> Rc<Layout> {
+        let script = object.get_script();
+        let key = (object.get_class(), script.as_ref().map(Gd::instance_id));
+        let known = families(|families| {
+            let family = families.get(&key)?;
+            let variety = family.variety.map_or(0, |variety| variety(object));
+            family.layouts.get(&variety).cloned()
+        });
+        if let Some(layout) = known {
+            return layout;
+        }
+        let variety = classes::variety(object);
+        let lists_its_own =
+            (script.iter()).any(|script| scripts::defines(script, "_get_property_list"));
+        let layout = Rc::new(Self::survey(
+            object,
+            script,
+            variety.is_some() || lists_its_own,
+        ));
+        if !lists_its_own {
+            families(|families| {
+                let layouts = FxHashMap::default();
+                let family = families.entry(key).or_insert(Family { variety, layouts });
+                family
+                    .layouts
+                    .insert(variety.map_or(0, |variety| variety(object)), layout.clone());
+            });
+        }
+        layout
+    }
+
+    fn survey(object: &Gd<Object>, script: Option<Gd<Script>>, is_dynamic: bool) -> Layout {
+        let class = StringName::from(&object.get_class());
+        let mut layout = Layout {
+            getters: Getters::of(&class),
+            slots: Vec::new(),
+            signals: classes::watched_signals(&class, script.as_ref()),
+            has_hooks: object.has_method("_wsrf_restore"),
+            works_unseen: script.as_ref().is_some_and(scripts::works_unseen),
+            kind: classes::Kind::of(object),
+            class,
+            script,
+            recent_rows: RefCell::default(),
+            recent_values: RefCell::default(),
+        };
+        let own = properties(object.get_property_list());
+        let of_class = properties(ClassDb::singleton().class_get_property_list(&layout.class));
+        let is_of_class = |name: &str| of_class.iter().any(|known| known.name == name);
+        // An instance lists base classes first, as scenes do, but may hide what its mode doesn't use.
+        for property in own.iter().filter(|property| !property.is_variable()) {
+            let stored = match of_class.iter().find(|known| known.name == property.name) {
+                Some(known) => known.has(Usage::STORAGE),
+                None => {
+                    is_dynamic
+                        && classes::is_dynamic_state(
+                            &property.name,
+                            property.has(Usage::STORAGE),
+                            property.has(Usage::READ_ONLY),
+                        )
+                }
+            };
+            if classes::is_captured(object, &property.name, stored) {
+                layout.add(
+                    &property.name,
+                    &property.name,
+                    property.declared,
+                    Source::Engine,
+                );
+            }
+        }
+        let methods = layout
+            .script
+            .clone()
+            .map(|script| script.get_script_method_list());
+        let methods: Vec<String> = (methods.iter().flat_map(Array::iter_shared))
+            .map(|method| method.get_or_nil("name").to_string())
+            .collect();
+        for property in own
+            .iter()
+            .filter(|property| property.is_variable() && !is_of_class(&property.name))
+        {
+            let source = match methods.contains(&format!("@{}_getter", property.name)) {
+                true => Source::Computed,
+                false => Source::Variable,
+            };
+            layout.add(&property.name, &property.name, property.declared, source);
+            layout
+                .slots
+                .last_mut()
+                .into_iter()
+                .for_each(|slot| slot.is_exported = property.has(Usage::STORAGE));
+        }
+        let names = own.iter().map(|property| property.name.as_str());
+        for (name, live) in live::of(object, names) {
+            layout.add(
+                name,
+                &format!("@{name}"),
+                VariantType::NIL,
+                Source::Live(live),
+            );
+        }
+        layout
+    }
+
+    fn add(&mut self, name: &str, label: &str, declared: VariantType, source: Source) {
+        let direct = matches!(source, Source::Engine).then(|| self.getters.add(name));
+        let values = self
+            .slots
+            .iter()
+            .filter(|slot| matches!(slot.store, Store::Value(_)));
+        let store = direct
+            .flatten()
+            .map_or(Store::Value(values.count()), Store::Row);
+        self.slots.push(Slot {
+            name: name.into(),
+            label: label.to_owned(),
+            declared,
+            is_exported: false,
+            source,
+            store,
+        });
+    }
+
+    /// The script variables that could point at an object, and can be read without running code.
+    pub fn object_variables(&self) -> impl Iterator<Item = &StringName> {
+        use VariantType as T;
+        (self.slots.iter())
+            .filter(|slot| matches!(slot.source, Source::Variable))
+            .filter(|slot| [T::NIL, T::OBJECT, T::ARRAY, T::DICTIONARY].contains(&slot.declared))
+            .map(|slot| &slot.name)
+    }
+
+    /// The properties and variables that aren't plain numbers.
+    pub fn value_names(&self) -> impl Iterator<Item = &StringName> {
+        let is_value = |slot: &&Slot| {
+            matches!(
+                (slot.source, slot.store),
+                (Source::Engine | Source::Variable, Store::Value(_))
+            )
+        };
+        self.slots.iter().filter(is_value).map(|slot| &slot.name)
+    }
+
+    pub fn exported_variables(&self) -> impl Iterator<Item = &StringName> {
+        self.slots
+            .iter()
+            .filter(|slot| slot.is_exported)
+            .map(|slot| &slot.name)
+    }
+
+    pub fn declared_type(&self, name: &StringName) -> Option<VariantType> {
+        self.slots
+            .iter()
+            .find(|slot| slot.name == *name)
+            .map(|slot| slot.declared)
+    }
+
+    pub fn slot(&self, label: &str) -> Option<usize> {
+        self.slots.iter().position(|slot| slot.label == label)
+    }
+
+    /// Whether values captured with one layout fit the other.
+    pub fn matches(self: &Rc<Self>, other: &Rc<Self>) -> bool {
+        let labels = |layout: &Self| {
+            layout
+                .slots
+                .iter()
+                .map(|slot| slot.label.clone())
+                .collect::<Vec<_>>()
+        };
+        Rc::ptr_eq(self, other)
+            || (self.class == other.class
+                && self.script == other.script
+                && labels(self) == labels(other))
+    }
+}
+
+struct Property {
+    name: String,
+    declared: VariantType,
+    usage: u64,
+}
+
+impl Property {
+    fn has(&self, usage: Usage) -> bool {
+        self.usage & usage.ord() != 0
+    }
+
+    fn is_variable(&self) -> bool {
+        self.has(Usage::SCRIPT_VARIABLE)
+    }
+}
+
+fn properties(list: Array<VarDictionary>) -> Vec<Property> {
+    let number =
+        |entry: &VarDictionary, key| entry.get_or_nil(key).try_to::<i32>().unwrap_or_default();
+    let headings = [Usage::CATEGORY, Usage::GROUP, Usage::SUBGROUP];
+    (list.iter_shared())
+        .map(|entry| Property {
+            name: entry.get_or_nil("name").to_string(),
+            declared: VariantType::from_ord(number(&entry, "type")),
+            usage: number(&entry, "usage") as u64,
+        })
+        .filter(|property| !headings.into_iter().any(|heading| property.has(heading)))
+        .collect()
+}

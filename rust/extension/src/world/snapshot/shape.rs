@@ -1,0 +1,232 @@
+//! Putting an actor's nodes back: the lost, the moved and the added.
+
+use godot::classes::{ClassDb, PackedScene};
+use godot::prelude::*;
+
+use super::capture::{is_scene_tile, own_children};
+use super::classes::Kind;
+use super::layout::Source;
+use super::{Mark, Part, Role, Snapshot, is_made_up};
+use crate::engine;
+use crate::world::link::Link;
+use crate::world::marks::is_actor;
+use crate::world::removal;
+
+impl Snapshot {
+    pub(super) fn nodes(&self) -> impl Iterator<Item = (usize, &Part)> {
+        self.parts
+            .iter()
+            .enumerate()
+            .take_while(|(_, part)| part.is_node())
+    }
+
+    pub(super) fn is_lost(&self, index: usize) -> bool {
+        let part = &self.parts[index];
+        !part.is_loose() && part.node().is_none_or(|node| node.is_queued_for_deletion())
+    }
+
+    /// The node that stands at each node's address under `root`.
+    pub(super) fn match_nodes(&self, root: &Gd<Node>) -> Vec<Option<Gd<Node>>> {
+        let mut found = vec![Some(root.clone())];
+        for (_, part) in self.nodes().skip(1) {
+            let child =
+                found[part.parent]
+                    .as_ref()
+                    .and_then(|parent| match is_made_up(&part.step) {
+                        true => (own_children(parent, self.parts[part.parent].layout.kind, false)
+                            .into_iter())
+                        .find_map(|(child, step)| (step == part.step).then_some(child)),
+                        false => parent.get_node_or_null(&engine::path_of(&part.step)),
+                    });
+            found.push(child.filter(|child| part.fits(child)));
+        }
+        found
+    }
+
+    /// Makes the branch again, outside the tree.
+    pub fn build(&self) -> Option<Gd<Node>> {
+        let root = self.parts[0].instantiate()?;
+        let mut copy = self.clone();
+        for (part, node) in copy.parts.iter_mut().zip(self.match_nodes(&root)) {
+            if let Some(node) = node {
+                part.id = node.instance_id();
+            }
+        }
+        copy.remake_lost(&[]);
+        (0..copy.parts.len()).for_each(|index| copy.write_unready(index));
+        Some(root)
+    }
+
+    /// Makes the nodes that were freed again, but for those at `except`. Gives each old ID with the new.
+    pub(super) fn remake_lost(&mut self, except: &[usize]) -> Vec<(InstanceId, InstanceId)> {
+        let mut renewed = Vec::new();
+        for index in 1..self.nodes().count() {
+            let part = &self.parts[index];
+            let Some(mut parent) = self.parts[part.parent].node() else {
+                continue;
+            };
+            if !self.is_lost(index) || except.contains(&index) {
+                continue;
+            }
+            part.node().inspect(removal::remove_quietly);
+            let Some(mut node) = part.instantiate() else {
+                continue;
+            };
+            if !is_made_up(&part.step) {
+                node.set_name(&part.step);
+            }
+            // A scene brings the nodes under it along.
+            let mut made = vec![(index, node.clone())];
+            for (inner, part) in self.nodes().skip(index + 1) {
+                let above = made.iter().find(|(above, _)| *above == part.parent);
+                let found = above
+                    .and_then(|(_, above)| above.get_node_or_null(&engine::path_of(&part.step)));
+                made.extend(
+                    found
+                        .filter(|node| part.fits(node))
+                        .map(|node| (inner, node)),
+                );
+            }
+            for (index, node) in &made {
+                let old = std::mem::replace(&mut self.parts[*index].id, node.instance_id());
+                Link::forward(old, node.instance_id());
+                renewed.push((old, node.instance_id()));
+            }
+            made.iter()
+                .for_each(|(index, _)| self.write_unready(*index));
+            parent.add_child(&node);
+        }
+        renewed
+    }
+
+    /// Writes the values that a scene file could have held.
+    fn write_unready(&self, index: usize) {
+        let part = &self.parts[index];
+        let Some(mut object) = part.object() else {
+            return;
+        };
+        for (at, slot) in part.layout.slots.iter().enumerate() {
+            let is_stored = !matches!(slot.source, Source::Live(_))
+                || ["@groups", "@metadata"].contains(&&*slot.label);
+            if is_stored
+                && part.mark(at) != Mark::Ignored
+                && !matches!(slot.source, Source::Computed)
+            {
+                let value = part.value(at, &self.parts);
+                if !super::held::equal(&slot.get(&object), &value) {
+                    slot.set(&mut object, &value);
+                }
+            }
+        }
+    }
+
+    /// Puts every node under its parent, by its name and in its order, and removes the nodes added
+    /// since unless `keep_added`.
+    pub(super) fn restore_shape(&self, keep_added: bool) {
+        if self.has_its_shape() {
+            return;
+        }
+        for (_, part) in self.nodes().skip(1).filter(|(_, part)| !part.is_loose()) {
+            if let (Some(node), Some(parent)) = (part.node(), self.parts[part.parent].node()) {
+                move_under(&node, &parent);
+            }
+        }
+        for (index, part) in self.nodes().filter(|(_, part)| !part.is_loose()) {
+            let Some(mut node) = part.node() else {
+                continue;
+            };
+            if !keep_added {
+                let added = engine::children(&node)
+                    .into_iter()
+                    .filter(|child| self.is_added(part, child));
+                added.for_each(|child| removal::remove_added(&child, &node));
+            }
+            let mut last = -1;
+            for (_, part) in self
+                .nodes()
+                .skip(1)
+                .filter(|(_, part)| part.parent == index)
+            {
+                let Some(mut child) = part
+                    .node()
+                    .filter(|child| child.get_parent().as_ref() == Some(&node))
+                else {
+                    continue;
+                };
+                if child.get_name() != part.step && !is_made_up(&part.step) {
+                    child.set_name(&part.step);
+                }
+                if child.get_index() < last {
+                    node.move_child(&child, last);
+                }
+                last = child.get_index();
+            }
+        }
+    }
+
+    fn has_its_shape(&self) -> bool {
+        self.nodes()
+            .filter(|(_, part)| !part.is_loose())
+            .all(|(index, part)| {
+                let Some(node) = part.node() else { return true };
+                let mut expected = self
+                    .nodes()
+                    .skip(index + 1)
+                    .filter(|(_, part)| part.parent == index)
+                    .peekable();
+                let is_expected = |child: Gd<Node>| match expected
+                    .next_if(|(_, part)| part.id == child.instance_id())
+                {
+                    Some((_, own)) => child.get_name() == own.step || is_made_up(&own.step),
+                    None => {
+                        self.index_of(child.instance_id()).is_none() && !self.is_added(part, &child)
+                    }
+                };
+                engine::children(&node).into_iter().all(is_expected) && expected.next().is_none()
+            })
+    }
+
+    fn is_added(&self, parent: &Part, child: &Gd<Node>) -> bool {
+        self.index_of(child.instance_id()).is_none()
+            && !is_actor(child)
+            && super::Layout::of(&child.clone().upcast()).kind != Kind::Component
+            && !is_scene_tile(parent.layout.kind, child)
+    }
+}
+
+impl Part {
+    fn instantiate(&self) -> Option<Gd<Node>> {
+        if let Role::Node {
+            scene: Some(path), ..
+        } = &self.role
+        {
+            return try_load::<PackedScene>(path).ok()?.instantiate();
+        }
+        let mut node: Gd<Node> = ClassDb::singleton()
+            .instantiate(&self.layout.class)
+            .try_to()
+            .ok()?;
+        if let Some(script) = &self.layout.script {
+            node.set_script(script);
+        }
+        Some(node)
+    }
+
+    fn fits(&self, node: &Gd<Node>) -> bool {
+        node.get_class() == GString::from(&self.layout.class)
+    }
+}
+
+/// Keeps the node's local transform, and its owner where that can be.
+pub fn move_under(node: &Gd<Node>, parent: &Gd<Node>) {
+    match node.get_parent() {
+        Some(present) if present == *parent => {}
+        _ if node == parent || node.is_ancestor_of(parent) => {}
+        Some(_) => node
+            .clone()
+            .reparent_ex(parent)
+            .keep_global_transform(false)
+            .done(),
+        None => parent.clone().add_child(node),
+    }
+}

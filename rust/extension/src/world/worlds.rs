@@ -1,0 +1,139 @@
+//! Which world a node is in, and which world is the current one.
+
+use godot::classes::ProjectSettings;
+use godot::prelude::*;
+use wsrf_core::world::{FileRef, WorldId};
+
+use super::classes::WorldMarker;
+use super::marks::{self, Mark};
+use crate::state::shared;
+use crate::{engine, files};
+
+/// A loaded level.
+#[derive(Clone, Debug, PartialEq)]
+pub struct World {
+    pub id: WorldId,
+    pub root: InstanceId,
+    pub scene: Option<FileRef>,
+}
+
+shared! {
+    /// In the order in which they entered.
+    fn loaded() -> Vec<World>
+}
+
+/// `None` in the game-wide world, whose ID is empty.
+pub fn world_of(node: &Gd<Node>) -> Option<World> {
+    let root = engine::lineage(node).find(is_root)?;
+    let known = loaded(|loaded| {
+        loaded
+            .iter()
+            .find(|world| world.root == root.instance_id())
+            .cloned()
+    });
+    Some(known.unwrap_or_else(|| enter(&root)))
+}
+
+/// The loaded world that entered last.
+pub fn current_world() -> Option<World> {
+    let scene = engine::tree()?
+        .get_current_scene()
+        .map(|scene| scene.instance_id());
+    let is_level = |world: &&World| {
+        Some(world.root) == scene || marks::first(Mark::World, world.root).is_some()
+    };
+    loaded(|loaded| {
+        loaded
+            .iter()
+            .rev()
+            .filter(is_level)
+            .find(|world| is_in_tree(world))
+            .cloned()
+    })
+}
+
+pub fn find(id: &WorldId) -> Option<Gd<Node>> {
+    let is_wanted = |world: &&World| world.id == *id && is_in_tree(world);
+    engine::node(loaded(|loaded| {
+        loaded.iter().rfind(is_wanted).map(|world| world.root)
+    })?)
+}
+
+pub fn loaded_worlds() -> Vec<World> {
+    loaded(|loaded| {
+        loaded
+            .iter()
+            .filter(|world| is_in_tree(world))
+            .cloned()
+            .collect()
+    })
+}
+
+/// Call when a child of the tree's root, or the parent of a `WSRFWorld`, enters the tree.
+pub fn entered(node: &Gd<Node>) {
+    if is_root(node) {
+        enter(node);
+        super::departure::note_homes_lost();
+        super::arrival::look_for_spawned();
+    }
+}
+
+fn enter(root: &Gd<Node>) -> World {
+    let world = describe(root);
+    loaded(|loaded| {
+        loaded.retain(|known| known.root != world.root && known.root.lookup_validity());
+        loaded.push(world.clone());
+    });
+    world
+}
+
+/// Works outside the tree too.
+pub fn describe(root: &Gd<Node>) -> World {
+    let path = root.get_scene_file_path().to_string();
+    let marker = marks::first(Mark::World, root.instance_id());
+    let marker = marker.and_then(|id| Gd::<WorldMarker>::try_from_instance_id(id).ok());
+    let id = match marker.map(|marker| marker.get("world_id").to_string()) {
+        Some(id) if !id.trim().is_empty() => id.trim().to_owned(),
+        _ if path.is_empty() => root.get_name().to_string(),
+        _ => files::lasting_name(&path),
+    };
+    let scene = (!path.is_empty()).then(|| files::file_ref(&path));
+    World {
+        id: id.into(),
+        root: root.instance_id(),
+        scene,
+    }
+}
+
+/// A game may add its level to the root first, and call it the current scene only afterwards.
+pub fn is_root(node: &Gd<Node>) -> bool {
+    if marks::first(Mark::World, node.instance_id()).is_some() {
+        return true;
+    }
+    let is_top = node
+        .get_parent()
+        .is_some_and(|parent| parent.get_parent().is_none() && parent.is_inside_tree());
+    is_top
+        && (engine::tree()
+            .and_then(|tree| tree.get_current_scene())
+            .as_ref()
+            == Some(node)
+            || !(node.get_scene_file_path().is_empty()
+                || marks::is_actor(node)
+                || is_autoload(node)))
+}
+
+/// Also true once the level has left the tree.
+pub fn was_root(node: InstanceId) -> bool {
+    loaded(|loaded| loaded.iter().any(|world| world.root == node))
+}
+
+pub fn is_autoload(node: &Gd<Node>) -> bool {
+    node.get_parent()
+        .is_some_and(|parent| Some(parent) == engine::root())
+        && ProjectSettings::singleton().has_setting(&format!("autoload/{}", node.get_name()))
+}
+
+fn is_in_tree(world: &World) -> bool {
+    engine::node(world.root).is_some_and(|root| root.is_inside_tree())
+}
