@@ -23,11 +23,8 @@ fn table<R>(borrow: impl FnOnce(&mut Table) -> R) -> R {
     borrow(&mut TABLE.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
-/// Call with each notification that a marking node gets.
+/// Call with a marking node's `PARENTED` and `UNPARENTED`.
 pub fn follow(mark: Mark, marker: &Gd<Node>, what: NodeNotification) {
-    if ![NodeNotification::PARENTED, NodeNotification::UNPARENTED].contains(&what) {
-        return;
-    }
     let Some(parent) = marker.get_parent() else {
         return;
     };

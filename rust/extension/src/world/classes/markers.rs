@@ -23,11 +23,16 @@ pub struct WorldMarker {
 #[godot_api]
 impl INode for WorldMarker {
     fn on_notification(&mut self, what: NodeNotification) {
-        let this = self.to_gd().upcast::<Node>();
-        marks::follow(Mark::World, &this, what);
-        if what == NodeNotification::ENTER_TREE && engine::is_playing() {
-            let _reentry = self.base_mut();
-            this.get_parent().inspect(worlds::entered);
+        match what {
+            NodeNotification::PARENTED | NodeNotification::UNPARENTED => {
+                marks::follow(Mark::World, &self.to_gd().upcast(), what);
+            }
+            NodeNotification::ENTER_TREE if engine::is_playing() => {
+                let level = self.base().get_parent();
+                let _reentry = self.base_mut();
+                level.inspect(worlds::entered);
+            }
+            _ => {}
         }
     }
 
@@ -88,8 +93,10 @@ impl RegionMarker {
 #[godot_api]
 impl INode for RegionMarker {
     fn on_notification(&mut self, what: NodeNotification) {
-        marks::follow(Mark::Region, &self.to_gd().upcast(), what);
         match what {
+            NodeNotification::PARENTED | NodeNotification::UNPARENTED => {
+                marks::follow(Mark::Region, &self.to_gd().upcast(), what);
+            }
             NodeNotification::CHILD_ORDER_CHANGED => self.had_children = engine::is_playing(),
             // Added to a level that is running already.
             NodeNotification::ENTER_TREE
