@@ -34,7 +34,7 @@ pub use identity::assign_id;
 pub use marks::is_actor;
 pub use reporting::Job;
 pub use reset::{Target, capture, reset, restore};
-pub use worlds::{World, current_world, world_of};
+pub use worlds::{World, current_world, loaded_worlds, world_of};
 
 use crate::engine;
 use actor::Life;

@@ -13,6 +13,8 @@ use crate::{engine, files};
 #[derive(Clone, Debug, PartialEq)]
 pub struct World {
     pub id: WorldId,
+    /// Its `display_name`, or empty.
+    pub name: String,
     pub root: InstanceId,
     pub scene: Option<FileRef>,
 }
@@ -92,6 +94,9 @@ pub fn describe(root: &Gd<Node>) -> World {
     let path = root.get_scene_file_path().to_string();
     let marker = marks::first(Mark::World, root.instance_id());
     let marker = marker.and_then(|id| Gd::<WorldMarker>::try_from_instance_id(id).ok());
+    let name = marker
+        .as_ref()
+        .map(|marker| marker.get("display_name").to_string());
     let id = match marker.map(|marker| marker.get("world_id").to_string()) {
         Some(id) if !id.trim().is_empty() => id.trim().to_owned(),
         _ if path.is_empty() => root.get_name().to_string(),
@@ -100,6 +105,7 @@ pub fn describe(root: &Gd<Node>) -> World {
     let scene = (!path.is_empty()).then(|| files::file_ref(&path));
     World {
         id: id.into(),
+        name: name.unwrap_or_default(),
         root: root.instance_id(),
         scene,
     }

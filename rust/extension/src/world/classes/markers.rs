@@ -17,6 +17,9 @@ pub struct WorldMarker {
     /// Changing it later takes an entry in `wsrf/worlds/redirects`.
     #[export]
     world_id: GString,
+    /// What the travel list and save slots call this level. When empty, the name of its root.
+    #[export]
+    display_name: GString,
     base: Base<Node>,
 }
 
