@@ -1,7 +1,9 @@
 extends Node
 ## Plays through the input actions and buttons that a person uses, and checks what follows.
 
-## In frames. Loading on a thread takes real time, so a wait also lasts at least this many ms.
+signal never
+
+## A wait fails after this many frames and as many milliseconds: threads take real time.
 const PATIENCE := 20_000
 
 var player: Node:
@@ -14,7 +16,7 @@ func check(holds: bool, step: String) -> void:
 	print("  ok      " if holds else "  FAILED  ", step)
 	if not holds:
 		get_tree().quit(1)
-		await tree_exited
+		await never
 
 
 func find(path: String) -> Node:

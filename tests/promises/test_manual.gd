@@ -95,4 +95,4 @@ func _as_script(source: String) -> String:
 		return source
 	var body := source if has.call(r"(?m)^func ") else "func example():\n" + source.indent("\t")
 	var given := GIVEN.keys().filter(func(key): return not has.call(r"var %s\b" % key))
-	return "\n".join(["extends CharacterBody3D"] + given.map(GIVEN.get) + [body])
+	return "\n".join(["extends CharacterBody3D"] + given.map(func(key): return GIVEN[key]) + [body])
