@@ -1,0 +1,214 @@
+extends "base.gd"
+
+const REMEMBERS_READY := """
+	signal rang
+	@export var power := 1
+	@export var friend: Node
+	@export var friends: Array[Node]
+	@export var loot: Array[int]
+	var at_ready := {}
+	var rings := 0
+	static var last_ready := {}
+	func _ready():
+		last_ready = {
+			name = name, index = get_index(), owner = owner, groups = get_groups(), power = power,
+			friend = friend, friends = friends.duplicate(), loot = loot.duplicate(),
+			children = get_children().map(func(child): return child.name),
+			listeners = rang.get_connections().size(),
+		}
+	func hear():
+		rings += 1
+"""
+
+
+func test_all_is_set_before_ready():
+	var guard := instance(scene(actor("Guard", ENEMY, {script = REMEMBERS_READY})), "Guard", {power = 7, unique_name_in_owner = true}, [make("Node", "Hat")])
+	var wall := make("Node2D", "Wall", {script = "signal rang\nfunc hear():\n\tpass"})
+	var root := make("Node2D", "Level", {}, [actor("Boss", BOSS), guard, wall])
+	guard.friend = wall
+	guard.friends.assign([wall, guard])
+	guard.loot.assign([1, 2])
+	guard.add_to_group("guards", true)
+	guard.rang.connect(wall.hear, CONNECT_PERSIST)
+	wall.rang.connect(guard.hear, CONNECT_PERSIST)
+	await open_scene(scene(root))
+	var expected: Dictionary = here("Guard").last_ready
+	here("Guard").loot.append(3)
+	await kill("Boss")
+	await kill("Guard")
+	var recreated := []
+	WSRF.actor_recreated.connect(recreated.append, CONNECT_ONE_SHOT)
+	await rest()
+	expected.merge({index = 0, friends = [here("Wall"), here("Guard")]}, true)
+	assert_eq(here("Guard").last_ready, expected)
+	assert_eq([here("%Guard"), recreated], [here("Guard"), [here("Guard")]])
+	here("Wall").rang.emit()
+	assert_eq(here("Guard").rings, 1)
+
+
+func test_an_inherited_scene_with_editable_children_in_a_room():
+	var base := scene(actor("Enemy", ENEMY, {}, [make("Sprite2D", "Body")]))
+	var inherited := """
+		[gd_scene format=3]
+		[ext_resource type="PackedScene" path="%s" id="1"]
+		[node name="%s" %s]
+		%s
+	"""
+	var write := func(values): return write_file("res://made/" + unique(".tscn"), (inherited % values).dedent().replace("\t", ""))
+	var knight: String = write.call([base, "Knight", 'instance=ExtResource("1")', 'max_health = 5\n[node name="Body" parent="."]\nflip_h = true\n[node name="Shield" type="Node2D" parent="."]'])
+	var room: String = write.call([knight, "Room", 'type="Node2D"', '[node name="Knight" parent="." instance=ExtResource("1")]\nrotation = 1.0\n[node name="Body" parent="Knight"]\nflip_v = true\n[editable path="Knight"]'])
+	var crypt: String = write.call([room, "Crypt", 'instance=ExtResource("1")', '[node name="Shield" parent="Knight"]\nz_index = 4'])
+	await open_scene(write.call([crypt, "Level", 'type="Node2D"', '[node name="Crypt" parent="." instance=ExtResource("1")]\n[node name="Knight" parent="Crypt"]\nmax_health = 8\n[node name="Torch" type="Node2D" parent="Crypt/Knight/Body"]\n[editable path="Crypt"]']))
+	var describe := func():
+		var one := here("Crypt/Knight")
+		var body := one.get_node("Body")
+		return [one.health, one.rotation, one.owner, one.scene_file_path, body.flip_h, body.flip_v, one.get_node("Shield").z_index, body.get_node("Torch").owner, id_of("Crypt/Knight")]
+	var before: Array = describe.call()
+	assert_eq(before.slice(4, 8), [true, true, 4, here()])
+	await kill("Crypt/Knight")
+	assert_eq(counts(await rest()), [0, 1, 0, 0])
+	assert_eq(describe.call(), before)
+
+
+func test_a_branch_made_by_code():
+	await play([make("Node2D", "Wall")])
+	var made := actor("Made", ENEMY, {script = REMEMBERS_READY, power = 4, friend = here("Wall")}, [make("Timer", "Timer", {wait_time = 7}), actor("Key", PICKUP)])
+	made.add_to_group("guards")
+	made.get_node("Timer").timeout.connect(made.hear)
+	add(made)
+	made.position = Vector2(3, 3)
+	await frames(2)
+	var expected: Dictionary = made.last_ready
+	for _life in 2:
+		await kill("Made")
+		assert_eq(counts(await rest()), [0, 1, 0, 1])
+		assert_eq(here("Made").last_ready, expected)
+		here("Made/Timer").timeout.emit()
+		assert_eq([here("Made").position, here("Made/Timer").wait_time, here("Made").rings], [Vector2(3, 3), 7.0, 1])
+		assert_true(here("Made/Key/State").is_registered())
+
+
+func test_what_the_levels_code_gave_it_is_back():
+	var source := """
+		func _ready():
+			$Enemy.health = 40
+			var bar := Node2D.new()
+			bar.name = "Bar"
+			bar.z_index = 2
+			$Enemy.add_child(bar)
+			var component := StateComponent.new()
+			component.behavior_preset = StateComponent.PRESET_ENEMY
+			$Enemy.add_child(component)
+	"""
+	await play([make("Node2D", "Enemy", {script = FIGHTER})], {script = source})
+	for _life in 2:
+		await kill("Enemy")
+		await rest()
+		assert_eq([here("Enemy").health, here("Enemy/Bar").z_index, here("Enemy").get_child_count()], [40, 2, 2])
+
+
+func test_actors_that_refer_to_each_other_are_linked_before_ready():
+	var source := "@export var friend: Node\n@onready var knew := friend != null"
+	var twins := [actor("A", ENEMY, {script = source}), actor("B", ENEMY, {script = source})]
+	twins[0].friend = twins[1]
+	twins[1].friend = twins[0]
+	await play(twins)
+	here("A").queue_free()
+	await kill("B")
+	await rest()
+	assert_eq([here("A").friend, here("B").friend], [here("B"), here("A")])
+	assert_eq([here("A").knew, here("B").knew], [true, true])
+
+
+func test_stale_references_are_mended_at_any_depth():
+	var source := """
+		class Quest:
+			var target
+		var listed: Array[Node] = []
+		var quest := Quest.new()
+		@onready var nested := {all = [$Enemy], $Enemy: "key", last = $Enemy/Eye}
+		func _ready():
+			quest.target = $Enemy
+	"""
+	var lists_itself := "func _ready():\n\tget_parent().listed.append(self)"
+	await play([actor("Enemy", ENEMY, {script = lists_itself}, [make("Node", "Eye")])], {script = source})
+	await kill("Enemy")
+	await rest()
+	var enemy := here("Enemy")
+	assert_eq(here().nested, {all = [enemy], enemy: "key", last = here("Enemy/Eye")})
+	assert_eq([here().nested.keys()[1], here().quest.target, here().listed], [enemy, enemy, [enemy]])
+
+
+func test_a_bound_argument_and_a_pending_await_follow():
+	var source := """
+		var last
+		var waited := false
+		func _ready():
+			$Enemy.died.connect(_note.bind($Enemy))
+			await $Enemy.died
+			waited = true
+		func _note(enemy):
+			last = enemy
+	"""
+	await play([actor("Enemy", ENEMY, {}, [], {recreate = StateComponent.RECREATE_ALWAYS})], {script = source})
+	await rest()
+	await rest()
+	here("Enemy").died.emit()
+	assert_eq([here().last, here().waited], [here("Enemy"), true])
+
+
+func test_riders_are_never_freed():
+	for recreate in [StateComponent.RECREATE_WHEN_NEEDED, StateComponent.RECREATE_ALWAYS]:
+		var player := make("Node2D", "Hero")
+		player.add_to_group("Player", true)
+		await play([actor("Lift", PROP, {}, [], {recreate = recreate}), player, actor("Statue", SHORTCUT)])
+		here("Hero").reparent(here("Lift"))
+		here("Statue").reparent(here("Lift"))
+		here("Lift").add_child(make("Node2D", "Dust"))
+		await rest()
+		assert_eq(names(here("Lift")), ["State", "Hero", "Statue"])
+
+
+func test_when_an_actor_is_replaced():
+	var cases := {
+		"": false,
+		"# await\nvar text = 'await'": false,
+		"func f():\n\tawait ready": true,
+		"func f():\n\tget_tree().create_tween()": true,
+		"func _ready():\n\tcreate_tween().set_loops().tween_interval(1)": true,
+		"func _ready():\n\tget_tree().create_timer(9).timeout.connect(hide)": true,
+	}
+	for source in cases:
+		await play([actor("Actor", ENEMY, {script = source})])
+		assert_eq((await rest()).recreated, int(cases[source]), source)
+
+
+func test_lost_nodes_return_even_in_place():
+	for recreate in [StateComponent.RECREATE_WHEN_NEEDED, StateComponent.RECREATE_ONLY_IF_FREED]:
+		var shield := make("Sprite2D", "Shield", {flip_h = true}, [make("Node2D", "Gem")])
+		await play([actor("Enemy", ENEMY, {script = "@onready var gem = $Shield/Gem"}, [shield], {recreate = recreate})])
+		await kill("Enemy/Shield")
+		assert_eq((await rest()).recreated, int(recreate == StateComponent.RECREATE_WHEN_NEEDED))
+		assert_eq([here("Enemy/Shield").flip_h, here("Enemy").gem], [true, here("Enemy/Shield/Gem")])
+		assert_eq(names(here("Enemy")), ["Shield", "State"])
+
+
+func test_a_worlds_root_is_never_replaced():
+	var root := await play([state(PROP)], {script = "var score := 0\nfunc f():\n\tawait ready"})
+	root.score = 5
+	assert_eq(counts(await rest()), [1, 0, 0, 0])
+	root.score = 6
+	await leave_and_return()
+	assert_eq(here().score, 6)
+
+
+func test_a_spawned_actor_can_be_restored():
+	var setup := {runtime_actor_mode = StateComponent.RUNTIME_RESTORE}
+	await play([])
+	add(load(scene(actor("Summon", ENEMY, {}, [], setup))).instantiate()).position.x = 8
+	await frames(2)
+	await kill("Summon")
+	assert_eq(counts(await rest()), [0, 1, 0, 0])
+	assert_eq(here("Summon").position.x, 8.0)
+	await leave_and_return()
+	assert_eq(names(here()), [])
