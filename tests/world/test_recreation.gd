@@ -22,7 +22,12 @@ const REMEMBERS_READY := """
 
 
 func test_all_is_set_before_ready():
-	var guard := instance(scene(actor("Guard", ENEMY, {script = REMEMBERS_READY})), "Guard", {power = 7, unique_name_in_owner = true}, [make("Node", "Hat")])
+	var guard := instance(
+		scene(actor("Guard", ENEMY, {script = REMEMBERS_READY})),
+		"Guard",
+		{power = 7, unique_name_in_owner = true},
+		[make("Node", "Hat")]
+	)
 	var wall := make("Node2D", "Wall", {script = "signal rang\nfunc hear():\n\tpass"})
 	var root := make("Node2D", "Level", {}, [actor("Boss", BOSS), guard, wall])
 	guard.friend = wall
@@ -54,15 +59,67 @@ func test_an_inherited_scene_with_editable_children_in_a_room():
 		[node name="%s" %s]
 		%s
 	"""
-	var write := func(values): return write_file("res://made/" + unique(".tscn"), (inherited % values).dedent().replace("\t", ""))
-	var knight: String = write.call([base, "Knight", 'instance=ExtResource("1")', 'max_health = 5\n[node name="Body" parent="."]\nflip_h = true\n[node name="Shield" type="Node2D" parent="."]'])
-	var room: String = write.call([knight, "Room", 'type="Node2D"', '[node name="Knight" parent="." instance=ExtResource("1")]\nrotation = 1.0\n[node name="Body" parent="Knight"]\nflip_v = true\n[editable path="Knight"]'])
-	var crypt: String = write.call([room, "Crypt", 'instance=ExtResource("1")', '[node name="Shield" parent="Knight"]\nz_index = 4'])
-	await open_scene(write.call([crypt, "Level", 'type="Node2D"', '[node name="Crypt" parent="." instance=ExtResource("1")]\n[node name="Knight" parent="Crypt"]\nmax_health = 8\n[node name="Torch" type="Node2D" parent="Crypt/Knight/Body"]\n[editable path="Crypt"]']))
+	var write := func(values):
+		return write_file(
+			"res://made/" + unique(".tscn"), (inherited % values).dedent().replace("\t", "")
+		)
+	var knight: String = (
+		write
+		. call(
+			[
+				base,
+				"Knight",
+				'instance=ExtResource("1")',
+				'max_health = 5\n[node name="Body" parent="."]\nflip_h = true\n[node name="Shield" type="Node2D" parent="."]'
+			]
+		)
+	)
+	var room: String = (
+		write
+		. call(
+			[
+				knight,
+				"Room",
+				'type="Node2D"',
+				'[node name="Knight" parent="." instance=ExtResource("1")]\nrotation = 1.0\n[node name="Body" parent="Knight"]\nflip_v = true\n[editable path="Knight"]'
+			]
+		)
+	)
+	var crypt: String = write.call(
+		[
+			room,
+			"Crypt",
+			'instance=ExtResource("1")',
+			'[node name="Shield" parent="Knight"]\nz_index = 4'
+		]
+	)
+	await open_scene(
+		(
+			write
+			. call(
+				[
+					crypt,
+					"Level",
+					'type="Node2D"',
+					'[node name="Crypt" parent="." instance=ExtResource("1")]\n[node name="Knight" parent="Crypt"]\nmax_health = 8\n[node name="Torch" type="Node2D" parent="Crypt/Knight/Body"]\n[editable path="Crypt"]'
+				]
+			)
+		)
+	)
 	var describe := func():
 		var one := here("Crypt/Knight")
 		var body := one.get_node("Body")
-		return [one.health, one.rotation, one.owner, one.scene_file_path, body.flip_h, body.flip_v, one.get_node("Shield").z_index, body.get_node("Torch").owner, id_of("Crypt/Knight")]
+		return [
+			one.health,
+			one.rotation,
+			one.owner,
+			one.scene_file_path,
+			body.flip_h,
+			body.flip_v,
+			one.get_node("Shield").z_index,
+			body.get_node("Torch").owner,
+			id_of("Crypt/Knight")
+		]
 	var before: Array = describe.call()
 	assert_eq(before.slice(4, 8), [true, true, 4, here()])
 	await kill("Crypt/Knight")
@@ -72,7 +129,12 @@ func test_an_inherited_scene_with_editable_children_in_a_room():
 
 func test_a_branch_made_by_code():
 	await play([make("Node2D", "Wall")])
-	var made := actor("Made", ENEMY, {script = REMEMBERS_READY, power = 4, friend = here("Wall")}, [make("Timer", "Timer", {wait_time = 7}), actor("Key", PICKUP)])
+	var made := actor(
+		"Made",
+		ENEMY,
+		{script = REMEMBERS_READY, power = 4, friend = here("Wall")},
+		[make("Timer", "Timer", {wait_time = 7}), actor("Key", PICKUP)]
+	)
 	made.add_to_group("guards")
 	made.get_node("Timer").timeout.connect(made.hear)
 	add(made)
@@ -84,7 +146,10 @@ func test_a_branch_made_by_code():
 		assert_eq(counts(await rest()), [0, 1, 0, 1])
 		assert_eq(here("Made").last_ready, expected)
 		here("Made/Timer").timeout.emit()
-		assert_eq([here("Made").position, here("Made/Timer").wait_time, here("Made").rings], [Vector2(3, 3), 7.0, 1])
+		assert_eq(
+			[here("Made").position, here("Made/Timer").wait_time, here("Made").rings],
+			[Vector2(3, 3), 7.0, 1]
+		)
 		assert_true(here("Made/Key/State").is_registered())
 
 
@@ -104,7 +169,10 @@ func test_what_the_levels_code_gave_it_is_back():
 	for _life in 2:
 		await kill("Enemy")
 		await rest()
-		assert_eq([here("Enemy").health, here("Enemy/Bar").z_index, here("Enemy").get_child_count()], [40, 2, 2])
+		assert_eq(
+			[here("Enemy").health, here("Enemy/Bar").z_index, here("Enemy").get_child_count()],
+			[40, 2, 2]
+		)
 
 
 func test_actors_that_refer_to_each_other_are_linked_before_ready():
@@ -126,17 +194,21 @@ func test_stale_references_are_mended_at_any_depth():
 			var target
 		var listed: Array[Node] = []
 		var quest := Quest.new()
-		@onready var nested := {all = [$Enemy], $Enemy: "key", last = $Enemy/Eye}
+		@onready var nested := {"all": [$Enemy], $Enemy: "key", "last": $Enemy/Eye}
 		func _ready():
 			quest.target = $Enemy
 	"""
 	var lists_itself := "func _ready():\n\tget_parent().listed.append(self)"
-	await play([actor("Enemy", ENEMY, {script = lists_itself}, [make("Node", "Eye")])], {script = source})
+	await play(
+		[actor("Enemy", ENEMY, {script = lists_itself}, [make("Node", "Eye")])], {script = source}
+	)
 	await kill("Enemy")
 	await rest()
 	var enemy := here("Enemy")
-	assert_eq(here().nested, {all = [enemy], enemy: "key", last = here("Enemy/Eye")})
-	assert_eq([here().nested.keys()[1], here().quest.target, here().listed], [enemy, enemy, [enemy]])
+	assert_eq(here().nested, {"all": [enemy], enemy: "key", "last": here("Enemy/Eye")})
+	assert_eq(
+		[here().nested.keys()[1], here().quest.target, here().listed], [enemy, enemy, [enemy]]
+	)
 
 
 func test_a_bound_argument_and_a_pending_await_follow():
@@ -150,7 +222,10 @@ func test_a_bound_argument_and_a_pending_await_follow():
 		func _note(enemy):
 			last = enemy
 	"""
-	await play([actor("Enemy", ENEMY, {}, [], {recreate = StateComponent.RECREATE_ALWAYS})], {script = source})
+	await play(
+		[actor("Enemy", ENEMY, {}, [], {recreate = StateComponent.RECREATE_ALWAYS})],
+		{script = source}
+	)
 	await rest()
 	await rest()
 	here("Enemy").died.emit()
@@ -161,7 +236,9 @@ func test_riders_are_never_freed():
 	for recreate in [StateComponent.RECREATE_WHEN_NEEDED, StateComponent.RECREATE_ALWAYS]:
 		var player := make("Node2D", "Hero")
 		player.add_to_group("Player", true)
-		await play([actor("Lift", PROP, {}, [], {recreate = recreate}), player, actor("Statue", SHORTCUT)])
+		await play(
+			[actor("Lift", PROP, {}, [], {recreate = recreate}), player, actor("Statue", SHORTCUT)]
+		)
 		here("Hero").reparent(here("Lift"))
 		here("Statue").reparent(here("Lift"))
 		here("Lift").add_child(make("Node2D", "Dust"))
@@ -186,10 +263,22 @@ func test_when_an_actor_is_replaced():
 func test_lost_nodes_return_even_in_place():
 	for recreate in [StateComponent.RECREATE_WHEN_NEEDED, StateComponent.RECREATE_ONLY_IF_FREED]:
 		var shield := make("Sprite2D", "Shield", {flip_h = true}, [make("Node2D", "Gem")])
-		await play([actor("Enemy", ENEMY, {script = "@onready var gem = $Shield/Gem"}, [shield], {recreate = recreate})])
+		await play(
+			[
+				actor(
+					"Enemy",
+					ENEMY,
+					{script = "@onready var gem = $Shield/Gem"},
+					[shield],
+					{recreate = recreate}
+				)
+			]
+		)
 		await kill("Enemy/Shield")
 		assert_eq((await rest()).recreated, int(recreate == StateComponent.RECREATE_WHEN_NEEDED))
-		assert_eq([here("Enemy/Shield").flip_h, here("Enemy").gem], [true, here("Enemy/Shield/Gem")])
+		assert_eq(
+			[here("Enemy/Shield").flip_h, here("Enemy").gem], [true, here("Enemy/Shield/Gem")]
+		)
 		assert_eq(names(here("Enemy")), ["Shield", "State"])
 
 

@@ -8,7 +8,9 @@ use crate::engine;
 
 macro_rules! settings {
     ($($getter:ident: $Type:ty = $default:expr, $name:literal, $hint:ident $hint_text:literal;)*) => {
-        $(pub fn $getter() -> $Type {
+        // The default menu and the editor addon read theirs by name.
+        $(#[allow(dead_code)]
+        pub fn $getter() -> $Type {
             read($name, || $default)
         })*
 

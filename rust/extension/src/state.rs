@@ -22,7 +22,7 @@ macro_rules! shared {
             }
             VALUE.with(|value| {
                 borrow(value.borrow_mut().get_or_insert_with(|| {
-                    $crate::state::at_exit(|| drop(VALUE.with(|value| value.take())));
+                    $crate::state::at_exit(|| _ = VALUE.with(|value| value.take()));
                     Default::default()
                 }))
             })

@@ -39,7 +39,7 @@ impl Held {
             value.object_id_unchecked() == Some(id) || (is_gone() && !id.lookup_validity())
         };
         match self {
-            Held::Nil => is_gone(),
+            Held::Nil => value.is_nil(),
             Held::Value(held) => is_same(held, value),
             Held::Packed(held) => equal(held, value),
             Held::Part(part) => is(parts[*part].id),
