@@ -252,7 +252,7 @@ impl Actor {
         let (Some(mut node), Some(parent)) = (self.node(), self.state().home.parent.node()) else {
             return;
         };
-        if node.get_parent().as_ref() == Some(&parent) {
+        if !rebuild::give_up_seat(self.node) && node.get_parent().as_ref() == Some(&parent) {
             return;
         }
         let home = self.state().home.clone();

@@ -17,7 +17,7 @@ use wsrf_core::world::ScopedId;
 
 pub use scenes::source_of;
 pub use stale::{note_entered, repoint};
-pub use succession::{end, is_under_way, remove_echoes, seat_again, succeed};
+pub use succession::{end, give_up_seat, is_under_way, remove_echoes, seat_again, succeed};
 
 use super::actor::{Actor, Credentials, Home, Life};
 use super::classes::StateComponent;

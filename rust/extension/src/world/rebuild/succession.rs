@@ -11,7 +11,7 @@ use crate::engine;
 use crate::state::shared;
 use crate::world::actor::Actor;
 use crate::world::link::Link;
-use crate::world::registry::{self, registry};
+use crate::world::registry::registry;
 use crate::world::snapshot::Snapshot;
 use crate::world::{departure, removal};
 
@@ -33,6 +33,17 @@ pub fn is_under_way() -> bool {
 
 pub fn seat_again(guest: InstanceId, seat: Option<Link>) {
     rebuilding(|rebuilding| rebuilding.guests.extend(seat.map(|seat| (guest, seat))));
+}
+
+/// For a guest that is sent home instead. Says whether it had stepped off.
+pub fn give_up_seat(guest: InstanceId) -> bool {
+    rebuilding(|rebuilding| {
+        rebuilding
+            .guests
+            .extract_if(.., |(id, _)| *id == guest)
+            .count()
+            > 0
+    })
 }
 
 /// Points the links to a dead actor's nodes, and to those of the dead under it, at `node`'s.
@@ -171,13 +182,7 @@ pub fn end() {
     let ended = rebuilding(std::mem::take);
     ended.patched.iter().for_each(Patched::drop_repeats);
     for (guest, seat) in ended.guests {
-        let is_at_home = |guest: &Gd<Node>| {
-            let placed =
-                registry::of_node(guest.instance_id()).filter(|actor| actor.player.is_none());
-            placed.is_some_and(|actor| actor.state().home.parent.node() == guest.get_parent())
-        };
         if let (Some(guest), Some(seat)) = (engine::node(guest), seat.node())
-            && !is_at_home(&guest)
             && guest.get_parent().is_some()
         {
             removal::set_down(&guest, &seat);

@@ -50,7 +50,7 @@ impl Snapshot {
             open: Vec::new(),
             row: Vec::new(),
         };
-        capture.add_node(actor, 0, actor.get_name());
+        capture.add_node(actor, 0, actor.get_name(), 0);
         let filled = capture.fill_from(0);
         capture.add_extras();
         capture.fill_from(filled);
@@ -105,7 +105,7 @@ impl Capture<'_> {
         self.snapshot.parts.len() - 1
     }
 
-    fn add_node(&mut self, node: &Gd<Node>, parent: usize, step: StringName) {
+    fn add_node(&mut self, node: &Gd<Node>, parent: usize, step: StringName, seat: i32) {
         let object = node.clone().upcast();
         let layout = Layout::of(&object);
         let kind = layout.kind;
@@ -115,28 +115,24 @@ impl Capture<'_> {
             Reach::Blueprint => true,
         };
         let scene = Some(node.get_scene_file_path()).filter(|path| !path.is_empty());
-        let index = self.add_part(
-            &object,
-            layout,
-            parent,
-            step,
-            Role::Node {
-                scene: scene.clone(),
-                loose: !automatic,
-            },
-        );
+        let role = Role::Node {
+            scene,
+            loose: !automatic,
+            seat,
+        };
+        let index = self.add_part(&object, layout, parent, step, role);
         if !self.paths.is_empty() {
             let address = self.snapshot.address(index);
-            if let Some(path) = self.paths.iter().rfind(|path| path.covers_branch(&address)) {
-                self.snapshot.parts[index].role = Role::Node {
-                    scene,
-                    loose: path.mark != Mark::Reset,
-                };
+            let path = self.paths.iter().rfind(|path| path.covers_branch(&address));
+            if let (Some(path), Role::Node { loose, .. }) =
+                (path, &mut self.snapshot.parts[index].role)
+            {
+                *loose = path.mark != Mark::Reset;
             }
         }
         let nested_too = matches!(self.reach, Reach::Blueprint);
         for (child, step) in own_children(node, kind, nested_too) {
-            self.add_node(&child, index, step);
+            self.add_node(&child, index, step, child.get_index());
         }
     }
 

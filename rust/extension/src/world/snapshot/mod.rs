@@ -70,6 +70,8 @@ enum Role {
         scene: Option<GString>,
         /// In an ignored branch, where nodes may come and go.
         loose: bool,
+        /// Its index among its siblings.
+        seat: i32,
     },
     /// Kept alive, so that it can be put back.
     Object(#[expect(dead_code, reason = "held for its reference count")] Variant),
@@ -161,6 +163,13 @@ impl Part {
 
     fn is_node(&self) -> bool {
         matches!(self.role, Role::Node { .. })
+    }
+
+    fn seat(&self) -> i32 {
+        match self.role {
+            Role::Node { seat, .. } => seat,
+            Role::Object(_) => 0,
+        }
     }
 
     fn is_loose(&self) -> bool {

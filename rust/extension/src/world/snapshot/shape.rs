@@ -95,6 +95,7 @@ impl Snapshot {
             made.iter()
                 .for_each(|(index, _)| self.write_unready(*index));
             parent.add_child(&node);
+            self.parts[index].take_seat(&mut parent);
         }
         renewed
     }
@@ -141,7 +142,7 @@ impl Snapshot {
                     .filter(|child| self.is_added(part, child));
                 added.for_each(|child| removal::remove_added(&child, &node));
             }
-            let mut last = -1;
+
             for (_, part) in self
                 .nodes()
                 .skip(1)
@@ -156,10 +157,7 @@ impl Snapshot {
                 if child.get_name() != part.step && !is_made_up(&part.step) {
                     child.set_name(&part.step);
                 }
-                if child.get_index() < last {
-                    node.move_child(&child, last);
-                }
-                last = child.get_index();
+                part.take_seat(&mut node);
             }
         }
     }
@@ -210,6 +208,16 @@ impl Part {
             node.set_script(script);
         }
         Some(node)
+    }
+
+    fn take_seat(&self, parent: &mut Gd<Node>) {
+        let seat = self.seat().min(parent.get_child_count() - 1);
+        let node = self
+            .node()
+            .filter(|node| node.get_parent().as_ref() == Some(parent));
+        if let Some(node) = node.filter(|node| node.get_index() != seat) {
+            parent.move_child(&node, seat);
+        }
     }
 
     fn fits(&self, node: &Gd<Node>) -> bool {
