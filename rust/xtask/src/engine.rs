@@ -105,17 +105,15 @@ fn find_jobs(filters: &[String]) -> Result<Vec<Job>> {
             continue;
         };
         let source = files::read(&tests.join(&path))?;
-        let methods = source
-            .lines()
-            .filter_map(|line| line.strip_prefix("func ")?.split('(').next())
-            .filter(|method| method.starts_with("test_"))
-            .filter(|method| {
-                let name = format!("{file}::{method}");
-                filters.is_empty() || filters.iter().any(|filter| name.contains(filter))
-            });
+        let mut methods = test_methods(&tests.join(&path))?;
+        ensure!(!methods.is_empty(), "{path} has no test_* method");
+        methods.retain(|method| {
+            let name = format!("{file}::{method}");
+            filters.is_empty() || filters.iter().any(|filter| name.contains(filter))
+        });
         let mut job = Job {
             file: file.to_owned(),
-            methods: methods.map(str::to_owned).collect(),
+            methods,
             ..Job::default()
         };
         if job.methods.is_empty() {
@@ -146,6 +144,27 @@ fn find_jobs(filters: &[String]) -> Result<Vec<Job>> {
         jobs.push(job);
     }
     Ok(jobs)
+}
+
+/// A script's tests, with those of a script that it extends by a relative path.
+fn test_methods(script: &Path) -> Result<Vec<String>> {
+    let mut methods = Vec::new();
+    for line in files::read(script)?.lines() {
+        if let Some(base) = line
+            .strip_prefix("extends \"")
+            .filter(|base| !base.starts_with("res://"))
+        {
+            methods = test_methods(&script.with_file_name(base.trim_end_matches('"')))?;
+        } else if let Some((name, _)) = line
+            .strip_prefix("func ")
+            .and_then(|rest| rest.split_once('('))
+            && name.starts_with("test_")
+            && !methods.iter().any(|known| known == name)
+        {
+            methods.push(name.to_owned());
+        }
+    }
+    Ok(methods)
 }
 
 impl Job {
