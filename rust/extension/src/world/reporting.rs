@@ -51,12 +51,11 @@ pub fn report(change: impl FnOnce(&mut Report)) -> bool {
 
 pub fn fail(actor: &Actor, message: String) {
     let (id, path) = (actor.id.clone(), actor.path());
-    let text = format!("{path} could not be restored: {message}.");
-    if !report(|report| report.failures.push(Failure { id, path, message })) {
-        engine::error(text);
-    }
+    engine::error(format!("{path} could not be restored: {message}."));
+    report(|report| report.failures.push(Failure { id, path, message }));
 }
 
+/// A load's warnings go to its result; those of a returning level have only the log.
 pub fn warn(message: String) {
     if !report(|report| report.warnings.push(message.clone())) {
         engine::warn(message);

@@ -60,7 +60,10 @@ pub fn reset(request: &ResetRequest, target: Target) -> Job {
             registry.ledger.doubt(&request.region)
         }
     });
-    doubt.into_iter().for_each(reporting::warn);
+    if let Some(doubt) = doubt {
+        engine::warn(&doubt);
+        reporting::warn(doubt);
+    }
     carry_out(steps, Some(request));
     job
 }
