@@ -83,10 +83,11 @@ func test_an_endless_patrol_goes_on():
 		var health := 3
 		func _ready():
 			while true:
-				await get_tree().create_timer(0.1).timeout
+				await $Timer.timeout
 				position.x += 1
 	"""
-	await play([actor("Guard", ENEMY, {script = source})])
+	var timer := make("Timer", "Timer", {wait_time = 0.1, autostart = true})
+	await play([actor("Guard", ENEMY, {script = source}, [timer])])
 	await frames(30)
 	here("Guard").health = 1
 	await rest()

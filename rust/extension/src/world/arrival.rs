@@ -228,6 +228,9 @@ fn move_in(actor: &Actor) {
         .then(|| parent.get_child(index + 1))
         .flatten();
     let above = engine::lineage(&parent).find_map(|above| registry::of_node(above.instance_id()));
+    // IDs that the game assigns could make two actors each other's home.
+    let above =
+        above.filter(|above| order::actors_above(above).all(|further| further.id != actor.id));
     let setup = actor.setup();
     let mut state = actor.state();
     state.authored = setup.clone();
