@@ -210,7 +210,7 @@ pub fn facts(site: Option<&ScopedId>, player: u32) -> Facts {
     players::note_places();
     Facts {
         player: presence,
-        worlds: worlds::loaded(),
+        worlds: worlds::loaded().map(|world| world.id).collect(),
         site_destroyed: site.is_some_and(world::is_destroyed),
         start: players::start(player).filter(|_| settings::start_is_checkpoint()),
         resume_in_place: settings::resume_in_place(),

@@ -54,7 +54,7 @@ impl Wsrf {
     /// The node of a player, or null while there is none.
     #[func]
     fn get_player(#[opt(default = 0)] player_index: i64) -> Option<Gd<Node>> {
-        players::find(u32::try_from(player_index).ok()?)
+        players::ask_for(u32::try_from(player_index).ok()?)
     }
 
     /// Puts a player somewhere, at rest, later in this frame, and resets nothing. `transform` is a global
@@ -63,7 +63,7 @@ impl Wsrf {
     #[func]
     fn place_player(transform: Variant, #[opt(default = 0)] player_index: i64) -> bool {
         let index = u32::try_from(player_index).ok();
-        let Some((index, player)) = index.and_then(|index| Some((index, players::find(index)?)))
+        let Some((index, player)) = index.and_then(|index| Some((index, players::ask_for(index)?)))
         else {
             return false;
         };

@@ -2,6 +2,7 @@
 
 mod arrival;
 mod ghosts;
+mod group;
 mod placing;
 mod pose;
 mod roster;
@@ -12,14 +13,14 @@ use godot::classes::{PackedScene, ResourceLoader};
 use godot::prelude::*;
 use wsrf_core::ops::{Place, Pose, Presence};
 
-use super::{bridge, is_present, machine, worlds};
+use super::{bridge, machine, worlds};
 use crate::state::shared;
 use crate::{engine, files, settings, world};
 
 pub use arrival::{has_just_arrived, place, place_all};
 pub use ghosts::Ghosts;
 pub use pose::{distance, pose_for, pose_of};
-pub use roster::assign;
+pub use roster::{Handle, assign, handle};
 
 shared! {
     /// Where each player first stood in the current world.
@@ -28,36 +29,29 @@ shared! {
 
 /// The bridge's answer, or else whom WSRF finds. May run game code, as all that uses it may.
 pub fn find(index: u32) -> Option<Gd<Node>> {
-    named_by_bridge(index).or_else(|| roster::current().remove(&index))
+    all().remove(&index)
 }
 
 pub fn all() -> BTreeMap<u32, Gd<Node>> {
-    /// A bridge may well give its one player for any index, so it is not asked for ever.
-    const MOST: u32 = 16;
-    let mut named = Vec::new();
-    while let Some(node) = named_by_bridge(named.len() as u32).map(|node| node.instance_id()) {
-        if named.contains(&node) || named.len() as u32 == MOST {
-            break;
-        }
-        named.push(node);
-    }
-    let mut players = roster::current();
-    players.retain(|_, node| !named.contains(&node.instance_id()));
-    players.extend(
-        (0..)
-            .zip(named)
-            .filter_map(|(index, id)| Some((index, engine::node(id)?))),
-    );
+    let players = roster::current(named_by_bridge());
+    (players.iter()).for_each(|(&index, node)| roster::introduce(node, index));
     players
 }
 
-fn named_by_bridge(index: u32) -> Option<Gd<Node>> {
-    let node = bridge::ask("_get_player", vslice![index])?
-        .try_to()
-        .ok()
-        .filter(is_present)?;
-    roster::introduce(&node, index);
-    Some(node)
+fn named_by_bridge() -> Vec<(u32, InstanceId)> {
+    const HOOK: &str = "_get_player";
+    // Asking for a player that the game never had would overrun its list of them.
+    let count = roster::count();
+    let mut named = Vec::new();
+    for index in 0..count {
+        let Some(answer) = bridge::ask(HOOK, vslice![index]) else {
+            break;
+        };
+        // A bridge may well give its one player for any index.
+        let is_new = |id: &InstanceId| named.iter().all(|(_, other)| other != id);
+        named.extend(answer.object_id().filter(is_new).map(|id| (index, id)));
+    }
+    named
 }
 
 /// The index of the player that `node` is, or is a part of.
@@ -65,7 +59,7 @@ pub fn index_of(node: &Gd<Node>) -> Option<u32> {
     let lineage: Vec<_> = engine::lineage(node)
         .map(|node| node.instance_id())
         .collect();
-    roster::learn_spelling(node);
+    group::learn_from(engine::lineage(node));
     let players = all();
     let index = |id| {
         players
@@ -75,16 +69,27 @@ pub fn index_of(node: &Gd<Node>) -> Option<u32> {
     lineage.into_iter().find_map(index).map(|(&index, _)| index)
 }
 
+/// Like [`find`], for a player that the game has asked about by its index.
+pub fn ask_for(index: u32) -> Option<Gd<Node>> {
+    roster::expect(index);
+    find(index)
+}
+
 /// Whether the game freed a player that can be re-created as an actor is.
 pub fn was_freed(index: u32) -> bool {
-    let is_freed = |node: &Option<Gd<Node>>| node.as_ref().is_none_or(engine::is_leaving);
-    (world::players().iter()).any(|(at, node)| *at == index && is_freed(node))
+    handle(index).is_some_and(|handle| handle.was_freed())
 }
 
 pub fn presence(index: u32) -> Presence {
-    if find(index).is_some() || (roster::search() && find(index).is_some()) {
+    if ask_for(index).is_some() {
         Presence::Here
-    } else if was_freed(index) || scene_of(index).is_some() {
+    } else if was_freed(index) {
+        Presence::Gone
+    } else if group::learn_from(engine::root().iter().flat_map(engine::branch))
+        && find(index).is_some()
+    {
+        Presence::Here
+    } else if scene_of(index).is_some() {
         Presence::Gone
     } else {
         Presence::Unknown
@@ -102,7 +107,7 @@ pub fn make(index: u32) {
     };
     let id = player.instance_id();
     level.add_child_ex(&player).force_readable_name(true).done();
-    engine::node(id).inspect(|player| roster::introduce(player, index));
+    roster::enlist(id, index);
 }
 
 fn scene_of(index: u32) -> Option<String> {
@@ -146,7 +151,7 @@ pub fn start(index: u32) -> Option<Pose> {
 /// Another level has come in.
 pub fn begin_world() {
     starts(BTreeMap::clear);
-    note_starts(roster::current());
+    note_starts(roster::current(Vec::new()));
 }
 
 pub fn end_frame() {

@@ -1,24 +1,91 @@
-//! Gives each player an index, which it keeps for as long as it is there.
+//! Gives each player an index, which it keeps for as long as it is there, re-created or not.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use godot::prelude::*;
+use wsrf_core::world::ScopedId;
 
-use super::{placing, pose_of};
-use crate::ops::is_present;
+use super::{group, placing};
+use crate::engine;
+use crate::ops::{is_present, pump, worlds};
 use crate::state::shared;
-use crate::{engine, settings, world};
+use crate::world::{self, StateComponent};
+
+type Players = BTreeMap<u32, Gd<Node>>;
 
 #[derive(Default)]
 struct Roster {
     /// By `WSRF.set_player`.
     assigned: BTreeMap<u32, InstanceId>,
-    seen: BTreeMap<u32, InstanceId>,
-    /// The unusual letter cases in which the player group was met.
-    spellings: BTreeSet<String>,
+    /// By `is_player` or the group.
+    found: BTreeMap<u32, InstanceId>,
+    /// Who last had each index, by whichever way.
+    last: BTreeMap<u32, (InstanceId, Option<Handle>)>,
+    /// The highest index that the game has used.
+    highest: u32,
 }
 
 shared!(fn roster() -> Roster);
+
+/// How world state knows a player, which outlasts its node.
+#[derive(Clone)]
+pub enum Handle {
+    /// By its own count of players, which knows nothing of `set_player` or the bridge.
+    Player(u32),
+    /// An actor without `is_player`.
+    Actor(ScopedId),
+}
+
+impl Handle {
+    fn of(node: &Gd<Node>) -> Option<Self> {
+        let counted = world::players()
+            .into_iter()
+            .find(|(_, player)| player.as_ref() == Some(node));
+        (counted.map(|(index, _)| Self::Player(index)))
+            .or_else(|| Some(Self::Actor(world::identity(node)?.id)))
+    }
+
+    fn node(&self) -> Option<Gd<Node>> {
+        match self {
+            Self::Player(index) => world::players().into_iter().find(|(at, _)| at == index)?.1,
+            Self::Actor(id) => world::find_actor(id),
+        }
+        .filter(is_present)
+    }
+
+    /// Whether the game freed it, and a reset can bring it back.
+    pub fn was_freed(&self) -> bool {
+        match self {
+            Self::Player(index) => (world::players().iter()).any(|(at, node)| {
+                at == index
+                    && node
+                        .as_ref()
+                        .is_none_or(|node| node.is_queued_for_deletion())
+            }),
+            Self::Actor(id) => {
+                world::is_destroyed(id)
+                    && (id.world.is_empty() || worlds::find(&id.world).is_some())
+            }
+        }
+    }
+}
+
+pub fn handle(index: u32) -> Option<Handle> {
+    let last = roster(|roster| roster.last.get(&index).cloned());
+    last.map_or(Some(Handle::Player(index)), |(_, handle)| handle)
+}
+
+/// How many players the bridge is asked about.
+pub fn count() -> u32 {
+    roster(|roster| roster.highest + 1)
+}
+
+pub fn expect(index: u32) {
+    const MOST: u32 = 64;
+    if index < MOST {
+        roster(|roster| roster.highest = roster.highest.max(index));
+    }
+}
 
 pub fn assign(node: Option<&Gd<Node>>, index: u32) {
     roster(|roster| {
@@ -28,92 +95,95 @@ pub fn assign(node: Option<&Gd<Node>>, index: u32) {
             .retain(|&at, other| at != index && Some(*other) != id);
         roster.assigned.extend(id.map(|id| (index, id)));
     });
-    current();
+    pump::later(|| _ = super::all());
 }
 
-/// The players in the tree, but for the bridge's say.
-pub fn current() -> BTreeMap<u32, Gd<Node>> {
-    let (assigned, seen) = roster(|roster| (roster.assigned.clone(), roster.seen.clone()));
-    let alive = |(index, id)| (index, engine::node(id));
-    let numbered = (assigned.into_iter().map(alive))
-        .chain(world::players())
-        .chain(seen.into_iter().map(alive))
-        .filter_map(|(index, node)| Some((Some(index), node?)));
-    let members = group_members().into_iter().map(|node| (None, node));
-    let mut players = BTreeMap::<u32, Gd<Node>>::new();
-    for (index, node) in numbered.chain(members).filter(|(_, node)| is_present(node)) {
+/// The players in the tree. Those that were assigned, and then `named`, take the place of others.
+pub fn current(named: Vec<(u32, InstanceId)>) -> Players {
+    follow_recreations();
+    let mut players = found();
+    let assigned = roster(|roster| roster.assigned.clone());
+    for (index, node) in present(assigned.into_iter().chain(named)) {
+        players.retain(|_, other| *other != node);
+        players.insert(index, node);
+    }
+    players
+}
+
+fn present(
+    ids: impl IntoIterator<Item = (u32, InstanceId)>,
+) -> impl Iterator<Item = (u32, Gd<Node>)> {
+    (ids.into_iter()).filter_map(|(index, id)| Some((index, engine::node(id).filter(is_present)?)))
+}
+
+fn found() -> Players {
+    // World state also counts the players that it was only asked to watch.
+    let has_component = |node: &Gd<Node>| {
+        (engine::children(node).into_iter()).any(|child| child.try_cast::<StateComponent>().is_ok())
+    };
+    let actors = (world::players().into_iter())
+        .filter_map(|(index, node)| Some((index, node.filter(has_component)?.instance_id())));
+    let numbered = present(actors.chain(roster(|roster| roster.found.clone())));
+    let members = group::members()
+        .into_iter()
+        .filter(is_present)
+        .map(|node| (0, node));
+    let mut players = Players::new();
+    for (wanted, node) in numbered.chain(members) {
         // A hitbox in the player group is a part of its player.
-        let is_kin = |other: &Gd<Node>| *other == node || other.is_ancestor_of(&node);
-        if !players.values().any(is_kin) {
-            let free = (index.into_iter().chain(0..)).find(|index| !players.contains_key(index));
+        if !players
+            .values()
+            .any(|other| *other == node || other.is_ancestor_of(&node))
+        {
+            let free = (wanted..).find(|index| !players.contains_key(index));
             players.extend(free.map(|index| (index, node)));
         }
     }
-    players
+    let ids = players
         .iter()
-        .for_each(|(&index, node)| introduce(node, index));
+        .map(|(&index, node)| (index, node.instance_id()));
+    roster(|roster| {
+        roster
+            .found
+            .retain(|_, id| players.values().all(|node| node.instance_id() != *id));
+        roster.found.extend(ids);
+    });
     players
+}
+
+fn follow_recreations() {
+    for (old, handle) in roster(|roster| roster.last.clone()).into_values() {
+        if engine::node(old).is_none_or(|node| node.is_queued_for_deletion())
+            && let Some(new) = handle.and_then(|handle| handle.node())
+        {
+            roster(|roster| {
+                let ids = roster
+                    .assigned
+                    .values_mut()
+                    .chain(roster.found.values_mut());
+                ids.filter(|id| **id == old)
+                    .for_each(|id| *id = new.instance_id());
+            });
+        }
+    }
 }
 
 /// Notes, the first time, what WSRF needs in order to bring this player back and to place it.
 pub fn introduce(node: &Gd<Node>, index: u32) {
     let id = node.instance_id();
-    let is_new = roster(|roster| roster.seen.insert(index, id)) != Some(id);
-    if is_new {
-        roster(|roster| roster.seen.retain(|&at, other| at == index || *other != id));
-        world::watch_player(node, index);
-        placing::note_pivots(node);
+    if roster(|roster| roster.last.get(&index).is_some_and(|(last, _)| *last == id)) {
+        return;
     }
+    if !node.is_node_ready() {
+        return pump::later(|| _ = super::all());
+    }
+    world::watch_player(node, index);
+    placing::note_pivots(node);
+    let handle = Handle::of(node);
+    roster(|roster| roster.last.insert(index, (id, handle)));
 }
 
-/// In tree order. The engine can't list its groups, so the likely spellings are tried.
-fn group_members() -> Vec<Gd<Node>> {
-    let Some(tree) = engine::tree() else {
-        return Vec::new();
-    };
-    let group = settings::player_group();
-    let likely = [
-        group.to_lower(),
-        group.to_upper(),
-        group.capitalize(),
-        group.clone(),
-    ];
-    let mut names = roster(|roster| roster.spellings.clone());
-    names.extend(likely.iter().map(GString::to_string));
-    let mut members: Vec<_> = (names.iter().filter(|name| is_player_group(name, &group)))
-        .flat_map(|name| {
-            tree.get_nodes_in_group(name)
-                .iter_shared()
-                .collect::<Vec<_>>()
-        })
-        .filter(|node| pose_of(node).is_some())
-        .collect();
-    members.sort_by(|a, b| a.is_greater_than(b).cmp(&b.is_greater_than(a)));
-    members
-}
-
-/// Looks through the whole tree for another spelling of the player group. True if there is one.
-pub fn search() -> bool {
-    let nodes = engine::root().map_or_else(Vec::new, |root| engine::branch(&root));
-    learn_from(nodes.into_iter())
-}
-
-pub fn learn_spelling(node: &Gd<Node>) {
-    learn_from(engine::lineage(node));
-}
-
-fn learn_from(nodes: impl Iterator<Item = Gd<Node>>) -> bool {
-    let group = settings::player_group();
-    let names: Vec<_> = nodes
-        .flat_map(|node| node.get_groups().iter_shared().collect::<Vec<_>>())
-        .map(|name| name.to_string())
-        .filter(|name| is_player_group(name, &group))
-        .collect();
-    let found = !names.is_empty();
-    roster(|roster| roster.spellings.extend(names));
-    found
-}
-
-fn is_player_group(name: &str, group: &GString) -> bool {
-    group.nocasecmp_to(name).is_eq()
+/// A player that WSRF has made counts, even if it is in no group.
+pub fn enlist(node: InstanceId, index: u32) {
+    roster(|roster| roster.found.insert(index, node));
 }

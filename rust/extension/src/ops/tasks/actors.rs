@@ -3,14 +3,23 @@
 use wsrf_core::ops::{Cause, Problem, Reply, warnings_of};
 use wsrf_core::world::{Ledger, Report, ResetRequest, ScopedId, reason};
 
-use crate::ops::players;
+use crate::ops::players::{self, Handle};
 use crate::ops::pump::{Errand, wait};
-use crate::saving;
 use crate::world::{self, Job, Target};
+use crate::{engine, saving};
 
 pub async fn reset(request: &ResetRequest, actor: Option<ScopedId>) -> Reply {
     let target = actor.map_or(Target::Region, Target::Actor);
-    Reply::Report(finish(world::reset(request, target)).await)
+    let report = finish(world::reset(request, target)).await;
+    // Few games read the report, and these are mistakes in their set-up.
+    report.warnings.iter().for_each(engine::warn);
+    report.failures.iter().for_each(|failure| {
+        engine::error(format!(
+            "{} was not reset: {}",
+            failure.path, failure.message
+        ))
+    });
+    Reply::Report(report)
 }
 
 pub async fn restore(ledger: Ledger, cause: Cause, errand: &Errand) -> Reply {
@@ -29,16 +38,33 @@ pub async fn restore(ledger: Ledger, cause: Cause, errand: &Errand) -> Reply {
 /// Sees that the player is there, and all who left the old world with it.
 pub async fn muster(player: u32, errand: &Errand) -> Result<Reply, Problem> {
     gather(player, errand).await;
-    let warnings = match players::find(player) {
-        Some(_) => Vec::new(),
-        None => reset_player(player, reason::MANUAL).await,
-    };
-    confirm(player, warnings)
+    confirm(player, bring_back(player).await)
 }
 
 pub async fn revive(player: u32, errand: &Errand) -> Result<Reply, Problem> {
     gather(player, errand).await;
-    confirm(player, reset_player(player, reason::PLAYER_DEATH).await)
+    let warnings = match players::handle(player) {
+        Some(Handle::Player(index)) => {
+            reset_player(Target::Player(index), reason::PLAYER_DEATH, false).await
+        }
+        _ => bring_back(player).await,
+    };
+    confirm(player, warnings)
+}
+
+/// Re-creates a player that the game freed.
+pub async fn bring_back(player: u32) -> Vec<String> {
+    let mut warnings = Vec::new();
+    // An ordinary actor may respond to no reason, but force would cost it its persistent properties.
+    for forced in [false, true] {
+        let target = match players::handle(player).filter(Handle::was_freed) {
+            Some(Handle::Player(index)) if !forced => Target::Player(index),
+            Some(Handle::Actor(id)) => Target::Actor(id),
+            _ => break,
+        };
+        warnings.extend(reset_player(target, reason::MANUAL, forced).await);
+    }
+    warnings
 }
 
 /// A level may add its players a little late, so WSRF waits before it makes them itself.
@@ -55,9 +81,9 @@ async fn gather(leader: u32, errand: &Errand) {
     }
 }
 
-async fn reset_player(player: u32, reason: &str) -> Vec<String> {
-    let request = ResetRequest::new("", reason, false);
-    warnings_of(&finish(world::reset(&request, Target::Player(player))).await)
+async fn reset_player(target: Target, reason: &str, forced: bool) -> Vec<String> {
+    let request = ResetRequest::new("", reason, forced);
+    warnings_of(&finish(world::reset(&request, target)).await)
 }
 
 fn confirm(player: u32, warnings: Vec<String>) -> Result<Reply, Problem> {

@@ -33,7 +33,11 @@ pub async fn perform(task: Task, errand: Rc<Errand>) -> Result<Reply, Problem> {
         }
         Task::FadeOut => fade_out().await,
         Task::FetchWorld(world, route) => worlds::fetch(&world, &route, &errand).await?,
-        Task::EnterWorld(world, route) => worlds::enter(&world, &route, &errand).await?,
+        Task::EnterWorld(world, route) => {
+            // A player that lives outside the level must be there when the new level looks for it.
+            actors::bring_back(errand.player).await;
+            worlds::enter(&world, &route, &errand).await?;
+        }
         Task::Prepare(site) => worlds::prepare(&site, &errand.ground).await?,
         Task::FindSite(site) => worlds::find_site(&site, &errand.ground).await?,
         Task::AwaitGround(spot) => worlds::await_ground(&spot, &errand.ground).await?,

@@ -260,7 +260,7 @@ fn add_room(cell: &Gd<StreamCell>, scene: &Gd<PackedScene>) -> Stage {
         return Stage::Unloaded;
     };
     let id = room.instance_id();
-    crate::ops::Wsrf::singleton().call("assign_id", vslice![room, key]);
+    world::assign_id(&room, &key);
     parent.add_child_ex(&room).force_readable_name(true).done();
     Stage::Loaded(id)
 }

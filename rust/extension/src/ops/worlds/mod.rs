@@ -56,13 +56,9 @@ fn notice_change() {
     }
 }
 
-/// The current world, and that of the main scene which may hold it.
-pub fn loaded() -> Vec<WorldId> {
-    let main = current_scene().and_then(|scene| world::world_of(&scene));
-    (world::current_world().into_iter().chain(main))
-        .filter(|world| root_of(world).is_some())
-        .map(|world| world.id)
-        .collect()
+/// The worlds that are in the tree, and not on their way out.
+pub fn loaded() -> impl Iterator<Item = World> {
+    (world::loaded_worlds().into_iter()).filter(|world| root_of(world).is_some())
 }
 
 /// A scene may be named by its path, though its world is known by its UID.
@@ -87,9 +83,12 @@ pub fn redirects() -> Redirects {
 
 pub fn route_to(world: &World) -> Route {
     let root = engine::node(world.root);
+    let unnamed = root.as_ref().filter(|_| world.name.is_empty());
     Route {
-        name: (root.as_ref())
-            .map_or_else(String::new, |root| root.get_name().capitalize().to_string()),
+        name: unnamed.map_or_else(
+            || world.name.clone(),
+            |root| root.get_name().capitalize().to_string(),
+        ),
         scene: world.scene.clone(),
         host: root.as_ref().and_then(host_of),
     }
@@ -148,8 +147,6 @@ fn root_of(world: &World) -> Option<Gd<Node>> {
 }
 
 /// The world with this ID, if it is loaded.
-fn find(id: &WorldId) -> Option<World> {
-    let main = current_scene().and_then(|scene| world::world_of(&scene));
-    (world::current_world().into_iter().chain(main))
-        .find(|world| world.id == *id && root_of(world).is_some())
+pub fn find(id: &WorldId) -> Option<World> {
+    loaded().filter(|world| world.id == *id).last()
 }
