@@ -128,8 +128,7 @@ impl Machine {
     /// The game itself has changed the scene. Only what would move a player is cancelled by that.
     pub fn handle_scene_change(&mut self) {
         self.touches.clear();
-        let message = "The game changed the scene while it was running.";
-        self.interrupt_lock_holder(Problem::new(Code::SceneChanged, message));
+        self.interrupt_lock_holder(Problem::scene_changed());
     }
 
     /// No frame will follow, so what holds the lock must end for the saves behind it to be made.

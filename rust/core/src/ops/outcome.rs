@@ -159,6 +159,13 @@ impl Problem {
         Self { code, message }
     }
 
+    pub fn scene_changed() -> Self {
+        Self::new(
+            Code::SceneChanged,
+            "The game changed the scene while it was running.",
+        )
+    }
+
     pub fn no_player(index: i64) -> Self {
         let message = format!(
             "There is no player {index}. Put the player in the group named by wsrf/player/group, \

@@ -16,6 +16,11 @@ impl FromIterator<(WorldId, WorldId)> for Redirects {
 }
 
 impl Redirects {
+    /// The old IDs whose chains end at `world`.
+    pub fn leading_to(&self, world: &WorldId) -> impl Iterator<Item = &WorldId> {
+        (self.0.keys()).filter(move |old| self.resolve(old).as_ref() == Ok(world))
+    }
+
     /// Follows the chain from `world` to its end.
     pub fn resolve(&self, world: &WorldId) -> Result<WorldId, Problem> {
         let mut chain = vec![world.as_ref()];

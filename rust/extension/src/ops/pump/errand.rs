@@ -87,8 +87,9 @@ impl Errand {
             .replace(Some(roots.map(|root| root.instance_id()).collect()));
     }
 
-    pub fn expect_scene_change(&self) {
-        self.scene.replace(None);
+    /// It is about to change the level itself, and the current scene too unless that `stays`.
+    pub fn expect_change(&self, stays: Option<InstanceId>) {
+        self.scene.replace(stays.map(|scene| vec![scene]));
     }
 
     /// True once for each scene that the game takes away.

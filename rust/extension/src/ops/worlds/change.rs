@@ -64,13 +64,17 @@ async fn load(path: String, show: impl Fn(f64)) -> Result<Gd<PackedScene>, Probl
     .await
 }
 
-/// A world whose ID is a file's name is in that file, which is how a redirect leads to another.
+/// The file that the world's ID names, or else the one it was last seen in, or else one that a
+/// redirect says it is.
 fn scene_path(world: &WorldId, route: &Route) -> Result<String, Problem> {
-    let named = FileRef {
-        uid: world.to_string(),
-        path: world.to_string(),
+    let named = |id: &WorldId| {
+        let (uid, path) = (id.to_string(), id.to_string());
+        files::locate(&FileRef { uid, path })
     };
-    match (files::locate(&named), &route.scene) {
+    let path = named(world)
+        .or_else(|| files::locate(route.scene.as_ref()?))
+        .or_else(|| redirects().leading_to(world).find_map(named));
+    match (path, &route.scene) {
         (Some(path), _) => Ok(path),
         (None, Some(file)) => locate(file, "level"),
         (None, None) => Err(Problem::new(
@@ -93,18 +97,25 @@ fn locate(file: &FileRef, what: &str) -> Result<String, Problem> {
 
 pub async fn enter(world: &WorldId, route: &Route, errand: &Errand) -> Result<(), Problem> {
     errand.company.replace(players::all().into_keys().collect());
+    if errand.has_lost_its_scene() {
+        return Err(Problem::scene_changed());
+    }
     errand.ghosts.set(Some(Ghosts::default()));
-    errand.expect_scene_change();
+    let main = route
+        .host
+        .as_ref()
+        .and_then(|host| files::locate(host.scene.as_ref()?));
+    let stays = main.and_then(|path| {
+        current_scene().filter(|scene| scene.get_scene_file_path() == path.as_str())
+    });
+    errand.expect_change(stays.map(|scene| scene.instance_id()));
     match errand.fetched.take() {
         Some(fetched) => swap(fetched, world, route.host.as_ref()).await?,
         None => ask_bridge(world, route).await?,
     }
     // The game may have changed the scene again, from the new level's `_ready`.
     let arrived = world::current_world().filter(|world| root_of(world).is_some());
-    let Some(arrived) = arrived else {
-        let message = "The game changed the scene while the new level was coming in.";
-        return Err(Problem::new(Code::SceneChanged, message));
-    };
+    let arrived = arrived.ok_or_else(Problem::scene_changed)?;
     errand.watch_scene();
     errand.show_progress(1.0);
     notice_change();
