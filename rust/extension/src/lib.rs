@@ -2,6 +2,7 @@
 
 mod bodies;
 mod codec;
+mod debugger;
 mod editor;
 mod engine;
 mod files;
@@ -28,6 +29,7 @@ unsafe impl ExtensionLibrary for Extension {
             InitStage::MainLoop if engine::is_playing() => {
                 world::start();
                 ops::start();
+                debugger::start();
             }
             _ => {}
         }
@@ -38,6 +40,7 @@ unsafe impl ExtensionLibrary for Extension {
             ops::end_frame();
             menu::end_frame();
             world::end_frame();
+            debugger::end_frame();
         }
     }
 
@@ -45,6 +48,7 @@ unsafe impl ExtensionLibrary for Extension {
         match stage {
             InitStage::MainLoop => {
                 ops::stop();
+                debugger::stop();
                 state::clear_all();
             }
             InitStage::Scene => {

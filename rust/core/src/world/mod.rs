@@ -9,6 +9,7 @@ mod record;
 mod reset;
 mod source;
 mod value;
+mod why;
 
 pub use id::{FileRef, ScopedId, WorldId};
 pub use ledger::{Claim, Ledger, LoggedReset, WorldMemory};
@@ -19,3 +20,4 @@ pub use record::{Changes, Record, Spawn};
 pub use reset::{Failure, Rank, Report, ResetRequest, reason};
 pub use source::works_unseen;
 pub use value::{Anchor, ElementType, Math, NodeRef, ObjectValue, ScriptRef, Value};
+pub use why::Case;

@@ -8,6 +8,7 @@ mod consumption;
 mod departure;
 mod entry;
 mod identity;
+pub mod inspect;
 mod link;
 mod marks;
 mod order;

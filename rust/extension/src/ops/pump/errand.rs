@@ -10,7 +10,7 @@ use crate::ops::players::Ghosts;
 use crate::ops::worlds::{Fetched, Ground};
 use crate::ops::{ResultObject, Ticket, active_slot, is_present};
 use crate::saving::{Loaded, Receipt, Snapshot};
-use crate::{engine, world};
+use crate::{debugger, engine, world};
 
 type Work = Box<dyn FnOnce() -> Result<Vec<String>, Problem>>;
 
@@ -38,6 +38,7 @@ pub struct Errand {
 
 impl Errand {
     pub fn new(admission: &Admission, player: i64) -> Self {
+        debugger::note_request(admission);
         let errand = Self {
             ticket: Ticket::open(admission, player),
             player: u32::try_from(player).unwrap_or_default(),
@@ -58,6 +59,7 @@ impl Errand {
     }
 
     pub fn enter(&self, phase: Phase) {
+        debugger::note_phase(self.ticket.bind().id, phase);
         self.ticket.clone().bind_mut().phase = phase.as_str().into();
     }
 
@@ -68,6 +70,7 @@ impl Errand {
     }
 
     pub fn conclude(&self, outcome: Outcome) {
+        debugger::note_outcome(&outcome);
         if outcome.status.is_ok() {
             self.show_progress(1.0);
         }

@@ -6,7 +6,7 @@ use super::classes::Kind;
 use super::held::Held;
 use super::layout::{Slot, Store};
 use super::wires::{self, Bind, Call, Span, Wire};
-use super::{Mark, Part, Snapshot, animation};
+use super::{Extra, Mark, Part, Snapshot, animation};
 
 /// Labels for what is no property.
 pub(super) const LOST: &str = "@lost";
@@ -54,6 +54,17 @@ impl Snapshot {
                 .slot(&difference.label)
                 .is_some_and(|slot| part.mark(slot) != Mark::Ignored)
         })
+    }
+
+    /// The captured value, where the difference is in a property.
+    pub fn value_before(&self, difference: &Difference) -> Option<Variant> {
+        let index = self.index_at(&difference.address)?;
+        let part = &self.parts[index];
+        let is_it = |extra: &&Extra| extra.part == index && extra.label == difference.label;
+        match part.layout.slot(&difference.label) {
+            Some(slot) => Some(part.value(slot, &self.parts)),
+            None => Some(self.extras.iter().find(is_it)?.value.thaw(&self.parts)),
+        }
     }
 
     /// A player's place is never its record's business. What it keeps is listed even where unchanged,
