@@ -126,7 +126,7 @@ fn replaces_its_branch(instance: &Gd<Node>) -> bool {
     };
     let action = history
         .get_history_undo_redo(history.get_object_history_id(instance))
-        .map(|mut undo| undo.get_current_action_name());
+        .map(|undo| undo.get_current_action_name());
     let wanted = TranslationServer::singleton()
         .get_or_add_domain("godot.editor")
         .map(|words| words.translate("Replace with Branch Scene").to_string());

@@ -5,7 +5,7 @@ use wsrf_core::ops::Redirects;
 use wsrf_core::tag::Tag;
 
 use super::ids;
-use crate::{codec, settings};
+use crate::{codec, settings, world};
 
 /// The runtime's rules, as the editor addon asks for them. Games have no need of this class.
 #[derive(GodotClass)]
@@ -24,6 +24,12 @@ impl Rules {
     #[func]
     fn covers(outer: String, inner: String) -> bool {
         Tag::new(&outer).covers(&Tag::new(&inner))
+    }
+
+    /// The tags of the `WSRFRegion` in which a node lies.
+    #[func]
+    fn regions_around(node: Gd<Node>) -> PackedStringArray {
+        world::inherited_regions(&node)
     }
 
     /// The first cycle in `wsrf/worlds/redirects`, as a message. Empty when there is none.

@@ -1,0 +1,102 @@
+@tool
+extends "checks.gd"
+## Whether each actor can be remembered as its component says.
+
+const Proposals := preload("../setup/proposals.gd")
+const LISTS: PackedStringArray = [
+	"tracked_properties", "ignored_properties", "persistent_properties"
+]
+
+
+func run() -> void:
+	# A scene's instances are mostly alike, and there may be thousands.
+	var seen := {}
+	for component: StateComponent in Nodes.find_all(_branch, "StateComponent"):
+		var actor := component.get_parent()
+		if actor == null:
+			continue
+		var kind := [component.persistence, component.memory, component.consumed_when]
+		kind.append_array(Array(LISTS).map(component.get))
+		kind.append_array([actor.get_script(), actor.get_child_count()])
+		var file := component.owner
+		kind.append([file.scene_file_path, file.get_path_to(component)])
+		if kind not in seen:
+			seen[kind] = true
+			_check_paths(component)
+			_check_variables(component, actor)
+			_check_ending(component, actor)
+
+
+func _check_paths(component: StateComponent) -> void:
+	for path in component.get_broken_paths():
+		var message := 'The property path "%s" leads nowhere. Was it renamed?' % path
+		_error("broken_path", component, message).offer("Remove It", _unlist.bind(component, path))
+
+
+func _check_variables(component: StateComponent, actor: Node) -> void:
+	var saves_all := (
+		component.memory == StateComponent.MEMORY_EVERYTHING
+		or component.persistence != StateComponent.PERSISTENCE_RESETTABLE
+	)
+	for part in Nodes.parts_of(actor):
+		for variable in Nodes.variables_of(part):
+			var type := _unsaveable_type(variable)
+			var path := Nodes.member_path(actor, part, variable.name) if type else ""
+			if not type or _lists(component.ignored_properties, path):
+				continue
+			if saves_all or _lists(component.persistent_properties, path):
+				var message := 'The variable "%s" holds a %s, which a save leaves out.'
+				var finding := _warn("unsaveable_variable", component, message % [path, type])
+				finding.offer("Ignore It", _ignore.bind(component, path))
+
+
+func _check_ending(component: StateComponent, actor: Node) -> void:
+	if component.persistence != StateComponent.PERSISTENCE_ONE_SHOT or component.consumed_when:
+		return
+	if Proposals.ends_itself(actor) or _facts.project.any_script_matches("mark_consumed\\("):
+		return
+	var message := "Nothing seems to free or consume this one-shot actor, so it will come back "
+	message += "every time. Set consumed_when, unless another script frees it."
+	var finding := _warn("never_consumed", component, message)
+	var endings := Proposals.endings(actor)
+	if endings:
+		finding.offer("Use " + endings[0], _write.bind(component, "consumed_when", endings[0]))
+
+
+## The declared type of a variable, or of its items, that no save can hold. Empty if there is none.
+static func _unsaveable_type(variable: Dictionary) -> String:
+	if not WSRFEditorRules.can_store(variable.type, ""):
+		return type_string(variable.type)
+	if variable.type == TYPE_OBJECT:
+		var type: String = variable["class_name"]
+		return "" if WSRFEditorRules.can_store(TYPE_OBJECT, type) else type
+	if variable.type in [TYPE_ARRAY, TYPE_DICTIONARY]:
+		for item: String in variable.hint_string.split(";", false):
+			var is_class := ClassDB.class_exists(item)
+			if is_class and not WSRFEditorRules.can_store(TYPE_OBJECT, item):
+				return item
+			for type in TYPE_MAX:
+				if item == type_string(type) and not WSRFEditorRules.can_store(type, ""):
+					return item
+	return ""
+
+
+## `Lamp:` stands for that whole branch.
+static func _lists(list: PackedStringArray, path: String) -> bool:
+	for entry in list:
+		var is_branch := entry.ends_with(":")
+		if is_branch and (path.begins_with(entry) or path.begins_with(entry.left(-1) + "/")):
+			return true
+	return path in list
+
+
+static func _ignore(step: Transaction, component: StateComponent, path: String) -> void:
+	var longer := component.ignored_properties + PackedStringArray([path])
+	step.set_value(component, "ignored_properties", longer)
+
+
+static func _unlist(step: Transaction, component: StateComponent, path: String) -> void:
+	for list in LISTS:
+		var rest := Array(component.get(list)).filter(func(own: String) -> bool: return own != path)
+		if path in component.get(list):
+			step.set_value(component, list, PackedStringArray(rest))

@@ -1,0 +1,180 @@
+@tool
+extends RefCounted
+## Guesses from the names in an actor's scripts, the likeliest first.
+
+const Nodes := preload("../nodes.gd")
+
+const ENDED := (
+	"(^|_)(died|dead|death|defeated|killed|slain|destroyed|depleted|broken"
+	+ "|collected|picked|pickup|taken|consumed|opened|used)($|_)"
+)
+## `damage_taken` is no end.
+const HURT := "damage|hit|hurt"
+const HEALTH := "^_?(current_|cur_)?(health|hp|hit_?points|life)$"
+const WEALTH := (
+	"(^|_)(coins?|gold|money|cash|currency|score|points|souls|gems?|stars|keys?|xp|exp|experience"
+	+ "|level|inventory|items|collected|upgrades?|abilities|unlocked)($|_)|^_?has_(?!jumped|landed)"
+)
+const NOT_WEALTH := "hit_?points|health|speed|label|sound|scene|pressed"
+const REFRESH := "^_?(update|refresh)_(hud|ui|.*(label|bar|display|counter)s?)$"
+const REMOVAL := "(?m)^[^#\\n]*\\b(queue_free|QueueFree|free|Free|mark_consumed)\\b"
+
+static var _patterns: Dictionary[String, RegEx] = {}
+
+
+## The component's properties that the preset leaves open, as far as they can be guessed.
+static func for_role(actor: Node, preset: int) -> Dictionary:
+	if preset == StateComponent.PRESET_PLAYER:
+		return {persistent_properties = belongings(actor), after_restore = refreshes(actor)}
+	if is_one_shot(preset) and not ends_itself(actor):
+		var found := endings(actor)
+		if found:
+			return {consumed_when = found[0]}
+	return {}
+
+
+static func is_one_shot(preset: int) -> bool:
+	return preset in [StateComponent.PRESET_BOSS, StateComponent.PRESET_UNIQUE_PICKUP]
+
+
+## Whether a script, an animation or a connection of the actor frees or consumes it.
+static func ends_itself(actor: Node) -> bool:
+	for connection in actor.get_incoming_connections():
+		if connection.callable.get_method() == &"queue_free":
+			return true
+	for part in Nodes.parts_of(actor):
+		if part is AnimationMixer and _animation_frees(part, actor):
+			return true
+		for line in _pattern(REMOVAL).search_all(Nodes.source_of(part)):
+			if not _frees_a_part(line.get_string()):
+				return true
+	return false
+
+
+## Candidates for `consumed_when`.
+static func endings(actor: Node) -> PackedStringArray:
+	var signals: PackedStringArray = []
+	var tests: PackedStringArray = []
+	for part in Nodes.parts_of(actor):
+		for declared in Nodes.signals_of(part):
+			if _matches(ENDED, declared.name) and not _matches(HURT, declared.name):
+				signals.append(Nodes.member_path(actor, part, declared.name))
+		for variable in Nodes.variables_of(part):
+			var value := _expression(actor, part, variable.name)
+			var is_flag: bool = variable.type in [TYPE_BOOL, TYPE_NIL]
+			if is_flag and _matches(ENDED, variable.name) and not _matches(HURT, variable.name):
+				tests.append(value)
+			elif is_flag and _matches("^_?(is_)?alive$", variable.name):
+				tests.append("not " + value)
+			elif variable.type != TYPE_OBJECT and _matches(HEALTH, variable.name):
+				tests.append(value + " <= 0")
+	if _matches("(?m)(^|:)\\s+(self\\.)?(hide\\(\\)|visible = false)", Nodes.source_of(actor)):
+		tests.append("not visible")
+	return signals + tests
+
+
+## The paths of the script variables that could be kept through a death: all but nodes and assets.
+static func keepable(actor: Node) -> PackedStringArray:
+	var paths: PackedStringArray = []
+	for part in Nodes.parts_of(actor):
+		for variable in Nodes.variables_of(part):
+			if variable.type != TYPE_OBJECT and WSRFEditorRules.can_store(variable.type, ""):
+				paths.append(Nodes.member_path(actor, part, variable.name))
+	return paths
+
+
+## Candidates for a player's `persistent_properties`.
+static func belongings(actor: Node) -> PackedStringArray:
+	return Array(keepable(actor)).filter(
+		func(path: String) -> bool:
+			var name := path.split(":")[-1]
+			return _matches(WEALTH, name) and not _matches(NOT_WEALTH, name)
+	)
+
+
+## Candidates for `after_restore`: the calls with which the actor tells a HUD of its variables.
+static func refreshes(actor: Node) -> PackedStringArray:
+	var calls: PackedStringArray = []
+	for part in Nodes.parts_of(actor):
+		for declared in Nodes.signals_of(part):
+			var arguments: Variant = _arguments_of(part, declared)
+			if _matches("_(changed?|updated?)$|^(changed|updated)$", declared.name):
+				if arguments != null:
+					var list := ['"%s"' % declared.name]
+					for argument: String in arguments:
+						list.append(_expression(actor, part, argument))
+					calls.append(_expression(actor, part, "emit_signal(%s)" % ", ".join(list)))
+		var script: Script = part.get_script()
+		for method: Dictionary in script.get_script_method_list() if script else []:
+			if method.args.is_empty() and _matches(REFRESH, method.name):
+				calls.append(_expression(actor, part, method.name + "()"))
+	return calls
+
+
+## The nodes that look like the player, the likeliest first.
+static func players(root: Node) -> Array[Node]:
+	var scores: Dictionary[Node, int] = {}
+	for node in Nodes.find_all(root, "Node"):
+		if node.owner != root or not (node is Node2D or node is Node3D):
+			continue
+		var is_body := node is PhysicsBody2D or node is PhysicsBody3D
+		var is_scripted := node.get_script() != null
+		var score := 8 if Nodes.is_player(node) else 0
+		if is_body or is_scripted:
+			score += 4 if _matches("(?i)player|hero", node.name + node.scene_file_path) else 0
+			score += 2 if is_scripted and "Input." in Nodes.source_of(node) else 0
+		if score:
+			scores[node] = score + int(is_body)
+	var found: Array[Node] = scores.keys()
+	found.sort_custom(func(a: Node, b: Node) -> bool: return scores[a] > scores[b])
+	return found
+
+
+## The variables with which the script emits a signal, or else those that its parameters name.
+static func _arguments_of(part: Node, declared: Dictionary) -> Variant:
+	var known := Nodes.variables_of(part).map(func(one: Dictionary) -> String: return one.name)
+	var emits := '(?:\\b{0}\\.emit\\(|emit_signal\\(&?"{0}",?)([^()]*)\\)'.format([declared.name])
+	var options: Array[Array] = []
+	for emit in _pattern(emits).search_all(Nodes.source_of(part)):
+		options.append(Array(emit.get_string(1).replace(" ", "").split(",", false)))
+	options.append(declared.args.map(func(one: Dictionary) -> String: return one.name))
+	options.append([declared.name.rsplit("_", true, 1)[0]])
+	for names in options:
+		var are_known := names.all(func(name: String) -> bool: return name in known)
+		if are_known and names.size() == declared.args.size():
+			return names
+	return null
+
+
+## `$Mesh.queue_free()` leaves the actor; `queue_free()` and `owner.queue_free()` don't.
+static func _frees_a_part(line: String) -> bool:
+	var has_target := _matches("\\.(queue_free|QueueFree|free|Free)$", line)
+	return has_target and not _matches("(self|owner|actor|parent|get_parent\\(\\))\\.\\w+$", line)
+
+
+static func _animation_frees(mixer: AnimationMixer, actor: Node) -> bool:
+	var base := mixer.get_node_or_null(mixer.root_node)
+	for name in mixer.get_animation_list() if base else PackedStringArray():
+		var animation := mixer.get_animation(name)
+		for track in animation.get_track_count():
+			if animation.track_get_type(track) != Animation.TYPE_METHOD:
+				continue
+			for key in animation.track_get_key_count(track):
+				if animation.method_track_get_name(track, key) == &"queue_free":
+					if base.get_node_or_null(animation.track_get_path(track)) == actor:
+						return true
+	return false
+
+
+static func _expression(actor: Node, part: Node, member: String) -> String:
+	return member if part == actor else 'get_node("%s").%s' % [actor.get_path_to(part), member]
+
+
+static func _matches(pattern: String, text: String) -> bool:
+	return _pattern(pattern).search(text) != null
+
+
+static func _pattern(pattern: String) -> RegEx:
+	if pattern not in _patterns:
+		_patterns[pattern] = RegEx.create_from_string(pattern)
+	return _patterns[pattern]

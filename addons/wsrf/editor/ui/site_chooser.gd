@@ -1,0 +1,100 @@
+@tool
+extends "setup_chooser.gd"
+## Make Rest Site: also picks the region and, for a project's first site, the first steps.
+
+const Proposals := preload("../setup/proposals.gd")
+const Sites := preload("../setup/sites.gd")
+const Choices := preload("choices.gd")
+const TextPicker := preload("text_picker.gd")
+## Each setting's label and tooltip.
+const SETTINGS: Dictionary[String, Array] = {
+	"wsrf/save/load_on_start":
+	[
+		"Continue from the save when the game starts",
+		"Leave this off if your title screen calls WSRF.quick_load().",
+	],
+	"wsrf/respawn/start_is_checkpoint":
+	[
+		"Respawn at the start until there is a checkpoint",
+		"Otherwise WSRF.respawn() does nothing before a site is lit.",
+	],
+}
+
+var _region: TextPicker
+var _enclosing: String
+var _mark_player: CheckBox
+var _players: OptionButton
+var _mark_level: CheckBox
+var _settings: Dictionary[String, CheckBox] = {}
+
+
+func _init(nodes: Array[Node]) -> void:
+	super(nodes, "Make Rest Site")
+	_enclosing = Sites.region_around(nodes[0])
+	_region = TextPicker.new(_enclosing, Choices.site_regions)
+	_region.line.tooltip_text = "What comes back when a player rests or respawns here."
+	register_text_enter(_region.line)
+	var label := Label.new()
+	label.text = "Resets the region"
+	var note := Label.new()
+	note.text = "* is everything"
+	note.modulate.a = _about.modulate.a
+	_options.add_child(Look.row([label, _region, note]))
+	var root := EditorInterface.get_edited_scene_root()
+	if Nodes.find_all(root, "RestSite").is_empty() and not _project.has_site():
+		_offer_first_steps(root)
+
+
+func _offer_first_steps(root: Node) -> void:
+	_options.add_child(HSeparator.new())
+	_options.add_child(Look.heading("For This Project's First Site"))
+	_offer_player(root)
+	if Nodes.world_of(root) == null:
+		var tooltip := "Adds a WSRFWorld, so that travel and loading find this level."
+		_mark_level = Look.check("Mark this scene as a level", root not in _nodes, tooltip)
+		_options.add_child(_mark_level)
+	for setting in SETTINGS:
+		if not ProjectSettings.get_setting(setting):
+			_settings[setting] = Look.check(SETTINGS[setting][0], true, SETTINGS[setting][1])
+			_options.add_child(_settings[setting])
+	_options.add_child(Look.hint("Then call WSRF.respawn() where your player dies.", WIDTH))
+
+
+func _offer_player(root: Node) -> void:
+	var known := Nodes.player_in(root)
+	if known and Nodes.component_of(known):
+		return
+	var candidates := Proposals.players(root).filter(
+		func(node: Node) -> bool: return node not in _nodes
+	)
+	if candidates.is_empty():
+		var words := "No player is in this scene. In its own, use Add State with the preset Player."
+		_options.add_child(Look.text(words, WIDTH))
+		return
+	var tooltip := "A respawn then revives it, and it keeps its coins and keys."
+	_mark_player = Look.check("Mark the player", true, tooltip)
+	_players = OptionButton.new()
+	_players.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+	_players.fit_to_longest_item = false
+	for candidate: Node in candidates:
+		_players.add_item(root.get_path_to(candidate))
+		_players.set_item_metadata(-1, candidate)
+	_options.add_child(Look.row([_mark_player, _players]))
+
+
+func _confirm() -> void:
+	var options := {link = _link.button_pressed, settings = {}}
+	var region := _region.line.text.strip_edges()
+	# Left as it was, each node of a selection gets its own enclosing region.
+	if region != _enclosing:
+		options.region = region if region else "*"
+	if _mark_player and _mark_player.button_pressed:
+		options.player = _players.get_selected_metadata()
+	options.mark_level = _mark_level != null and _mark_level.button_pressed
+	for setting in _settings:
+		if _settings[setting].button_pressed:
+			options.settings[setting] = true
+	var sites := WSRFEditor.make_rest_site(_nodes, chosen(), options)
+	if sites.size() == 1:
+		EditorInterface.get_selection().clear()
+		EditorInterface.get_selection().add_node(sites[0])

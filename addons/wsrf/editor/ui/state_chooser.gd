@@ -1,0 +1,133 @@
+@tool
+extends "chooser.gd"
+## Add State: picks a preset, and shows what is proposed with it.
+
+## The user would rather add the state once, in the scene of which the nodes are instances.
+signal source_wanted(scene_path: String)
+
+const Nodes := preload("../nodes.gd")
+const Proposals := preload("../setup/proposals.gd")
+const Choices := preload("choices.gd")
+const TextPicker := preload("text_picker.gd")
+const PRESETS: Dictionary[int, Array] = {
+	StateComponent.PRESET_ENEMY: ["Enemy", "Dead until the next rest or death, then back."],
+	StateComponent.PRESET_BOSS: ["Boss", "Heals while it lives. Once dead, dead for good."],
+	StateComponent.PRESET_BREAKABLE_PROP:
+	["Breakable Prop", "Smashed, moved or freed, it returns whole after a rest or death."],
+	StateComponent.PRESET_PERMANENT_SHORTCUT:
+	["Permanent Shortcut", "A door, lever or chest that keeps its changes."],
+	StateComponent.PRESET_UNIQUE_PICKUP:
+	["Unique Pickup", "Taken once, whether it frees or only hides itself."],
+	StateComponent.PRESET_TRAP: ["Trap", "Armed again after a rest, a death or a return."],
+	StateComponent.PRESET_RUNTIME_ACTOR:
+	["Runtime Actor", "A bullet or a summon, which a rest or death sweeps away."],
+	StateComponent.PRESET_PLAYER: ["Player", "Revived in place by a respawn."],
+	StateComponent.PRESET_CUSTOM: ["Custom", "Only the component, to set up in the inspector."],
+}
+
+var _nodes: Array[Node]
+var _consumed_when: TextPicker
+## The boxes for each list of the component.
+var _ticks: Dictionary[String, Container] = {}
+
+
+func _init(nodes: Array[Node]) -> void:
+	super("Add State", nodes)
+	_nodes = nodes
+	_about.custom_minimum_size.y = 0
+	_list.custom_minimum_size.y = Look.scaled(Vector2(0, 280)).y
+	for preset in PRESETS:
+		_add_entry(null, PRESETS[preset][0], PRESETS[preset][1], preset, "state_component")
+	var root := EditorInterface.get_edited_scene_root()
+	var source := nodes[0].scene_file_path
+	var is_shared := nodes.all(func(node: Node) -> bool: return node.scene_file_path == source)
+	if is_shared and source.get_extension() in ["tscn", "scn"] and root not in nodes:
+		var button := add_button("Add in %s…" % source.get_file(), true, "source")
+		button.tooltip_text = "One component in that scene serves its instances in every level."
+		custom_action.connect(_open_source.bind(source).unbind(1))
+	var component := Nodes.component_of(nodes[0])
+	choose(component.behavior_preset if component else _likely_preset(nodes[0]))
+
+
+func _likely_preset(node: Node) -> int:
+	if Nodes.is_player(node) or node.name.containsn("player"):
+		return StateComponent.PRESET_PLAYER
+	return (
+		StateComponent.PRESET_BOSS if node.name.containsn("boss") else StateComponent.PRESET_ENEMY
+	)
+
+
+func _open_source(source: String) -> void:
+	hide()
+	source_wanted.emit(source)
+
+
+func _show_options() -> void:
+	Look.clear(_options)
+	_consumed_when = null
+	_ticks.clear()
+	var actor := _nodes[0]
+	var script: Script = actor.get_script()
+	var are_alike := _nodes.all(func(node: Node) -> bool: return node.get_script() == script)
+	if are_alike and Proposals.is_one_shot(chosen()):
+		_offer_ending(actor)
+	elif are_alike and chosen() == StateComponent.PRESET_PLAYER:
+		var kept := _proposed(actor, "persistent_properties")
+		var calls := _proposed(actor, "after_restore")
+		_offer_ticks(
+			"Keeps Through a Death", "persistent_properties", Proposals.keepable(actor), kept
+		)
+		_offer_ticks("Then Tells the HUD", "after_restore", Proposals.refreshes(actor), calls)
+
+
+## What the actor has already, or else what is proposed for it.
+func _proposed(actor: Node, property: String) -> Variant:
+	var component := Nodes.component_of(actor)
+	if component and not component.get(property).is_empty():
+		return component.get(property)
+	return Proposals.for_role(actor, chosen()).get(property, "")
+
+
+func _offer_ending(actor: Node) -> void:
+	_consumed_when = TextPicker.new(_proposed(actor, "consumed_when"), Choices.endings.bind(actor))
+	_consumed_when.line.placeholder_text = "It is freed"
+	var label := Label.new()
+	label.text = "Gone for good when"
+	_options.add_child(Look.row([label, _consumed_when]))
+	if not Proposals.ends_itself(actor):
+		var words := "It never seems to free itself, so name a signal, or a test such as hp <= 0."
+		_options.add_child(Look.hint(words, WIDTH))
+
+
+func _offer_ticks(
+	heading: String, property: String, offered: PackedStringArray, ticked: PackedStringArray
+) -> void:
+	if offered.is_empty() and ticked.is_empty():
+		return
+	var boxes := HFlowContainer.new()
+	boxes.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+	for value in ticked:
+		boxes.add_child(Look.check(value, true))
+	for value in offered:
+		if value not in ticked:
+			boxes.add_child(Look.check(value, false))
+	var scroll := ScrollContainer.new()
+	scroll.horizontal_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED
+	scroll.custom_minimum_size = Look.scaled(Vector2(0, 76))
+	scroll.add_child(boxes)
+	_options.add_child(Look.heading(heading))
+	_options.add_child(scroll)
+	_ticks[property] = boxes
+
+
+func _confirm() -> void:
+	var values := {}
+	if _consumed_when:
+		values.consumed_when = _consumed_when.line.text.strip_edges()
+	for property in _ticks:
+		var list: PackedStringArray = []
+		for box: CheckBox in _ticks[property].get_children():
+			if box.button_pressed:
+				list.append(box.text)
+		values[property] = list
+	WSRFEditor.add_state(_nodes, chosen(), values)
