@@ -4,6 +4,7 @@ extends EditorPlugin
 
 const Commands := preload("ui/commands.gd")
 const ContextMenu := preload("ui/context_menu.gd")
+const Debugger := preload("debugger/debugger.gd")
 const Guides := preload("ui/guides.gd")
 const HealthPanel := preload("ui/health_panel.gd")
 const Inspector := preload("ui/inspector.gd")
@@ -32,6 +33,7 @@ func _enter_tree() -> void:
 	_add_palette_commands()
 	_add_inspector()
 	_add_health_panel()
+	_add_debugger()
 
 
 func _exit_tree() -> void:
@@ -127,3 +129,9 @@ func _add_health_panel() -> void:
 	_commands.health_check_wanted.connect(make_bottom_panel_item_visible.bind(panel).unbind(1))
 	_removals.append(panel.free)
 	_removals.append(remove_control_from_bottom_panel.bind(panel))
+
+
+func _add_debugger() -> void:
+	var debugger := Debugger.new()
+	add_debugger_plugin(debugger)
+	_removals.append(remove_debugger_plugin.bind(debugger))
