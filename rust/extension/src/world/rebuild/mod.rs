@@ -104,14 +104,6 @@ fn build(actor: &Actor) -> Option<(Gd<Node>, Pending)> {
     if !is_made_up(&home.name) {
         node.set_name(&home.name);
     }
-    let component = marks::first(marks::Mark::Actor, node.instance_id());
-    if let Some(mut component) =
-        component.and_then(|id| Gd::<StateComponent>::try_from_instance_id(id).ok())
-    {
-        component
-            .bind_mut()
-            .take_settings(actor.setup().settings.clone());
-    }
     Some((node, pending))
 }
 

@@ -13,7 +13,7 @@ use crate::world::actor::Actor;
 use crate::world::link::Link;
 use crate::world::registry::registry;
 use crate::world::snapshot::Snapshot;
-use crate::world::{departure, removal};
+use crate::world::{StateComponent, departure, marks, removal};
 
 /// A re-creation, from the first new node until all are settled.
 #[derive(Default)]
@@ -64,6 +64,14 @@ pub fn link(
     {
         Link::forward(old, new);
         renewed.insert(old, new);
+    }
+    let component = marks::first(marks::Mark::Actor, node.instance_id());
+    if let Some(mut component) =
+        component.and_then(|id| Gd::<StateComponent>::try_from_instance_id(id).ok())
+    {
+        component
+            .bind_mut()
+            .take_settings(dead.setup().settings.clone());
     }
     for inner in nested.get(&dead.id).into_iter().flatten() {
         let home = inner.state().home.clone();
