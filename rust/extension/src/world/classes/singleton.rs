@@ -21,6 +21,8 @@ impl Wsrf {
     #[func]
     fn get_actors(&self, #[opt(default = "*")] region: GString) -> Array<Gd<Node>> {
         let mut actors = registry(|registry| registry.in_region(&Tag::new(&region.to_string())));
+        // A player with no component of its own is only watched.
+        actors.retain(|actor| actor.player.is_none() || !actor.state().home.component.1);
         actors.sort_by(|one, other| one.id.cmp(&other.id));
         actors
             .iter()
