@@ -49,7 +49,12 @@ fn named_by_bridge() -> Vec<(u32, InstanceId)> {
         };
         // A bridge may well give its one player for any index.
         let is_new = |id: &InstanceId| named.iter().all(|(_, other)| other != id);
-        named.extend(answer.object_id().filter(is_new).map(|id| (index, id)));
+        named.extend(
+            answer
+                .object_id_unchecked()
+                .filter(is_new)
+                .map(|id| (index, id)),
+        );
     }
     named
 }

@@ -5,21 +5,12 @@ use wsrf_core::world::{Ledger, Report, ResetRequest, ScopedId, reason};
 
 use crate::ops::players::{self, Handle};
 use crate::ops::pump::{Errand, wait};
+use crate::saving;
 use crate::world::{self, Job, Target};
-use crate::{engine, saving};
 
 pub async fn reset(request: &ResetRequest, actor: Option<ScopedId>) -> Reply {
     let target = actor.map_or(Target::Region, Target::Actor);
-    let report = finish(world::reset(request, target)).await;
-    // Few games read the report, and these are mistakes in their set-up.
-    report.warnings.iter().for_each(engine::warn);
-    report.failures.iter().for_each(|failure| {
-        engine::error(format!(
-            "{} was not reset: {}",
-            failure.path, failure.message
-        ))
-    });
-    Reply::Report(report)
+    Reply::Report(finish(world::reset(request, target)).await)
 }
 
 pub async fn restore(ledger: Ledger, cause: Cause, errand: &Errand) -> Reply {

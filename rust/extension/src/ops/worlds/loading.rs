@@ -1,5 +1,7 @@
 //! Loads a scene, on a thread unless `wsrf/travel/threaded_loading` is off.
 
+use std::time::{Duration, Instant};
+
 use godot::classes::resource_loader::ThreadLoadStatus;
 use godot::classes::{PackedScene, ResourceLoader};
 use godot::global::Error;
@@ -9,14 +11,19 @@ use wsrf_core::ops::{Code, Problem};
 use crate::settings;
 use crate::state::shared;
 
+/// The engine's worker says that a load is done before it has let go of it. One that is collected in
+/// between is leaked.
+const LETTING_GO: Duration = Duration::from_millis(25);
+
 shared! {
     /// The loads that nobody waits for. The engine keeps each until it has been collected.
-    fn abandoned() -> Vec<String>
+    fn abandoned() -> Vec<(String, Option<Instant>)>
 }
 
 pub struct Loading {
     path: String,
     is_on_thread: bool,
+    done_at: Option<Instant>,
     pub progress: f64,
 }
 
@@ -29,6 +36,7 @@ impl Loading {
         Self {
             path,
             is_on_thread,
+            done_at: None,
             progress: 0.0,
         }
     }
@@ -47,6 +55,9 @@ impl Loading {
                     .get(0)
                     .and_then(|part| part.try_to().ok())
                     .unwrap_or(0.0);
+                return None;
+            }
+            if self.done_at.get_or_insert_with(Instant::now).elapsed() < LETTING_GO {
                 return None;
             }
             self.is_on_thread = false;
@@ -76,16 +87,17 @@ impl Loading {
 impl Drop for Loading {
     fn drop(&mut self) {
         if self.is_on_thread {
-            abandoned(|abandoned| abandoned.push(std::mem::take(&mut self.path)));
+            abandoned(|abandoned| abandoned.push((std::mem::take(&mut self.path), self.done_at)));
         }
     }
 }
 
 pub fn end_frame() {
-    for path in abandoned(std::mem::take) {
+    for (path, done_at) in abandoned(std::mem::take) {
         let mut loading = Loading {
             path,
             is_on_thread: true,
+            done_at,
             progress: 0.0,
         };
         loading.poll();

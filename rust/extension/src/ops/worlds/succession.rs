@@ -67,7 +67,7 @@ fn variables_holding(keeper: &Gd<Node>, level: &Gd<Node>) -> Vec<(InstanceId, St
     };
     (keeper.get_property_list().iter_shared().filter(is_variable))
         .map(|property| StringName::from(&property.get_or_nil("name").to_string()))
-        .filter(|name| keeper.get(name).object_id() == Some(level.instance_id()))
+        .filter(|name| keeper.get(name).object_id_unchecked() == Some(level.instance_id()))
         .map(|name| (keeper.instance_id(), name))
         .collect()
 }
