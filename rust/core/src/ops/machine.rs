@@ -26,6 +26,8 @@ pub struct Machine {
     /// The operation that took the last step. It goes on until it must wait.
     pub(super) focus: Option<OpId>,
     pub(super) commands: VecDeque<Command>,
+    /// Their ends come last, or a game that asks again at each would hold up what it waits for.
+    refused: VecDeque<OpId>,
     pub(super) updates: VecDeque<Update>,
     /// The touches that came while the lock was held.
     pub(super) touches: VecDeque<(ScopedId, u32)>,
@@ -56,12 +58,21 @@ impl Machine {
 
     /// Whether frames can pass with nothing to do.
     pub fn is_idle(&self) -> bool {
-        self.operations.is_empty() && self.commands.is_empty() && self.touches.is_empty()
+        self.operations.is_empty()
+            && self.commands.is_empty()
+            && self.touches.is_empty()
+            && self.refused.is_empty()
     }
 
     /// Whether a save is on its way that has not been written yet.
     pub fn will_save(&self) -> bool {
         self.operations.values().any(Operation::will_capture)
+    }
+
+    /// False once the task has been abandoned, even if the command that says so is yet to come.
+    pub fn awaits(&self, id: OpId, task: TaskId) -> bool {
+        let wait = self.operations.get(&id).and_then(|op| op.wait.as_ref());
+        matches!(wait, Some(Wait::Task { id, .. }) if *id == task)
     }
 
     /// Checks a request, takes the lock, and changes site states and checkpoints.
@@ -80,7 +91,7 @@ impl Machine {
         let admission = self.number(&mut operation, false);
         let refusal = operation.refusal(problem);
         self.updates.push_back(Update::Result(Box::new(refusal)));
-        self.commands.push_back(Command::End(admission.id));
+        self.refused.push_back(admission.id);
         admission
     }
 
@@ -152,10 +163,10 @@ impl Machine {
 
     /// A task has ended. The answer of one that was abandoned is ignored.
     pub fn handle_done(&mut self, id: OpId, task: TaskId, result: Checked<Reply>) {
+        if !self.awaits(id, task) {
+            return;
+        }
         self.with_operation(id, |machine, operation| {
-            if !matches!(operation.wait, Some(Wait::Task { id, .. }) if id == task) {
-                return;
-            }
             operation.wait = None;
             match result {
                 Ok(reply) => operation.take_reply(reply),
@@ -174,7 +185,7 @@ impl Machine {
     pub fn poll_command(&mut self) -> Option<Command> {
         while self.commands.is_empty() {
             let Some(id) = self.next_to_step() else {
-                return self.next_touch();
+                return (self.next_touch()).or_else(|| self.refused.pop_front().map(Command::End));
             };
             self.focus = Some(id);
             self.with_operation(id, Self::step);

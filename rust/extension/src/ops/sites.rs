@@ -118,7 +118,11 @@ pub fn loaded() -> Vec<ScopedId> {
 
 /// Reads a site's values anew if it is loaded, since a game or a profile may change them at any time.
 pub fn refresh(site: &ScopedId) -> Result<(), Problem> {
-    find(site).map_or(Ok(()), |node| enrol(&node).map(drop))
+    match find(site).map(|node| enrol(&node)) {
+        // One that is being unloaded is still known by what was written down.
+        Some(Err(problem)) if problem.code != Code::UnknownSite => Err(problem),
+        _ => Ok(()),
+    }
 }
 
 /// Likewise for every site that a save or a list describes.
@@ -207,7 +211,15 @@ fn enrol(site: &Gd<Node>) -> Result<ScopedId, Problem> {
         .and_then(world::identity)
         .filter(|identity| identity.lasting);
     let (Some(actor), Some(identity), Some(description)) = (actor, identity, describe(site)) else {
-        return Err(no_stable_id(site));
+        if super::is_present(site) {
+            return Err(no_stable_id(site));
+        }
+        unregister(site.instance_id());
+        let message = format!(
+            "The rest site {} is being unloaded.",
+            engine::describe(site)
+        );
+        return Err(Problem::new(Code::UnknownSite, message));
     };
     let (id, node) = (identity.id, site.instance_id());
     if register_of(|register| {

@@ -22,7 +22,7 @@ use crate::{engine, settings, world};
 pub use errand::Errand;
 
 /// A game that answers every completion with a new request must not keep the frame from ending.
-const TURNS_PER_FRAME: u32 = 20_000;
+const TURNS_PER_FRAME: u32 = 10_000;
 
 /// Outside the shared state, which is cleared before the engine's last deferred calls.
 static STOPPED: AtomicBool = AtomicBool::new(false);
@@ -132,11 +132,11 @@ fn run() {
         watch_scene();
         if let Some(chore) = pump(|pump| pump.chores.pop_front()) {
             chore();
-        } else if let Some(command) = next_command() {
-            carry_out(command);
         } else if let Some((id, (task, work))) = next_task(&polled) {
             polled.insert(task);
             poll(id, task, work);
+        } else if let Some(command) = next_command() {
+            carry_out(command);
         } else {
             return hold_players();
         }
@@ -229,6 +229,9 @@ fn carry_out(command: Command) {
 }
 
 fn poll(id: OpId, task: TaskId, mut work: Work) {
+    if !machine(|machine| machine.awaits(id, task)) {
+        return;
+    }
     // Every waiting task is polled in each run, so none needs a waker.
     match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(result) => machine(|machine| machine.handle_done(id, task, result)),
