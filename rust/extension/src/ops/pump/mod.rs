@@ -22,7 +22,10 @@ use crate::{engine, settings, world};
 pub use errand::Errand;
 
 /// A game that answers every completion with a new request must not keep the frame from ending.
-const TURNS_PER_FRAME: u32 = 10_000;
+const TURNS_PER_FRAME: u32 = 20_000;
+
+/// Asking again at each refusal is the likely way to that, and gets nowhere until frames pass.
+const TURNS_PER_REFUSAL: u32 = 100;
 
 /// Outside the shared state, which is cleared before the engine's last deferred calls.
 static STOPPED: AtomicBool = AtomicBool::new(false);
@@ -220,6 +223,9 @@ fn carry_out(command: Command) {
         Command::End(id) => {
             if let Some(errand) = pump(|pump| pump.errands.remove(&id)) {
                 errand.let_go();
+                if !errand.ticket.bind().accepted {
+                    pump(|pump| pump.turns += TURNS_PER_REFUSAL);
+                }
                 if !is_silent {
                     signals::end(&errand);
                 }
