@@ -72,11 +72,12 @@ func test_a_reset_may_be_asked_from_ready_and_from_its_own_signals():
 	var source := "func _ready():\n\tWSRF.reset_region('*', WSRF.REASON_REST)"
 	await play([actor("Enemy", ENEMY, {}, [], ALWAYS)], {script = source})
 	var reports := []
-	WSRF.reset_completed.connect(reports.append)
+	var note := func(report): reports.append(report)
+	WSRF.reset_completed.connect(note)
 	WSRF.actor_recreated.connect(WSRF.reset_actor, CONNECT_ONE_SHOT)
 	await rest()
 	await frames(2)
-	WSRF.reset_completed.disconnect(reports.append)
+	WSRF.reset_completed.disconnect(note)
 	assert_eq(reports.map(counts), [[0, 1, 0, 0], [0, 1, 0, 0]])
 	assert_eq(names(here()), ["Enemy"])
 

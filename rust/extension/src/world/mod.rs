@@ -51,6 +51,9 @@ pub fn start() {
         &for_each_node(|node| {
             identity::note_entered(node);
             rebuild::note_entered(node);
+            if spawned::is_any_waiting() {
+                arrival::schedule();
+            }
         }),
     );
     root.connect(

@@ -116,6 +116,10 @@ pub fn describe(actor: &Actor, first: &Snapshot, record: &mut Record) {
     }));
 }
 
+pub fn is_any_waiting() -> bool {
+    spawned(|spawned| !spawned.waiting.is_empty())
+}
+
 pub fn wait_for_home(id: &ScopedId) {
     spawned(|spawned| spawned.waiting.push(id.clone()));
 }
