@@ -87,13 +87,13 @@ impl<D: Disk> Folder<D> {
     pub(super) fn head(&self, file: &Path) -> io::Result<Head> {
         let mut source = self.disk.open(file)?;
         let mut start = Vec::new();
-        // A formatter may have moved the summary to the end.
-        for wanted in [PIECE, self.max_bytes] {
-            source.by_ref().take(wanted).read_to_end(&mut start)?;
-            if Head::read(&start).is_whole() {
-                break;
-            }
+        source.by_ref().take(PIECE).read_to_end(&mut start)?;
+        let head = Head::read(&start);
+        if !head.wants_more() {
+            return Ok(head);
         }
+        // A formatter may have moved the summary to the end.
+        source.take(self.max_bytes).read_to_end(&mut start)?;
         Ok(Head::read(&start))
     }
 

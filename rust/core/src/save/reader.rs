@@ -129,6 +129,7 @@ fn read_world(text: &str) -> Result<(WorldId, WorldMemory), String> {
 pub struct Head {
     version: Option<u64>,
     summary: Option<Summary>,
+    ran_out: bool,
 }
 
 impl Head {
@@ -136,12 +137,23 @@ impl Head {
     pub fn read(start: &[u8]) -> Self {
         let mut head = Self::default();
         let text = text::decode(start).0;
-        // Stopping early is an error to the parser, as the end of a mere beginning is.
-        _ = serde_json::Deserializer::from_str(&text).deserialize_map(&mut head);
+        // Stopping early is an error to the parser too, so only what was found counts.
+        let parsed = serde_json::Deserializer::from_str(&text).deserialize_map(&mut head);
+        // A number that is cut in two is reported as bad syntax, at the very end.
+        let end = (
+            text.split('\n').count(),
+            text.rsplit('\n').next().map_or(0, str::len),
+        );
+        head.ran_out = parsed.is_err_and(|why| why.is_eof() || (why.line(), why.column()) >= end);
         head
     }
 
-    pub fn is_whole(&self) -> bool {
+    /// Whether the text was good as far as it went, and ended before the summary.
+    pub fn wants_more(&self) -> bool {
+        self.ran_out && !self.is_whole()
+    }
+
+    fn is_whole(&self) -> bool {
         self.version.is_some() && self.summary.is_some()
     }
 

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 use wsrf_core::ops::Code;
-use wsrf_core::save::{Json, MAX_NESTING, Reading, Save, Writer, read};
+use wsrf_core::save::{Head, Json, MAX_NESTING, Reading, Save, Writer, read};
 use wsrf_core::world::{Math, Record, ScopedId, Value};
 
 const ROOMY: u64 = 1 << 28;
@@ -126,6 +126,18 @@ fn what_is_no_save_is_damaged() {
         assert_eq!(refusal(file), Code::CorruptSave, "{file}");
     }
     assert_eq!(refusal(write(&Save::default()) + "{}"), Code::CorruptSave);
+}
+
+#[test]
+fn a_listing_reads_on_wherever_a_good_file_is_cut_but_not_past_rubbish() {
+    let text = r#"{"a": [-1.5e+3, true, "\ud83d\udd25🔥"],
+        "format_version": 1.0, "summary": {"site_name": "\ud83d\udd25"}}"#;
+    for bytes in [text.as_bytes(), &utf16(text, u16::to_le_bytes)] {
+        for cut in 2..bytes.len() - 2 {
+            assert!(Head::read(&bytes[..cut]).wants_more(), "{cut}");
+        }
+    }
+    assert!(!Head::read(&[0; 100]).wants_more() && !Head::read(b"[[[[").wants_more());
 }
 
 #[test]
