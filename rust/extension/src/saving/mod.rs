@@ -4,6 +4,7 @@
 
 mod api;
 mod data;
+mod quit;
 mod thread;
 mod today;
 mod triggers;
@@ -21,8 +22,9 @@ use wsrf_core::world::Ledger;
 
 use crate::{ops, settings, state};
 pub use data::{from_data, to_data};
+pub use quit::watch_quit;
 pub use thread::{Pending, stop};
-pub use triggers::{end_frame, start, watch_quit};
+pub use triggers::{end_frame, start};
 pub use wsrf_core::save::Slot;
 
 /// One capture, which may go to a file and to the game's own save alike.
