@@ -1,0 +1,5 @@
+extends "test_respawn.gd"
+
+
+func _init():
+	flat = true

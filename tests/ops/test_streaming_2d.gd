@@ -1,0 +1,5 @@
+extends "test_streaming.gd"
+
+
+func _init():
+	flat = true

@@ -1,0 +1,5 @@
+extends "test_travel.gd"
+
+
+func _init():
+	flat = true
