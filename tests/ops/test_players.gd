@@ -131,3 +131,76 @@ func test_placing_in_2d_keeps_the_mirroring_and_snaps_the_camera():
 		now.is_equal_approx(Transform2D(Vector2.LEFT, Vector2.DOWN, point(11, 0.5))), str(now)
 	)
 	assert_near(named("Eye").get_screen_center_position(), point(11, 0.5), 1.0)
+
+
+func test_a_freed_player_that_is_an_ordinary_actor_comes_back_once():
+	for preset in [
+		StateComponent.PRESET_CUSTOM,
+		StateComponent.PRESET_ENEMY,
+		StateComponent.PRESET_UNIQUE_PICKUP
+	]:
+		var hero := thing("Hero", preset)
+		hero.add_to_group("player", true)
+		await open_scene(forest({}, [hero]))
+		await ends(WSRF.rest(named("Camp")))
+		named("Hero").free()
+		await ends(WSRF.respawn())
+		assert_eq(get_tree().get_nodes_in_group("player"), [named("Hero")] as Array[Node])
+		assert_stands(named("Hero"), 11)
+
+
+func test_a_respawn_revives_the_player_that_was_given_that_index():
+	await open_scene(forest({}, [player(0, true, "One"), player(3, true, "Two")]))
+	WSRF.set_player(named("Two"), 0)
+	WSRF.set_player(named("One"), 1)
+	await light("Camp")
+	named("One").health = 1
+	named("Two").free()
+	await ends(WSRF.respawn())
+	assert_stands(named("Two"), 11)
+	assert_eq([WSRF.get_player(0), named("One").health], [named("Two"), 1])
+	WSRF.set_player(null, 0)
+	WSRF.set_player(null, 1)
+
+
+func test_a_load_brings_a_freed_player_back():
+	for is_actor in [true, false]:
+		await open_scene(forest({}, [player(0, is_actor)]))
+		await ends(WSRF.rest(named("Camp")))
+		named("Player").free()
+		await ends(WSRF.quick_load())
+		assert_stands(named("Player"), 11)
+		assert_eq(get_tree().get_node_count_in_group("player"), 1)
+
+
+func test_a_freed_player_outside_the_level_is_back_before_the_new_level_looks_for_it():
+	var source := """
+		extends Node
+		@onready var quarry = get_tree().get_first_node_in_group("player")
+	"""
+	var hunter := with(Node.new(), {name = "Hunter"})
+	hunter.set_script(write_script("res://made/hunter.gd", source))
+	forest({}, [world("forest")])
+	await open_scene(main(mines({}, [world("mines"), hunter])))
+	await light("Cave")
+	scene().open(FOREST)
+	await frames(2)
+	with(named("Player"), {coins = 2, health = 0}).free()
+	await ends(WSRF.respawn())
+	assert_stands(named("Player"), 41)
+	assert_eq([named("Hunter").quarry, named("Player").coins], [named("Player"), 2])
+	assert_eq(named("Player").health, 100)
+
+
+func test_a_player_under_an_autoload_outlasts_the_scene():
+	var keeper := Node.new()
+	get_tree().root.add_child(keeper)
+	await open_scene(mines())
+	keeper.add_child(player())
+	var cave := await light("Cave")
+	await open_scene(forest())
+	var hero := keeper.get_child(0)
+	await ends(WSRF.fast_travel(cave))
+	await physics_frames(5)
+	assert_eq([WSRF.get_player(), WSRF.get_world_id(hero), named("Player")], [hero, "", null])
+	assert_stands(hero, 39)
