@@ -2,6 +2,8 @@
 extends RefCounted
 ## Questions about a scene's nodes. All hold outside the tree too, where Health Check asks them.
 
+const CROWD := 64
+
 
 ## The root of the scene file that is being looked at, past every instance.
 static func root_of(node: Node) -> Node:
@@ -26,7 +28,13 @@ static func site_of(node: Node) -> RestSite:
 	var own: RestSite = node if node is RestSite else _child(node, "RestSite")
 	if own or node.owner == null:
 		return own
-	var beside: RestSite = _child(node.get_parent(), "RestSite")
+	# Searching a whole level for each of its nodes would freeze a large selection.
+	var parent := node.get_parent()
+	var is_crowded := parent.get_child_count() > CROWD
+	var beside := (
+		(parent.get_node_or_null("RestSite") if is_crowded else _child(parent, "RestSite"))
+		as RestSite
+	)
 	if beside == null or node is StateComponent:
 		return beside
 	var helpers: Array[NodePath] = [
@@ -86,17 +94,16 @@ static func source_of(node: Node) -> String:
 
 
 static func is_player(node: Node) -> bool:
-	var group: String = ProjectSettings.get_setting("wsrf/player/group")
-	for own in node.get_groups():
-		if group.nocasecmp_to(own) == 0:
-			return true
 	var component := component_of(node)
-	return component != null and component.is_player
+	return (component != null and component.is_player) or _is_in_player_group(node)
 
 
 static func player_in(root: Node) -> Node:
+	for component: StateComponent in find_all(root, "StateComponent"):
+		if component.is_player:
+			return component.get_parent()
 	for node in find_all(root, "Node"):
-		if is_player(node):
+		if _is_in_player_group(node):
 			return node
 	return null
 
@@ -117,6 +124,13 @@ static func transform_2d(node: Node) -> Transform2D:
 
 static func is_within(node: Node, branch: Node) -> bool:
 	return node == branch or branch.is_ancestor_of(node)
+
+
+static func _is_in_player_group(node: Node) -> bool:
+	for group in node.get_groups():
+		if group.nocasecmp_to(ProjectSettings.get_setting("wsrf/player/group")) == 0:
+			return true
+	return false
 
 
 static func _child(parent: Node, type: String) -> Node:

@@ -12,13 +12,14 @@ static func in_2d(paths: PackedStringArray) -> Array[Node]:
 	var stage := EditorInterface.get_editor_viewport_2d()
 	var pointer := stage.global_canvas_transform * stage.get_mouse_position()
 	var hits: Array[Node] = []
+	# An area's shape may lie over its neighbours, so what is drawn comes first.
+	var shapes: Array[Node] = []
 	for path in paths:
 		var node := stage.get_node_or_null(path)
-		# A site's own area and markers lie over it, and may lie over its neighbours.
-		if node and not (node is CollisionShape2D and node.get_parent() is Area2D and hits):
-			hits.append(node)
+		if node:
+			(shapes if node is CollisionShape2D else hits).append(node)
 	return _choose(
-		hits,
+		hits if hits else shapes,
 		func(node: Node) -> bool:
 			var origin := stage.global_canvas_transform * Nodes.transform_2d(node).origin
 			return node is CanvasItem and origin.distance_to(pointer) < NEAR
