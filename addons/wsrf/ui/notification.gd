@@ -12,6 +12,7 @@ func show_text(text: String) -> void:
 	_detail.text = text.substr(_text.text.length()).strip_edges()
 	_detail.visible = not _detail.text.is_empty()
 	resized.connect(_fit)
+	theme_changed.connect(_fit, CONNECT_DEFERRED)
 	_fit()
 
 

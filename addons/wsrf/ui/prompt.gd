@@ -19,6 +19,7 @@ func show_site(site: RestSite) -> void:
 	_icon.texture = site.get_effective_profile().icon
 	_icon.visible = _icon.texture != null
 	resized.connect(_fit)
+	theme_changed.connect(_fit, CONNECT_DEFERRED)
 	_fit()
 
 

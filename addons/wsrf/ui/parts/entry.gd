@@ -16,6 +16,7 @@ var is_place: bool = false
 var _picture: Picture
 var _note: Label
 var _is_in_view: bool = false
+var _clearance: Array = []
 
 
 func _init() -> void:
@@ -24,7 +25,7 @@ func _init() -> void:
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	# So that a finger can drag the list.
 	mouse_filter = MOUSE_FILTER_PASS
-	resized.connect(arrange)
+	resized.connect(arrange, CONNECT_DEFERRED)
 
 
 func _gui_input(event: InputEvent) -> void:
@@ -54,13 +55,17 @@ func set_in_view(is_in_view: bool) -> void:
 		_note.vertical_alignment = VERTICAL_ALIGNMENT_CENTER
 		_note.horizontal_alignment = HORIZONTAL_ALIGNMENT_RIGHT
 		add_child(_note)
+	if not is_in_view and _clearance:
+		# Left as it is, it would hold the list wide after the screen has shrunk.
+		_clearance = []
+		remove_theme_stylebox_override(&"disabled")
 	if _picture:
 		_picture.path = picture_path if is_in_view else ""
 	arrange()
 
 
 func arrange() -> void:
-	if not _is_in_view:
+	if not _is_in_view or not is_inside_tree():
 		return
 	var padding: float = get_theme_stylebox(&"normal").get_margin(SIDE_LEFT)
 	var gap: float = get_theme_constant(&"h_separation")
@@ -74,9 +79,17 @@ func arrange() -> void:
 		var width: float = minf(Style.width_of(note, _note), spare)
 		_note.add_theme_color_override(&"font_color", get_theme_color(&"font_disabled_color"))
 		_put(_note, size.x - padding - width, Vector2(width, size.y))
-		remove_theme_stylebox_override(&"disabled")
-		var box: StyleBox = get_theme_stylebox(&"disabled").duplicate()
-		box.set_content_margin(SIDE_LEFT if is_layout_rtl() else SIDE_RIGHT, padding + width + gap)
+		_keep_text_clear(floorf(padding + width + gap))
+
+
+## Makes the button cut its text short before the note.
+func _keep_text_clear(margin: float) -> void:
+	var themed: StyleBox = get_parent_control().get_theme_stylebox(&"disabled", &"Button")
+	var side: Side = SIDE_LEFT if is_layout_rtl() else SIDE_RIGHT
+	if _clearance != [themed, side, margin]:
+		_clearance = [themed, side, margin]
+		var box: StyleBox = themed.duplicate()
+		box.set_content_margin(side, margin)
 		add_theme_stylebox_override(&"disabled", box)
 
 

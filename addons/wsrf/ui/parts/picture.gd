@@ -4,6 +4,9 @@ extends TextureRect
 
 const Scenes := preload("scenes.gd")
 
+## The engine can leak a load that is collected just as its thread finishes.
+const SETTLE_MSEC: int = 50
+
 ## Draws a faint plate where there is no texture.
 @export var has_plate: bool = true
 
@@ -15,7 +18,8 @@ var is_locked: bool = false:
 		is_locked = value
 		queue_redraw()
 
-var _loading: Array[String] = []
+## When each file was last seen loading, in milliseconds.
+var _loading: Dictionary[String, int] = {}
 
 
 ## A save can name any path, so only the game's own files will do.
@@ -31,15 +35,17 @@ func _init() -> void:
 
 
 func _process(_delta: float) -> void:
-	for file: String in _loading.duplicate():
-		if ResourceLoader.load_threaded_get_status(file) != ResourceLoader.THREAD_LOAD_IN_PROGRESS:
+	for file: String in _loading.keys():
+		if ResourceLoader.load_threaded_get_status(file) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
+			_loading[file] = Time.get_ticks_msec()
+		elif Time.get_ticks_msec() - _loading[file] > SETTLE_MSEC:
 			_collect(file)
 	set_process(not _loading.is_empty())
 
 
 func _exit_tree() -> void:
 	# The loader keeps whatever is not collected.
-	for file: String in _loading.duplicate():
+	for file: String in _loading.keys():
 		_collect(file)
 
 
@@ -70,7 +76,7 @@ func _set_path(file: String) -> void:
 	texture = null
 	if file not in _loading and can_show(file):
 		if ResourceLoader.load_threaded_request(file) == OK:
-			_loading.append(file)
+			_loading[file] = Time.get_ticks_msec()
 			set_process(true)
 
 

@@ -1,6 +1,8 @@
 extends Control
 ## What WSRF is doing: the fade, the progress of a long load, and the saving mark.
 
+signal fade_out_ended
+
 const LONG_LOAD_SECONDS: float = 0.4
 
 var _curtain: ColorRect = ColorRect.new()
@@ -55,13 +57,15 @@ func fade_out() -> void:
 	_bar.value = 0.0
 	_curtain.show()
 	var fade: Tween = _restart_fade()
-	var darken: Tweener = fade.tween_property(_curtain, "color:a", 1.0, seconds)
+	fade.tween_property(_curtain, "color:a", 1.0, seconds)
+	fade.tween_callback(fade_out_ended.emit)
 	fade.tween_interval(LONG_LOAD_SECONDS)
 	fade.tween_callback(_show_progress)
-	await darken.finished
+	await fade_out_ended
 
 
 func fade_in() -> void:
+	fade_out_ended.emit()
 	_bar.hide()
 	if _curtain.visible:
 		var fade: Tween = _restart_fade()

@@ -5,7 +5,7 @@
 
 const Scenes := preload("scenes.gd")
 
-const PAPER: Color = Color(0.075, 0.08, 0.095, 0.97)
+const PAPER: Color = Color(0.075, 0.08, 0.095)
 const INK: Color = Color(0.93, 0.92, 0.89)
 const ACCENT: Color = Color(0.93, 0.74, 0.42)
 

@@ -13,6 +13,8 @@ use crate::{engine, state};
 #[derive(Clone)]
 struct Session {
     site: ScopedId,
+    /// A level that is loaded anew has the same site in another node.
+    node: Option<InstanceId>,
     player: u32,
     presenter: Presenter,
     is_stale: bool,
@@ -49,6 +51,7 @@ pub fn open(site: &ScopedId, player: u32) -> bool {
     listen();
     let opened = Session {
         site: site.clone(),
+        node: node_of(site),
         player,
         presenter: presenter.clone(),
         is_stale: false,
@@ -87,11 +90,15 @@ pub fn keep_up() {
     let Some(open) = session(|open| open.clone()) else {
         return;
     };
-    if ops::sites::find(&open.site).is_none() || !open.presenter.is_alive() {
+    if open.node.is_none() || node_of(&open.site) != open.node || !open.presenter.is_alive() {
         close();
     } else if open.is_stale {
         update(false);
     }
+}
+
+fn node_of(site: &ScopedId) -> Option<InstanceId> {
+    ops::sites::find(site).map(|node| node.instance_id())
 }
 
 fn update(wants_destination: bool) {

@@ -35,14 +35,10 @@ pub fn of_player(player: i64) -> Vec<Tag> {
 }
 
 fn read(answer: &Variant) -> Option<Vec<Tag>> {
-    let tag = |text: &GString| Tag::new(&text.to_string());
     if answer.is_nil() {
-        Some(Vec::new())
-    } else if let Ok(texts) = answer.try_to::<PackedStringArray>() {
-        Some(texts.as_slice().iter().map(tag).collect())
-    } else {
-        let items = answer.try_to::<AnyArray>().ok()?;
-        let texts = items.iter_shared().map(|item| item.try_to_relaxed().ok());
-        texts.map(|text| text.as_ref().map(tag)).collect()
+        return Some(Vec::new());
     }
+    let texts = answer.try_to_relaxed::<PackedStringArray>().ok()?;
+    let tag = |text: &GString| Tag::new(&text.to_string());
+    Some(texts.as_slice().iter().map(tag).collect())
 }

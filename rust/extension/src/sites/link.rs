@@ -44,16 +44,18 @@ impl Link {
 
     /// Loads the profile when it is first needed. The error says why the link is broken.
     pub fn profile(&self) -> Result<Option<Gd<RestSiteProfile>>, String> {
-        // In the editor, a file can go while it is linked.
-        match self.profile.get() {
-            held if self.written.is_empty() => Ok(held.cloned()),
-            Some(profile) if engine::is_playing() => Ok(Some(profile.clone())),
-            _ => {
-                let profile = load(&self.written.to_string())?;
-                self.profile.get_or_init(|| profile.clone());
-                Ok(Some(profile))
-            }
+        let held = self.profile.get();
+        let path = match held {
+            // In the editor, a file can go while it is linked.
+            Some(_) if engine::is_playing() => return Ok(held.cloned()),
+            _ => self.path(),
+        };
+        if path.is_empty() {
+            return Ok(held.cloned());
         }
+        let profile = load(&path.to_string())?;
+        self.profile.get_or_init(|| profile.clone());
+        Ok(Some(profile))
     }
 }
 
