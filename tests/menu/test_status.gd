@@ -1,0 +1,69 @@
+extends "res://menu/fixture.gd"
+## What the default presenter shows of operations: the fade, the saving mark and failures.
+
+
+class Bridge:
+	signal released
+
+	func _prepare_destination(_site):
+		await released
+
+	func _save_project(_data, _slot):
+		await released
+		return false
+
+	func _apply_rest_effects(_ticket):
+		return false
+
+
+func part(title: String) -> Control:
+	return get_tree().root.get_node("WSRFPresenter").find_child(title, true, false)
+
+
+func test_the_world_changes_in_the_dark_and_a_long_wait_gets_a_bar():
+	await open_lit_camp()
+	ProjectSettings.set_setting("wsrf/ui/fade_seconds", 0.1)
+	WSRF.bridge = Bridge.new()
+	var ticket := WSRF.fast_travel(tower)
+	await until(func(): return ticket.phase == "prepare")
+	assert_eq(part("Curtain").color.a, 1.0)
+	await until(part("Progress").is_visible_in_tree)
+	WSRF.bridge.released.emit()
+	assert_true((await ticket.wait()).ok)
+	await until(func(): return not part("Curtain").visible)
+	assert_false(part("Progress").visible)
+
+
+func test_a_cancelled_fade_lifts_and_reports_nothing():
+	await open_lit_camp()
+	ProjectSettings.set_setting("wsrf/ui/fade_seconds", 0.5)
+	var ticket := camp.rest()
+	await until(part("Curtain").is_visible_in_tree)
+	WSRF.cancel_operation(ticket.id)
+	await until(func(): return not part("Curtain").visible)
+	assert_false("Could not rest" in on_screen())
+
+
+func test_a_save_is_marked_and_a_failure_is_shown():
+	await open_lit_camp()
+	await WSRF.quick_save().wait()
+	assert_has(on_screen(), "Saved")
+	WSRF.bridge = Bridge.new()
+	var result = await camp.rest().wait()
+	assert_has(on_screen(), "Could not rest")
+	assert_has(on_screen(), result.message)
+	ProjectSettings.set_setting("wsrf/save/mode", WSRF.SAVE_PROJECT)
+	camp.apply_preset(RestSite.PRESET_SAVE_POINT)
+	expect_error("_save_project returned false")
+	WSRF.run_action(camp, "save")
+	await until(func(): return "Saving…" in on_screen())
+	WSRF.bridge.released.emit()
+	await until(func(): return "Could not save" in on_screen())
+	assert_false(part("SavingMark").visible)
+
+
+func test_a_notification_goes_by_itself_also_in_a_paused_game():
+	await open_lit_camp()
+	get_tree().paused = true
+	assert_has(on_screen(), "Camp activated")
+	await until(func(): return "Camp activated" not in on_screen())
