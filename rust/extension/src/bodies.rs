@@ -23,6 +23,8 @@ macro_rules! teleport_body {
             server.body_set_state(rid, $server::BodyState::TRANSFORM, &place.to_variant());
             if sweeps {
                 server.body_set_mode(rid, mode);
+                // This wakes it, without which no area at the new place would notice it.
+                server.body_set_state(rid, $server::BodyState::TRANSFORM, &place.to_variant());
             }
         }
     };
