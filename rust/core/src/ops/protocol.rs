@@ -50,6 +50,8 @@ pub struct Facts {
     pub player: Presence,
     /// The worlds that are in the tree.
     pub worlds: Vec<WorldId>,
+    /// The file of the current scene.
+    pub scene: Option<crate::world::FileRef>,
     /// Whether the actor of the request's site was destroyed.
     pub site_destroyed: bool,
     /// Where the player first stood in this world, if that serves as a checkpoint.

@@ -106,6 +106,18 @@ impl Operation {
         world.is_empty() || self.facts.worlds.contains(world)
     }
 
+    /// A level may also stand behind a title screen or in another mode's main scene, whose players and
+    /// HUD are not those of the save.
+    fn needs_other_host(&self, route: &super::Route) -> bool {
+        let saved = route.host.as_ref().and_then(|host| host.scene.as_ref());
+        let differs = saved
+            .zip(self.facts.scene.as_ref())
+            .is_some_and(|(saved, now)| {
+                saved.path != now.path && (saved.uid.is_empty() || saved.uid != now.uid)
+            });
+        self.kind == Kind::Load && differs
+    }
+
     pub fn check_player(&self, least: Presence) -> Checked {
         match self.facts.player == Presence::Here || self.facts.player == least {
             true => Ok(()),
@@ -329,8 +341,9 @@ impl Machine {
             }
             Step::Depart(mut trip) => {
                 let is_loaded = (trip.site()).is_some_and(|site| self.book.setup(site).is_some());
-                trip.world
-                    .take_if(|(world, _)| is_loaded || op.is_in(world));
+                trip.world.take_if(|(world, route)| {
+                    (is_loaded || op.is_in(world)) && !op.needs_other_host(route)
+                });
                 op.first(trip.departure(op.kind));
             }
             Step::Adopt => self.adopt(op),

@@ -137,7 +137,7 @@ pub fn scene_of(node: &Gd<Node>) -> Option<FileRef> {
     }))
 }
 
-fn current_scene() -> Option<Gd<Node>> {
+pub fn current_scene() -> Option<Gd<Node>> {
     engine::tree()?.get_current_scene()
 }
 
