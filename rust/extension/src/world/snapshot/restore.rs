@@ -151,7 +151,7 @@ impl Snapshot {
                 _ if part.holds(at, &object, &written.row, &self.parts) => continue,
                 _ => part.value(at, &self.parts),
             };
-            if how.is_player && index == 0 && slot.moves() {
+            if how.is_player && index == 0 && (slot.moves() || switches_off(slot, &value)) {
                 continue;
             }
             slot.set(&mut object, &value);
@@ -197,4 +197,14 @@ struct Written {
     moved: bool,
     ran_scripts: bool,
     row: Vec<u64>,
+}
+
+/// A title screen may have hidden or stopped the player just as its baseline was taken.
+fn switches_off(slot: &super::layout::Slot, value: &Variant) -> bool {
+    use godot::classes::node::ProcessMode;
+    match &*slot.label {
+        "visible" => !value.booleanize(),
+        "process_mode" => *value == ProcessMode::DISABLED.to_variant(),
+        _ => false,
+    }
 }
