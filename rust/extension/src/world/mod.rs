@@ -10,6 +10,7 @@ mod entry;
 mod identity;
 pub mod inspect;
 mod link;
+mod listeners;
 mod marks;
 mod order;
 mod rebuild;

@@ -15,7 +15,7 @@ use super::registry::{self, registry};
 use super::snapshot::{
     Difference, Extent, Overlay, PathLists, Reach, Restore, Shared, Snapshot, is_made_up,
 };
-use super::{identity, rebuild, reporting, worlds};
+use super::{identity, listeners, rebuild, reporting, worlds};
 use crate::state::shared;
 use crate::{engine, files};
 
@@ -104,6 +104,8 @@ pub fn describe(actor: &Actor, first: &Snapshot, record: &mut Record) {
         reasons: Some(policy.reasons),
         persistence: Some(policy.persistence),
     };
+    let mut setup = actor.state().peek(|rare| rare.spawned_with.clone());
+    listeners::note(&node, &actor.outlook(first), &mut setup);
     record.spawn = Some(Box::new(Spawn {
         scene: files::file_ref(&node.get_scene_file_path().to_string()),
         parent,
@@ -112,7 +114,7 @@ pub fn describe(actor: &Actor, first: &Snapshot, record: &mut Record) {
         } else {
             node.get_name().to_string()
         },
-        setup: actor.state().peek(|rare| rare.spawned_with.clone()),
+        setup,
     }));
 }
 
@@ -179,14 +181,13 @@ fn make(id: ScopedId, spawn: &Spawn, mut parent: Gd<Node>) {
     }
     let snapshot = unready(&node);
     let mut overlay = Overlay::default();
-    snapshot.decode(
-        &spawn.setup,
-        &Outlook {
-            own: &snapshot,
-            world: &id.world,
-        },
-        &mut overlay,
-    );
+    let outlook = Outlook {
+        own: &snapshot,
+        world: &id.world,
+    };
+    let mut setup = spawn.setup.clone();
+    let listeners = listeners::take(&mut setup, &outlook);
+    snapshot.decode(&setup, &outlook, &mut overlay);
     snapshot.restore(&Restore {
         extent: Extent::Overlay,
         overlay: &overlay,
@@ -205,5 +206,8 @@ fn make(id: ScopedId, spawn: &Spawn, mut parent: Gd<Node>) {
         },
     );
     parent.add_child(&node);
-    rebuild::ensure_component(&node, None);
+    if node.is_instance_valid() {
+        listeners::connect(&node, &listeners);
+        rebuild::ensure_component(&node, None);
+    }
 }
