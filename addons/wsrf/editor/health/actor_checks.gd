@@ -53,6 +53,9 @@ func _check_variables(component: StateComponent, actor: Node) -> void:
 func _check_ending(component: StateComponent, actor: Node) -> void:
 	if component.persistence != StateComponent.PERSISTENCE_ONE_SHOT or component.consumed_when:
 		return
+	# No reset reaches a unique pickup, and all of it is remembered, consumed or not.
+	if component.reset_reasons.is_empty() and component.memory == StateComponent.MEMORY_EVERYTHING:
+		return
 	if Proposals.ends_itself(actor) or _facts.project.any_script_matches("mark_consumed\\("):
 		return
 	var message := "Nothing seems to free or consume this one-shot actor, so it will come back "

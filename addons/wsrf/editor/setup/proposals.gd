@@ -6,7 +6,7 @@ const Nodes := preload("../nodes.gd")
 
 const ENDED := (
 	"(^|_)(died|dead|death|defeated|killed|slain|destroyed|depleted|broken"
-	+ "|collected|picked|pickup|taken|consumed|opened|used)($|_)"
+	+ "|collected|grabbed|picked|pickup|taken|consumed|opened|used)($|_)"
 )
 ## `damage_taken` is no end.
 const HURT := "damage|hit|hurt"
@@ -14,9 +14,14 @@ const HEALTH := "^_?(current_|cur_)?(health|hp|hit_?points|life)$"
 const WEALTH := (
 	"(^|_)(coins?|gold|money|cash|currency|score|points|souls|gems?|stars|keys?|xp|exp|experience"
 	+ "|level|inventory|items|collected|upgrades?|abilities|unlocked)($|_)|^_?has_(?!jumped|landed)"
+	+ "|^_?(attack|defen[cs]e|ammo|arrows?|bombs?|potions?)(_count)?$"
 )
 const NOT_WEALTH := "hit_?points|health|speed|label|sound|scene|pressed"
 const REFRESH := "^_?(update|refresh)_(hud|ui|.*(label|bar|display|counter)s?)$"
+## No HUD shows these, and telling of them would turn or move the actor.
+const MOTION := "direction|facing|position|velocity|state|anim"
+## An actor that frees itself here was over already, by the game's own save.
+const READY := "(?m)^func _ready\\(.*(\\n(\\s.*|#.*|))*"
 const REMOVAL := "(?m)^[^#\\n]*\\b(queue_free|QueueFree|free|Free|mark_consumed)\\b"
 
 static var _patterns: Dictionary[String, RegEx] = {}
@@ -45,7 +50,8 @@ static func ends_itself(actor: Node) -> bool:
 	for part in Nodes.parts_of(actor):
 		if part is AnimationMixer and _animation_frees(part, actor):
 			return true
-		for line in _pattern(REMOVAL).search_all(Nodes.source_of(part)):
+		var source := _pattern(READY).sub(Nodes.source_of(part), "")
+		for line in _pattern(REMOVAL).search_all(source):
 			if not _frees_a_part(line.get_string()):
 				return true
 	return false
@@ -78,7 +84,7 @@ static func keepable(actor: Node) -> PackedStringArray:
 	var paths: PackedStringArray = []
 	for part in Nodes.parts_of(actor):
 		for variable in Nodes.variables_of(part):
-			if variable.type != TYPE_OBJECT and WSRFEditorRules.can_store(variable.type, ""):
+			if not _holds_nodes(variable) and WSRFEditorRules.can_store(variable.type, ""):
 				paths.append(Nodes.member_path(actor, part, variable.name))
 	return paths
 
@@ -86,9 +92,7 @@ static func keepable(actor: Node) -> PackedStringArray:
 ## Candidates for a player's `persistent_properties`.
 static func belongings(actor: Node) -> PackedStringArray:
 	return Array(keepable(actor)).filter(
-		func(path: String) -> bool:
-			var name := path.split(":")[-1]
-			return _matches(WEALTH, name) and not _matches(NOT_WEALTH, name)
+		func(path: String) -> bool: return _is_wealth(path.split(":")[-1])
 	)
 
 
@@ -98,12 +102,11 @@ static func refreshes(actor: Node) -> PackedStringArray:
 	for part in Nodes.parts_of(actor):
 		for declared in Nodes.signals_of(part):
 			var arguments: Variant = _arguments_of(part, declared)
-			if _matches("_(changed?|updated?)$|^(changed|updated)$", declared.name):
-				if arguments != null:
-					var list := ['"%s"' % declared.name]
-					for argument: String in arguments:
-						list.append(_expression(actor, part, argument))
-					calls.append(_expression(actor, part, "emit_signal(%s)" % ", ".join(list)))
+			if arguments != null and _tells_the_hud(declared.name, arguments):
+				var list := ['"%s"' % declared.name]
+				for argument: String in arguments:
+					list.append(_expression(actor, part, argument))
+				calls.append(_expression(actor, part, "emit_signal(%s)" % ", ".join(list)))
 		var script: Script = part.get_script()
 		for method: Dictionary in script.get_script_method_list() if script else []:
 			if method.args.is_empty() and _matches(REFRESH, method.name):
@@ -128,6 +131,30 @@ static func players(root: Node) -> Array[Node]:
 	var found: Array[Node] = scores.keys()
 	found.sort_custom(func(a: Node, b: Node) -> bool: return scores[a] > scores[b])
 	return found
+
+
+static func _is_wealth(variable: String) -> bool:
+	return _matches(WEALTH, variable) and not _matches(NOT_WEALTH, variable)
+
+
+## `health_changed`, or a `coin_collected` that carries the total.
+static func _tells_the_hud(signal_name: String, arguments: Array) -> bool:
+	if _matches("_(changed?|updated?)$|^(changed|updated)$", signal_name):
+		return not _matches(MOTION, signal_name)
+	return _matches("collect|pick|gain|earn|add", signal_name) and arguments.any(_is_wealth)
+
+
+## Any object counts, and a collection whose items are nodes.
+static func _holds_nodes(variable: Dictionary) -> bool:
+	if variable.type not in [TYPE_ARRAY, TYPE_DICTIONARY]:
+		return variable.type == TYPE_OBJECT
+	for item: String in variable.hint_string.split(";", false):
+		for named in ProjectSettings.get_global_class_list():
+			if named["class"] == item:
+				item = load(named.path).get_instance_base_type()
+		if ClassDB.class_exists(item) and ClassDB.is_parent_class(item, "Node"):
+			return true
+	return false
 
 
 ## The variables with which the script emits a signal, or else those that its parameters name.
