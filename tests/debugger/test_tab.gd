@@ -1,7 +1,7 @@
 @tool
 extends WSRFTest
 
-# needs: editor, display
+# needs: editor
 
 var _tab: Control
 
