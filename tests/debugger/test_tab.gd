@@ -8,10 +8,9 @@ var _tab: Control
 
 func test_shows_and_steers_a_game_that_runs_under_the_editor():
 	timeout_seconds = 180
-	_open_tab()
+	await _open_tab()
 	assert_has(_why(), "Run the game")
 	assert_true(_button("Reset Region").disabled)
-	ProjectSettings.set_setting("editor/run/main_run_args", "--headless")
 	EditorInterface.play_custom_scene("res://debugger/castle.tscn")
 	if not await until(func(): return _result("save") == "ok" and _state("Skeleton") == "dead", 90):
 		return
@@ -71,7 +70,9 @@ func _check_buttons():
 	await until(func(): return _button("Reset Region").disabled, 60)
 	assert_eq(_state("Frog"), "alive", "the last view outlasts the game")
 	var errors = _tab.get_parent().get_children().filter(func(tab): return "Errors (" in tab.name)
-	assert_eq(errors, [], "the game logged nothing")
+	for tab in errors:
+		for row in tab.find_children("*", "Tree", true, false)[0].get_root().get_children():
+			fail("the game logged: " + row.get_text(1))
 
 
 func _open_tab():
@@ -86,7 +87,7 @@ func _open_tab():
 		node = node.get_parent()
 	for action in ["on_play", "on_stop"]:
 		EditorInterface.get_editor_settings().set_setting("run/bottom_panel/action_" + action, 0)
-	assert_true(_tab.is_visible_in_tree())
+	await until(_tab.is_visible_in_tree)
 
 
 func _pick(title, answer):

@@ -168,7 +168,8 @@ static func _arguments_of(part: Node, declared: Dictionary) -> Variant:
 	options.append([declared.name.rsplit("_", true, 1)[0]])
 	for names in options:
 		var are_known := names.all(func(name: String) -> bool: return name in known)
-		if are_known and names.size() == declared.args.size():
+		# A signal that declares no parameters may be emitted with any.
+		if are_known and (names.size() == declared.args.size() or declared.args.is_empty()):
 			return names
 	return null
 
