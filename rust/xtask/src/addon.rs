@@ -98,7 +98,7 @@ pub fn announce(project: &Path) -> Result<()> {
 }
 
 /// Imports a project, with the editor's own files and the log in `scratch`.
-fn import(godot: &Godot, project: &Path, scratch: &Path) -> Result<()> {
+pub fn import(godot: &Godot, project: &Path, scratch: &Path) -> Result<()> {
     process::say("Importing the project");
     announce(project)?;
     let mut command = godot.isolated(project, &scratch.join("home"));

@@ -191,6 +191,11 @@ impl Job {
             files::copy_all(&used, &files::list(&used)?, &home)?;
         }
 
+        if self.editor && self.display {
+            // On a display, the first scan draws a frame for each script, in software.
+            addon::import(godot, &project, &folder)?;
+        }
+
         let mut command = godot.isolated(&project, &home);
         command.env("WSRF_REPO", files::repo(""));
         command.env("WSRF_PACKAGE", package_path());
