@@ -117,7 +117,8 @@ func trouble_of(process):
 
 
 func assert_holds_no_editor_script(file):
-	var bytes = FileAccess.get_file_as_bytes(project + "out/" + file).hex_encode()
+	# A pack ends with the list of its files.
+	var bytes = FileAccess.get_file_as_bytes(project + "out/" + file).slice(-100_000).hex_encode()
 	var holds = func(path):
 		return ("addons/wsrf/" + path + "c").to_utf8_buffer().hex_encode() in bytes
 	var scripts = files_in(project + "addons/wsrf/").filter(
