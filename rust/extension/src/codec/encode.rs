@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use wsrf_core::save::MAX_VALUE_DEPTH;
 use wsrf_core::world::{ObjectValue, ScriptRef, Value};
 
-use super::types::{self, Element};
+use super::types::Element;
 use super::{References, assets, objects, plain};
 use crate::{engine, state};
 
@@ -28,8 +28,6 @@ pub struct Encoder<'a> {
     /// Collections that had to be cut. Each is written once, or a web of them would never end.
     tangled: Vec<Variant>,
     cuts: usize,
-    /// The first thing that was left out.
-    left_out: Option<String>,
 }
 
 /// An object that has its number, and is yet to be written.
@@ -49,7 +47,6 @@ impl<'a> Encoder<'a> {
             open: Vec::new(),
             tangled: Vec::new(),
             cuts: 0,
-            left_out: None,
         }
     }
 
@@ -72,18 +69,13 @@ impl<'a> Encoder<'a> {
             },
             VariantType::ARRAY => self.collection(value, Self::array),
             VariantType::DICTIONARY => self.collection(value, Self::dictionary),
-            other => plain::encode(value).or_else(|| self.leave_out(types::name(other))),
+            _ => plain::encode(value),
         }
-    }
-
-    fn leave_out<T>(&mut self, what: impl ToString) -> Option<T> {
-        self.left_out.get_or_insert_with(|| what.to_string());
-        None
     }
 
     fn cut(&mut self) -> Option<Value> {
         self.cuts += 1;
-        self.leave_out("collection that holds itself or is nested too deeply")
+        None
     }
 
     fn collection(
@@ -108,8 +100,7 @@ impl<'a> Encoder<'a> {
     }
 
     fn array(&mut self, value: &Variant) -> Option<Value> {
-        let element = Element::of_array(value);
-        self.require(&element)?;
+        let element = Some(Element::of_array(value)).filter(Element::can_be_stored)?;
         let items = value.try_to::<AnyArray>().ok()?.duplicate_shallow();
         let items = items
             .iter_shared()
@@ -122,8 +113,9 @@ impl<'a> Encoder<'a> {
 
     fn dictionary(&mut self, value: &Variant) -> Option<Value> {
         let [keys, values] = Element::of_dictionary(value);
-        self.require(&keys)?;
-        self.require(&values)?;
+        if !keys.can_be_stored() || !values.can_be_stored() {
+            return None;
+        }
         let dictionary = value.try_to::<AnyDictionary>().ok()?;
         let entries: Vec<_> = dictionary.iter_shared().collect();
         let mut encoded = Vec::with_capacity(entries.len());
@@ -139,13 +131,6 @@ impl<'a> Encoder<'a> {
             value: values.to_saved(),
             entries: encoded,
         })
-    }
-
-    fn require(&mut self, element: &Element) -> Option<()> {
-        match types::can_store_type(element.variant_type()) {
-            true => Some(()),
-            false => self.leave_out(types::name(element.variant_type())),
-        }
     }
 
     fn item(&mut self, item: &Variant, element: &Element) -> Option<Value> {
@@ -171,11 +156,11 @@ impl<'a> Encoder<'a> {
             return Some(Value::Asset(Box::new(file)));
         }
         if !objects::is_copied(&class) {
-            return self.leave_out(class);
+            return None;
         }
-        let script = match assets::script_of(&object).as_ref().map(assets::name_script) {
-            Some(None) => return self.leave_out("object whose script is not a file of the game"),
-            script => script.flatten(),
+        let script = match assets::script_of(&object) {
+            Some(script) => Some(assets::name_script(&script)?),
+            None => None,
         };
         // Leaves room for the far objects, which lie two levels down.
         if self.far.is_none() && self.depth + 3 > MAX_VALUE_DEPTH {
@@ -251,23 +236,6 @@ impl<'a> Encoder<'a> {
             properties,
         })
     }
-}
-
-/// The first thing in `value` that a save would leave out, such as `Callable`.
-pub fn unstorable_in(value: &Variant) -> Option<String> {
-    struct AnyNode;
-    impl References for AnyNode {
-        fn name(&self, object: InstanceId) -> Option<Value> {
-            engine::node(object).map(|_| Value::Nil)
-        }
-
-        fn find(&self, _: &Value) -> Option<Variant> {
-            None
-        }
-    }
-    let mut encoder = Encoder::new(&AnyNode);
-    encoder.value(value);
-    encoder.left_out
 }
 
 /// Health Check can't see what a game builds in play, so this is said then, once.

@@ -14,7 +14,7 @@ use godot::prelude::*;
 use wsrf_core::world::Value;
 
 pub use decode::Decoder;
-pub use encode::{Encoder, unstorable_in};
+pub use encode::Encoder;
 pub use objects::can_store_class;
 pub use plain::text;
 pub use types::{can_store_type, fit};

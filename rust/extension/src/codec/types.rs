@@ -122,8 +122,8 @@ impl Element {
         })
     }
 
-    pub fn variant_type(&self) -> VariantType {
-        self.variant_type
+    pub fn can_be_stored(&self) -> bool {
+        can_store_type(self.variant_type)
     }
 
     pub fn allows_null(&self) -> bool {
@@ -221,7 +221,7 @@ fn are_related(one: VariantType, other: VariantType) -> bool {
         || (FAMILIES.iter()).any(|family| family.contains(&one) && family.contains(&other))
 }
 
-pub fn name(kind: VariantType) -> GString {
+fn name(kind: VariantType) -> GString {
     godot::global::type_string(kind.ord().into())
 }
 

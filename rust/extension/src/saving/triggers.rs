@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 
-use super::{quit, require_save, slot};
+use super::{quit, require_save, slot, thread};
 use crate::{engine, ops, settings, state, world};
 
 state::shared!(fn kept_autoloads() -> PackedStringArray);
@@ -22,6 +22,7 @@ pub fn start() {
 }
 
 pub fn end_frame() {
+    thread::end_frame();
     keep_autoloads();
     if settings::save_on_quit() {
         quit::watch_quit();
