@@ -8,7 +8,9 @@ use super::actor::Actor;
 use super::references::Outlook;
 use super::registry::registry;
 use super::setup::{self, Settings};
-use super::snapshot::{Difference, Extent, Overlay, Restore, Shared, Snapshot, move_under};
+use super::snapshot::{
+    Difference, Extent, Overlay, Restore, Shared, Snapshot, is_made_up, move_under,
+};
 use super::tweens::Tweens;
 use super::{consumption, rebuild, spawned};
 
@@ -248,17 +250,31 @@ impl Actor {
         mended
     }
 
-    fn go_home(&self) {
+    pub fn go_home(&self) {
         let (Some(mut node), Some(parent)) = (self.node(), self.state().home.parent.node()) else {
             return;
         };
-        if !rebuild::give_up_seat(self.node) && node.get_parent().as_ref() == Some(&parent) {
+        let name = self.state().home.name.clone();
+        let has_its_name = node.get_name() == name || is_made_up(&name);
+        if !rebuild::give_up_seat(self.node)
+            && node.get_parent().as_ref() == Some(&parent)
+            && has_its_name
+        {
             return;
         }
         let home = self.state().home.clone();
         move_under(&node, &parent);
         if node.is_instance_valid() && node.get_parent() == Some(parent) {
-            rebuild::take_seat(&mut node, &home, 0);
+            let is_absent = |other: &&Rc<Actor>| {
+                let seat = &other.state().home;
+                seat.parent == home.parent
+                    && seat.index < home.index
+                    && other.node().and_then(|other| other.get_parent()) != node.get_parent()
+            };
+            let actors: Vec<_> = registry(|registry| registry.by_id.values().cloned().collect());
+            let empty_before = actors.iter().filter(is_absent).count();
+            rebuild::take_seat(&mut node, &home, empty_before as i32);
+            self.first_baseline().inspect(|first| first.restore_owner());
         }
     }
 

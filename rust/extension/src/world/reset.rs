@@ -222,6 +222,10 @@ fn must_be_replaced(actor: &Actor, baseline: &Snapshot, overlay: &Overlay) -> bo
 }
 
 fn carry_out(steps: Vec<(Rc<Actor>, Step)>, request: Option<&ResetRequest>) {
+    // The carried go home first, so that only the seats of the dead are empty.
+    (steps.iter())
+        .filter(|(actor, step)| !matches!(step, Step::Rebuild) && actor.player.is_none())
+        .for_each(|(actor, _)| actor.go_home());
     let to_rebuild = steps
         .iter()
         .filter(|(_, step)| matches!(step, Step::Rebuild));

@@ -164,7 +164,11 @@ fn merge(old: &Held, new: &Held) -> Held {
                 .collect();
             Held::Collection(merged)
         }
-        (Held::Value(_), Held::Value(_)) if old.is_bound() && new.is_bound() => new.clone(),
+        (Held::Value(_) | Held::Lambda(_), Held::Value(_) | Held::Lambda(_))
+            if old.is_bound() && new.is_bound() =>
+        {
+            new.clone()
+        }
         _ => old.clone(),
     }
 }

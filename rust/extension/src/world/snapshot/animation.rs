@@ -1,6 +1,7 @@
 //! The live state of animation players, trees and sprites, and what their loops drive.
 
 use godot::classes::animation::{LoopMode, TrackType};
+use godot::classes::animation_node_one_shot::OneShotRequest;
 use godot::classes::animation_node_state_machine::StateMachineType;
 use godot::classes::{
     Animation, AnimationMixer, AnimationNodeStateMachine,
@@ -10,10 +11,12 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::classes::{Kind, TRANSFORM};
+use super::held;
+use super::layout::Layout;
 use super::live::Live;
 use crate::state::shared;
 
-/// `[name, position, speed]`, with a speed of zero while paused; or null when stopped.
+/// `[name, position, speed, queue…]`, with a speed of zero while paused; or null when stopped.
 pub static PLAYER: Live = Live {
     get: |object, _| {
         let player = object.clone().cast::<AnimationPlayer>();
@@ -27,7 +30,14 @@ pub static PLAYER: Live = Live {
             player.get_playing_speed() / scale
         };
         let name = StringName::from(&player.get("assigned_animation").to_string());
-        varray![&name, player.get_current_animation_position(), speed].to_variant()
+        let mut fields = varray![&name, player.get_current_animation_position(), speed];
+        let queue = player.clone().call("get_queue", &[]);
+        // Its type depends on the engine's version.
+        let queue = godot::global::type_convert(&queue, VariantType::ARRAY.ord().into());
+        for next in held::items(&queue) {
+            fields.push(&next);
+        }
+        fields.to_variant()
     },
     set: |object, _, value| {
         let mut player = object.clone().cast::<AnimationPlayer>();
@@ -35,24 +45,33 @@ pub static PLAYER: Live = Live {
         let Some((name, position, speed)) = played(value) else {
             return;
         };
-        if player.has_animation(&name) {
-            let custom_speed = if speed == 0.0 { 1.0 } else { speed };
+        if !player.has_animation(&name) {
+            return;
+        }
+        // Seeking comes before playing, which would set off the keys at the start once more.
+        player.set("assigned_animation", &name.to_variant());
+        if position > 0.0 {
             player
-                .play_ex()
-                .name(&name)
-                .custom_blend(0.0)
-                .custom_speed(custom_speed)
+                .seek_ex(position)
+                .update(true)
+                .update_only(true)
                 .done();
-            // Keys at the very start are still to come; later ones have had their turn.
-            if position > 0.0 {
-                player
-                    .seek_ex(position)
-                    .update(true)
-                    .update_only(true)
-                    .done();
-            }
-            if speed == 0.0 {
-                player.pause();
+        }
+        if speed == 0.0 {
+            return;
+        }
+        let play = player.play_ex().name(&name).custom_blend(0.0);
+        play.custom_speed(speed)
+            .from_end(speed < 0.0 && position > 0.0)
+            .done();
+        // Autoplay takes its first keys at once, and so is a frame ahead of `play`.
+        if position == 0.0 && player.get("autoplay").to_string() == name.to_string() {
+            player.seek(0.0);
+        }
+        for next in held::items(value).iter().skip(3) {
+            let next = StringName::from(&next.to_string());
+            if player.has_animation(&next) {
+                player.queue(&next);
             }
         }
     },
@@ -113,6 +132,7 @@ pub fn tree_state(tree: &Gd<Object>, parameter: &str) -> Option<&'static Live> {
     match leaf {
         "playback" if !is_grouped(tree, path) => Some(&MACHINE),
         "current_state" => Some(&TRANSITION),
+        "internal_active" => Some(&ONE_SHOT),
         _ => None,
     }
 }
@@ -132,7 +152,8 @@ fn is_grouped(tree: &Gd<Object>, path: &str) -> bool {
 #[derive(Default)]
 struct FirstStates {
     known: FxHashMap<InstanceId, StringName>,
-    unstarted: Vec<InstanceId>,
+    /// Each with the number of frames for which it has been watched.
+    unstarted: FxHashMap<InstanceId, u8>,
 }
 
 shared! {
@@ -142,64 +163,95 @@ shared! {
 }
 
 pub fn learn_first_states() {
-    first_states(|states| {
-        if !states.unstarted.is_empty() {
-            states.known.retain(|id, _| id.lookup_validity());
+    /// A level may enter after the frame's animations have run.
+    const PATIENCE: u8 = 3;
+    first_states(|FirstStates { known, unstarted }| {
+        if !unstarted.is_empty() {
+            known.retain(|id, _| id.lookup_validity());
         }
-        for id in std::mem::take(&mut states.unstarted) {
-            if let Ok(playback) = Gd::<Playback>::try_from_instance_id(id)
-                && !playback.get_current_node().is_empty()
-            {
-                states
-                    .known
-                    .entry(id)
-                    .or_insert(playback.get_current_node());
+        unstarted.retain(|id, frames| {
+            let playback = Gd::<Playback>::try_from_instance_id(*id).ok();
+            let started = playback.filter(|playback| playback.is_playing());
+            if let Some(playback) = &started {
+                known.entry(*id).or_insert(playback.get_current_node());
             }
-        }
+            *frames += 1;
+            started.is_none() && *frames < PATIENCE
+        });
     });
 }
 
-/// The current state, or null for the first one.
+fn playback(tree: &Gd<Object>, parameter: &StringName) -> Option<Gd<Playback>> {
+    tree.get(parameter).try_to().ok()
+}
+
+/// The state that it is in or travels to, or null for the first one.
 static MACHINE: Live = Live {
     get: |tree, parameter| {
-        let Ok(playback) = tree.get(parameter).try_to::<Gd<Playback>>() else {
+        let Some(playback) = playback(tree, parameter) else {
             return Variant::nil();
         };
-        let (id, state) = (playback.instance_id(), playback.get_current_node());
-        first_states(|states| {
-            if state.is_empty() {
-                states.unstarted.push(id);
-            }
-            let is_first = state.is_empty() || states.known.get(&id) == Some(&state);
-            if is_first {
+        let id = playback.instance_id();
+        let state = (playback.get_travel_path().back()).unwrap_or(playback.get_current_node());
+        first_states(|states| match states.known.get(&id) {
+            None if !playback.is_playing() => {
+                states.unstarted.entry(id).or_default();
                 Variant::nil()
-            } else {
-                state.to_variant()
             }
+            Some(first) if *first == state => Variant::nil(),
+            _ => state.to_variant(),
         })
     },
     set: |tree, parameter, value| {
-        let Ok(mut playback) = tree.get(parameter).try_to::<Gd<Playback>>() else {
+        let Some(mut playback) = playback(tree, parameter) else {
             return;
         };
-        let first = || first_states(|states| states.known.get(&playback.instance_id()).cloned());
-        let state = value.try_to::<StringName>().ok().or_else(first);
-        playback.start(&state.unwrap_or_else(|| "Start".into()));
+        // A machine that is told where to start can no longer show where it would have.
+        let first = first_states(|states| {
+            let first = states.known.entry(playback.instance_id());
+            first.or_insert_with(|| "Start".into()).clone()
+        });
+        playback.start(&value.try_to::<StringName>().unwrap_or(first));
     },
 };
 
-fn transition_request(parameter: &StringName) -> String {
-    parameter
-        .to_string()
-        .replace("/current_state", "/transition_request")
+/// Ends the fades and travels of a tree's machines, those just asked for too.
+pub fn restart_machines(tree: &mut Gd<Object>) {
+    let layout = Layout::of(tree);
+    for slot in (layout.slots.iter()).filter(|slot| slot.label.ends_with("/playback")) {
+        if playback(tree, &slot.name).is_some_and(|playback| playback.is_playing()) {
+            let state = slot.get(tree);
+            slot.set(tree, &state);
+        }
+    }
 }
 
+/// Another parameter of the same node. What is read-only changes only on request, in the next frame.
+fn beside(parameter: &StringName, leaf: &str) -> String {
+    let parameter = parameter.to_string();
+    let node = parameter.rsplit_once('/').unwrap_or_default().0;
+    format!("{node}/{leaf}")
+}
+
+/// The input's name.
 static TRANSITION: Live = Live {
     get: |tree, parameter| tree.get(parameter),
     set: |tree, parameter, value| {
         if value.get_type() == VariantType::STRING {
-            tree.set(&transition_request(parameter), value);
+            tree.set(&beside(parameter, "transition_request"), value);
         }
+    },
+};
+
+/// True while the shot plays and is not fading out. A restarted tree ends a fade by itself.
+static ONE_SHOT: Live = Live {
+    get: |tree, parameter| tree.get(parameter),
+    set: |tree, parameter, value| {
+        let request = match value.booleanize() {
+            true => OneShotRequest::FIRE,
+            false => OneShotRequest::ABORT,
+        };
+        tree.set(&beside(parameter, "request"), &request.to_variant());
     },
 };
 

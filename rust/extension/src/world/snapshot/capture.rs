@@ -119,6 +119,12 @@ impl Capture<'_> {
             scene,
             loose: !automatic,
             seat,
+            owner: (node.get_owner()).map(|owner| {
+                (
+                    Link::to(owner.instance_id()),
+                    node.is_unique_name_in_owner(),
+                )
+            }),
         };
         let index = self.add_part(&object, layout, parent, step, role);
         if !self.paths.is_empty() {
@@ -214,6 +220,12 @@ impl Capture<'_> {
             VariantType::NIL => Held::Nil,
             VariantType::OBJECT => self.hold_object(value, place),
             VariantType::ARRAY | VariantType::DICTIONARY => self.hold_collection(value, place),
+            VariantType::CALLABLE => match value.try_to::<Callable>() {
+                Ok(callable) if callable.is_custom() => {
+                    Held::Lambda(Box::new(wires::Lambda::of(&callable)))
+                }
+                _ => Held::Value(value),
+            },
             _ if held::is_packed(&value) => Held::Packed(held::own_copy(value)),
             _ => Held::Value(value),
         }

@@ -1,6 +1,11 @@
 //! What particular engine classes need from a baseline. The manual lists the exceptions made here.
 
-use godot::classes::{AnimationTree, ClassDb, GridMap, MeshInstance3D, Script, ShaderMaterial};
+use std::hash::BuildHasher;
+
+use godot::classes::{
+    AnimationMixer, AnimationTree, ClassDb, GridMap, MeshInstance3D, Script, ShaderMaterial,
+    TileMapLayer,
+};
 use godot::prelude::*;
 
 use super::layout::Slot;
@@ -77,6 +82,9 @@ pub enum Kind {
     Particles,
     NavigationAgent,
     RigidBody,
+    CharacterBody,
+    /// A ray or a shape that is cast in every physics step.
+    Cast,
     /// Makes and frees its scene tiles by itself.
     TileMap,
     /// Places the controls under it.
@@ -90,7 +98,7 @@ pub enum Kind {
 
 impl Kind {
     pub fn of(object: &Gd<Object>) -> Kind {
-        let kinds: [(Kind, &[&str]); 11] = [
+        let kinds: [(Kind, &[&str]); 13] = [
             (Kind::Area, &["Area2D", "Area3D"]),
             (Kind::AnimationPlayer, &["AnimationPlayer"]),
             (Kind::AnimationTree, &["AnimationTree"]),
@@ -112,6 +120,11 @@ impl Kind {
                 &["NavigationAgent2D", "NavigationAgent3D"],
             ),
             (Kind::RigidBody, &["RigidBody2D", "RigidBody3D"]),
+            (Kind::CharacterBody, &["CharacterBody2D", "CharacterBody3D"]),
+            (
+                Kind::Cast,
+                &["RayCast2D", "RayCast3D", "ShapeCast2D", "ShapeCast3D"],
+            ),
             (Kind::TileMap, &["TileMap", "TileMapLayer"]),
             (Kind::Container, &["Container"]),
             (
@@ -138,6 +151,13 @@ pub fn is_captured(object: &Gd<Object>, property: &str, stored: bool) -> bool {
     if object.is_class("Node3D") && (property == "transform" || TRANSFORM.contains(&property)) {
         return property != "transform";
     }
+    // Asking for a pass that isn't there is an error.
+    if let Some(pass) = property.strip_prefix("draw_pass_") {
+        return pass
+            .parse()
+            .is_ok_and(|pass: u64| pass <= count(object, "get_draw_passes"));
+    }
+    let stored = stored || (property == "paused" && object.is_class("Timer"));
     stored && !LEFT_OUT.contains(&property) && !property.starts_with("metadata/")
 }
 
@@ -146,8 +166,21 @@ pub fn is_dynamic_state(property: &str, stored: bool, read_only: bool) -> bool {
     // These are stored only once they are set.
     let overrides = ["theme_override_", "shader_parameter/"];
     let is_override = overrides.iter().any(|prefix| property.starts_with(prefix));
-    let is_machine = property.ends_with("/playback") || property.starts_with("libraries");
-    !read_only && !is_machine && (stored || is_override || property.starts_with("parameters/"))
+    // These have live state of their own.
+    let lists = [
+        "item_",
+        "popup/item_",
+        "tab_",
+        "instance_shader_parameters/",
+    ];
+    let is_live =
+        property.ends_with("/playback") || lists.iter().any(|list| property.starts_with(list));
+    !read_only && !is_live && (stored || is_override || property.starts_with("parameters/"))
+}
+
+fn count(object: &Gd<Object>, method: &str) -> u64 {
+    let count = object.clone().call(method, &[]).try_to::<i64>();
+    count.unwrap_or_default() as u64
 }
 
 /// Tells apart the instances of a class whose dynamic properties differ.
@@ -157,14 +190,14 @@ pub fn variety(object: &Gd<Object>) -> Option<Variety> {
     fn id<T: GodotClass>(resource: Option<Gd<T>>) -> u64 {
         resource.map_or(0, |resource| resource.instance_id().to_i64() as u64)
     }
-    fn count(object: &Gd<Object>, method: &str) -> u64 {
-        object
+    fn libraries(mixer: &Gd<Object>) -> u64 {
+        let names = mixer
             .clone()
-            .call(method, &[])
-            .try_to::<i64>()
-            .unwrap_or_default() as u64
+            .cast::<AnimationMixer>()
+            .get_animation_library_list();
+        u64::from(names.hash_u32())
     }
-    let varieties: [(&[&str], Variety); 6] = [
+    let varieties: [(&[&str], Variety); 7] = [
         (&["MeshInstance3D"], |object| {
             let mesh = object.clone().cast::<MeshInstance3D>();
             match mesh.get_blend_shape_count() {
@@ -176,11 +209,18 @@ pub fn variety(object: &Gd<Object>) -> Option<Variety> {
             id(object.clone().cast::<ShaderMaterial>().get_shader())
         }),
         (&["AnimationTree"], |object| {
-            id(object.clone().cast::<AnimationTree>().get_tree_root())
+            let tree = object.clone().cast::<AnimationTree>();
+            let borrows = !tree.get_animation_player().is_empty();
+            rustc_hash::FxBuildHasher.hash_one((
+                id(tree.get_tree_root()),
+                borrows,
+                libraries(object),
+            ))
         }),
+        (&["AnimationPlayer"], libraries),
         (&["TileMap"], |object| count(object, "get_layers_count")),
-        (&["ItemList", "OptionButton", "PopupMenu"], |object| {
-            count(object, "get_item_count")
+        (&["GPUParticles3D"], |object| {
+            count(object, "get_draw_passes")
         }),
         (&["Control", "GridMap"], |_| 0),
     ];
@@ -234,7 +274,20 @@ pub fn set(object: &mut Gd<Object>, slot: &Slot, value: &Variant) {
     {
         grid.clear();
     }
+    // Cells that are still there would keep their turn, and the data would never read the same.
+    if slot.label == "tile_map_data"
+        && let Ok(mut layer) = object.clone().try_cast::<TileMapLayer>()
+    {
+        layer.clear();
+        layer.update_internals();
+    }
+    // Switching this would rewrite the transform, to keep the node where it is.
+    let transform =
+        (slot.label == "top_level" && object.is_class("Node3D")).then(|| object.get("transform"));
     object.set(&slot.name, value);
+    if let Some(transform) = transform {
+        object.set("transform", &transform);
+    }
     if follows_physics {
         object.set("sync_to_physics", &true.to_variant());
     }
@@ -248,9 +301,70 @@ pub fn rewind(kind: Kind, object: &mut Gd<Object>) {
         Kind::Area if is_on(object, "monitoring") && sees_someone(object) => {
             toggle_quietly(object, "monitoring")
         }
-        Kind::AnimationTree if is_on(object, "active") => toggle_quietly(object, "active"),
+        Kind::AnimationTree => {
+            super::animation::restart_machines(object);
+            if is_on(object, "active") {
+                toggle_quietly(object, "active");
+            }
+        }
+        Kind::Cast if object.call("is_colliding", &[]).booleanize() => {
+            let enabled = object.get("enabled");
+            object.set("enabled", &false.to_variant());
+            object.set("enabled", &enabled);
+        }
+        Kind::CharacterBody => forget_contacts(object),
         Kind::Particles => object.clone().set("amount", &object.get("amount")),
         _ => {}
+    }
+}
+
+/// A fresh character has touched nothing. Only a move that meets nothing says so again.
+fn forget_contacts(body: &mut Gd<Object>) {
+    let node = body.clone().cast::<Node>();
+    // A disabled body is in no space, and the engine divides by the frame's length.
+    let can_move =
+        node.is_inside_tree() && node.get_process_delta_time() > 0.0 && is_in_space(body);
+    let traces = [
+        "is_on_floor",
+        "is_on_wall",
+        "is_on_ceiling",
+        "get_real_velocity",
+    ];
+    if !can_move
+        || !traces
+            .iter()
+            .any(|trace| body.call(*trace, &[]).booleanize())
+    {
+        return;
+    }
+    let names = [
+        "velocity",
+        "collision_mask",
+        "platform_floor_layers",
+        "platform_wall_layers",
+    ];
+    let values = names.map(|name| body.get(name));
+    for (name, value) in names.into_iter().zip(&values) {
+        let zero = value.evaluate(value, VariantOperator::SUBTRACT);
+        body.set(name, &zero.unwrap_or_default());
+    }
+    body.call("move_and_slide", &[]);
+    for (name, value) in names.into_iter().zip(&values) {
+        body.set(name, value);
+    }
+}
+
+fn is_in_space(body: &Gd<Object>) -> bool {
+    use godot::classes::{CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D};
+    match body.clone().try_cast::<CollisionObject3D>() {
+        Ok(body) => PhysicsServer3D::singleton()
+            .body_get_space(body.get_rid())
+            .is_valid(),
+        Err(body) => (body.try_cast::<CollisionObject2D>()).is_ok_and(|body| {
+            PhysicsServer2D::singleton()
+                .body_get_space(body.get_rid())
+                .is_valid()
+        }),
     }
 }
 

@@ -109,6 +109,13 @@ impl Snapshot {
                     continue;
                 }
                 let value = slot.get(&object);
+                // Rows are compared bit by bit, and physics turns 0 into -0.
+                if matches!(slot.store, Store::Row(_))
+                    && !is_due(mark)
+                    && value == part.value(at, &self.parts)
+                {
+                    continue;
+                }
                 let is_driven = driven
                     .iter()
                     .any(|(id, label)| *id == part.id && *label == slot.label);
@@ -165,16 +172,13 @@ impl Snapshot {
                 else {
                     return None;
                 };
-                let script = self.parts[self.index_of(target.id())?]
-                    .layout
-                    .script
-                    .as_ref()?;
+                let script = &self.parts[self.index_of(target.id())?].layout.script;
                 let fields = [wire.flags.to_variant(), (*unbinds as u32).to_variant()];
                 let fields: VarArray = fields
                     .into_iter()
                     .chain(binds.iter().map(Bind::value))
                     .collect();
-                super::scripts::defines(script, &name.to_string())
+                super::scripts::is_recordable(script.as_ref(), &name.to_string())
                     .then(|| (wire, fields.to_variant()))
             });
         cut.chain(made).collect()
@@ -187,7 +191,7 @@ impl Snapshot {
                 wire.signal,
                 self.address_of(target.id())?
             )),
-            Call::Fixed(callable) => Some(format!("{}/{callable}/", wire.signal)),
+            Call::Fixed(lambda) => Some(format!("{}/{}/", wire.signal, lambda.callable()?)),
             Call::Await(_) => None,
         }
     }

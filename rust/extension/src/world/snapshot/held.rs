@@ -4,6 +4,7 @@ use godot::global::is_same;
 use godot::prelude::*;
 
 use super::Part;
+use super::wires::Lambda;
 use crate::world::link::Link;
 
 #[derive(Clone)]
@@ -17,6 +18,7 @@ pub enum Held {
     Part(usize),
     /// A node outside the actor.
     Node(Link),
+    Lambda(Box<Lambda>),
     Collection(Box<Collection>),
 }
 
@@ -44,6 +46,10 @@ impl Held {
             Held::Packed(held) => equal(held, value),
             Held::Part(part) => is(parts[*part].id),
             Held::Node(link) => is(link.id()),
+            // Where its object is gone, there is nothing better to write.
+            Held::Lambda(lambda) => {
+                (lambda.callable()).is_none_or(|held| is_same(&held.to_variant(), value))
+            }
             Held::Collection(collection) => {
                 collection.handle.get_type() == value.get_type() && collection.is_in(value, parts)
             }
@@ -58,6 +64,9 @@ impl Held {
             Held::Packed(packed) => own_copy(packed.clone()),
             Held::Part(part) => parts[*part].object().to_variant(),
             Held::Node(link) => link.value(),
+            Held::Lambda(lambda) => (lambda.callable().cloned())
+                .unwrap_or_else(Callable::invalid)
+                .to_variant(),
             Held::Collection(collection) => {
                 if !collection.is_in(&collection.handle, parts) {
                     fill(
@@ -97,6 +106,7 @@ impl Held {
                     .is_ok_and(|asset| !asset.get_path().is_empty()),
                 _ => false,
             },
+            Held::Lambda(_) => true,
             Held::Collection(collection) => collection.items.iter().any(Held::is_bound),
             _ => false,
         }

@@ -140,7 +140,7 @@ impl Layout {
         // An instance lists base classes first, as scenes do, but may hide what its mode doesn't use.
         for property in own.iter().filter(|property| !property.is_variable()) {
             let stored = match of_class.iter().find(|known| known.name == property.name) {
-                Some(known) => known.has(Usage::STORAGE),
+                Some(known) => known.has(Usage::STORAGE) || property.has(Usage::STORAGE),
                 None => {
                     is_dynamic
                         && classes::is_dynamic_state(

@@ -34,6 +34,7 @@ pub use restore::{Extent, Restore};
 pub use shape::move_under;
 pub use shared::Shared;
 
+use super::link::Link;
 use held::Held;
 use layout::Store;
 use wires::Wire;
@@ -72,6 +73,8 @@ enum Role {
         loose: bool,
         /// Its index among its siblings.
         seat: i32,
+        /// With whether `%Name` finds it there.
+        owner: Option<(Link, bool)>,
     },
     /// Kept alive, so that it can be put back.
     Object(#[expect(dead_code, reason = "held for its reference count")] Variant),

@@ -171,7 +171,7 @@ impl Snapshot {
         Ok(None)
     }
 
-    /// A save may cut any connection of the baseline, but make one only to a script's own method.
+    /// A save may cut any connection of the baseline, but make one only to a recordable method.
     fn wire(&self, source: usize, label: &str, value: &Variant) -> Option<(Wire, bool)> {
         let is_named = |wire: &&Wire| {
             wire.source.id() == self.parts[source].id
@@ -187,7 +187,7 @@ impl Snapshot {
         let mut names = label.splitn(3, '/');
         let (signal, method) = (names.next()?, names.next()?);
         let target = &self.parts[self.index_at(names.next()?)?];
-        if !scripts::defines(target.layout.script.as_ref()?, method) {
+        if !scripts::is_recordable(target.layout.script.as_ref(), method) {
             return None;
         }
         let mut fields = held::items(value).into_iter();

@@ -43,6 +43,12 @@ fn is_listed(path: &str) -> bool {
     })
 }
 
+/// Whether a record may connect a signal to this method. A save must not reach the whole engine.
+pub fn is_recordable(script: Option<&Gd<Script>>, method: &str) -> bool {
+    ["queue_free", "hide", "show"].contains(&method)
+        || script.is_some_and(|script| defines(script, method))
+}
+
 pub fn defines(script: &Gd<Script>, method: &str) -> bool {
     (script.clone().get_script_method_list().iter_shared())
         .any(|known| known.get_or_nil("name").to_string() == method)

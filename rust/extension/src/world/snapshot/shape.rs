@@ -5,7 +5,8 @@ use godot::prelude::*;
 
 use super::capture::{is_scene_tile, own_children};
 use super::classes::Kind;
-use super::layout::Source;
+use super::held::Held;
+use super::layout::{Source, Store};
 use super::{Mark, Part, Role, Snapshot, is_made_up};
 use crate::engine;
 use crate::world::link::Link;
@@ -108,13 +109,20 @@ impl Snapshot {
         };
         for (at, slot) in part.layout.slots.iter().enumerate() {
             let is_stored = !matches!(slot.source, Source::Live(_))
-                || ["@groups", "@metadata"].contains(&&*slot.label);
+                || super::live::STORED.contains(&&*slot.label);
             if is_stored
                 && part.mark(at) != Mark::Ignored
                 && !matches!(slot.source, Source::Computed)
             {
                 let value = part.value(at, &self.parts);
-                if !super::held::equal(&slot.get(&object), &value) {
+                // What the script's own initializer made has gone with the old node.
+                let is_gone = |held: &Held| match held {
+                    Held::Node(link) => link.object().is_none(),
+                    Held::Lambda(lambda) => lambda.callable().is_none(),
+                    _ => false,
+                };
+                let is_remade = matches!(slot.store, Store::Value(at) if is_gone(&part.values[at]));
+                if !is_remade && !super::held::equal(&slot.get(&object), &value) {
                     slot.set(&mut object, &value);
                 }
             }
@@ -160,6 +168,11 @@ impl Snapshot {
                 part.take_seat(&mut node);
             }
         }
+    }
+
+    /// For an actor that is back under its parent.
+    pub fn restore_owner(&self) {
+        self.parts[0].restore_owner();
     }
 
     fn has_its_shape(&self) -> bool {
@@ -215,8 +228,25 @@ impl Part {
         let node = self
             .node()
             .filter(|node| node.get_parent().as_ref() == Some(parent));
-        if let Some(node) = node.filter(|node| node.get_index() != seat) {
+        let Some(node) = node else { return };
+        if node.get_index() != seat {
             parent.move_child(&node, seat);
+        }
+        self.restore_owner();
+    }
+
+    /// A node has no owner once it was remade, or has stood outside its owner's branch.
+    fn restore_owner(&self) {
+        if let Role::Node {
+            owner: Some((owner, is_unique)),
+            ..
+        } = &self.role
+            && let (Some(mut node), Some(owner)) = (self.node(), owner.node())
+            && owner.is_ancestor_of(&node)
+            && node.get_owner().as_ref() != Some(&owner)
+        {
+            node.set_owner(&owner);
+            node.set_unique_name_in_owner(*is_unique);
         }
     }
 

@@ -24,9 +24,31 @@ pub(super) enum Call {
         unbinds: usize,
     },
     /// A lambda, or the like. It can't be aimed at another node.
-    Fixed(Callable),
+    Fixed(Lambda),
     /// A function that awaits the signal.
     Await(Callable),
+}
+
+/// A lambda has a bare pointer to its object, and must not be asked anything once that is freed.
+#[derive(Clone, PartialEq)]
+pub struct Lambda {
+    home: Option<InstanceId>,
+    callable: Callable,
+}
+
+impl Lambda {
+    pub(super) fn of(callable: &Callable) -> Self {
+        Self {
+            home: callable.object_id(),
+            callable: callable.clone(),
+        }
+    }
+
+    pub(super) fn callable(&self) -> Option<&Callable> {
+        self.home
+            .is_none_or(InstanceId::lookup_validity)
+            .then_some(&self.callable)
+    }
 }
 
 #[derive(Clone)]
@@ -46,7 +68,7 @@ pub(super) enum Span {
 }
 
 /// The connections that a baseline keeps up: those from scripts' signals and from what is special
-/// to a class, and those into scripts.
+/// to a class, and those into nodes and scripts.
 pub(super) fn watched(parts: &[Part]) -> Vec<Wire> {
     gather(parts, false)
 }
@@ -66,8 +88,8 @@ fn gather(parts: &[Part], thorough: bool) -> Vec<Wire> {
         let outgoing = (part.layout.signals.iter().chain(life.iter().flatten()))
             .filter(|signal| object.has_connections(*signal))
             .map(|signal| object.get_signal_connection_list(signal));
-        let incoming =
-            (thorough || part.layout.script.is_some()).then(|| object.get_incoming_connections());
+        let incoming = (thorough || part.is_node() || part.layout.script.is_some())
+            .then(|| object.get_incoming_connections());
         for list in outgoing.chain(incoming) {
             for wire in list
                 .iter_shared()
@@ -186,10 +208,10 @@ impl Wire {
 
     /// A lambda belongs to its object or, if it doesn't use `self`, to its script.
     pub(super) fn is_own_lambda(&self, parts: &[Part]) -> bool {
-        let Call::Fixed(callable) = &self.call else {
-            return false;
-        };
-        let Some(home) = callable.object_id() else {
+        let Call::Fixed(Lambda {
+            home: Some(home), ..
+        }) = self.call
+        else {
             return false;
         };
         let is_home = |script: Gd<Script>| script.instance_id() == home;
@@ -217,9 +239,8 @@ impl Wire {
                         ..
                     },
                 ) => target == other && name == other_name,
-                (Call::Fixed(one), Call::Fixed(other)) | (Call::Await(one), Call::Await(other)) => {
-                    one == other
-                }
+                (Call::Fixed(one), Call::Fixed(other)) => one == other,
+                (Call::Await(one), Call::Await(other)) => one == other,
                 _ => false,
             }
     }
@@ -256,7 +277,7 @@ impl Wire {
                 let binds: VarArray = binds.iter().map(Bind::value).collect();
                 method(&target.object()?, name, &binds, *unbinds)
             }
-            Call::Fixed(callable) => callable.clone(),
+            Call::Fixed(lambda) => lambda.callable()?.clone(),
             Call::Await(callable) => {
                 let is_waiting = callable
                     .object()?
@@ -274,7 +295,7 @@ impl Call {
         let (mut binds, mut unbinds) = (Vec::new(), 0);
         if callable.is_custom() {
             if is_fixed(&callable.to_string()) {
-                return Some(Call::Fixed(callable.clone()));
+                return Some(Call::Fixed(Lambda::of(callable)));
             }
             if callable.object()?.is_class("GDScriptFunctionState") {
                 return Some(Call::Await(callable.clone()));
