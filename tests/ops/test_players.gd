@@ -204,3 +204,16 @@ func test_a_player_under_an_autoload_outlasts_the_scene():
 	await physics_frames(5)
 	assert_eq([WSRF.get_player(), WSRF.get_world_id(hero), named("Player")], [hero, "", null])
 	assert_stands(hero, 39)
+
+
+func test_a_player_from_outside_starts_a_world_where_it_arrived():
+	ProjectSettings.set_setting("wsrf/respawn/start_is_checkpoint", true)
+	forest({}, [world("forest")])
+	await open_scene(main(mines({is_respawn_point = false}, [world("mines")])))
+	var cave := await light("Cave")
+	scene().open(FOREST)
+	await frames(2)
+	await ends(WSRF.fast_travel(cave))
+	named("Player").position = point(70, 0.5)
+	await ends(WSRF.respawn())
+	assert_stands(named("Player"), 39)

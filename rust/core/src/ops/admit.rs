@@ -1,8 +1,8 @@
 //! Accepts or refuses a request. A refusal changes nothing.
 
+use super::operation::Operation;
 use super::plan::{self, Step, Trip};
 use super::protocol::Checked;
-use super::run::Operation;
 use super::{
     Cause, Code, Command, Journey, Kind, Machine, Notice, Phase, Presence, Problem, Request,
     SiteRecord, SiteState, Spot, Task, Transition,

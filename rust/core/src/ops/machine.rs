@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use super::operation::{Operation, Wait};
 use super::plan::Step;
 use super::protocol::Checked;
-use super::run::{Operation, Wait};
 use super::{
     Admission, Book, Code, Command, Facts, Kind, Notice, OpId, Problem, Reply, Request, SiteState,
     Task, TaskId, Update,

@@ -7,6 +7,7 @@ mod admit;
 mod book;
 mod journey;
 mod machine;
+mod operation;
 mod outcome;
 mod plan;
 mod protocol;
@@ -20,10 +21,10 @@ pub use journey::{
     Host, Journey, Place, PlayerRecord, Pose, Route, SiteRecord, SiteState, Transition,
 };
 pub use machine::{LONGEST_FRAME, Machine, Timeouts};
+pub use operation::warnings_of;
 pub use outcome::{Code, Kind, OpId, Outcome, Phase, Problem, Status};
 pub use protocol::{
     Admission, Cause, Command, Facts, Notice, Presence, Reply, Request, SaveRoutes, Spot, Task,
     TaskId, Update,
 };
 pub use redirects::Redirects;
-pub use run::warnings_of;

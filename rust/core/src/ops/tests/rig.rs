@@ -322,8 +322,9 @@ impl Rig {
                     .operations
                     .values()
                     .find(|op| op.holds_lock && op.committed);
-                let is_clean =
-                    |op: &&run::Operation| matches!(op.phase, Phase::Validate | Phase::Capture);
+                let is_clean = |op: &&operation::Operation| {
+                    matches!(op.phase, Phase::Validate | Phase::Capture)
+                };
                 assert!(
                     halfway.as_ref().is_none_or(is_clean),
                     "a capture in {halfway:?}"

@@ -70,6 +70,9 @@ pub async fn place_all(
         } else {
             placing::put(player, pose);
         }
+        if ghosts.is_some() {
+            super::note_arrival(index, player, pose);
+        }
         if let Some(site) = site {
             let step = Engine::singleton().get_physics_frames();
             arrivals(|arrivals| arrivals.insert(index, Arrival { site, step }));

@@ -159,6 +159,13 @@ pub fn begin_world() {
     note_starts(roster::current(Vec::new()));
 }
 
+/// A player that comes from outside a level has no start in it but where it is put.
+fn note_arrival(index: u32, player: InstanceId, pose: Pose) {
+    if engine::node(player).and_then(|player| world::world_of(&player)) != world::current_world() {
+        starts(|starts| starts.insert(index, pose));
+    }
+}
+
 pub fn end_frame() {
     arrival::end_frame();
     if settings::start_is_checkpoint() {

@@ -1,0 +1,241 @@
+//! One accepted operation: what it waits for, and how it turns out.
+
+use std::collections::VecDeque;
+
+use super::plan::Step;
+use super::protocol::Checked;
+use super::{
+    Code, Facts, Journey, Kind, OpId, Outcome, Phase, Presence, Problem, Reply, Route, Status,
+    Task, TaskId, Timeouts, Transition,
+};
+use crate::world::{Ledger, Report, ScopedId, WorldId};
+
+#[derive(Clone, Debug)]
+pub struct Operation {
+    pub id: OpId,
+    pub kind: Kind,
+    pub site: Option<ScopedId>,
+    pub player: u32,
+    pub facts: Facts,
+    pub phase: Phase,
+    pub steps: VecDeque<Step>,
+    pub wait: Option<Wait>,
+    pub holds_lock: bool,
+    pub committed: bool,
+    pub timed_out: bool,
+    /// A save that was read, until it is adopted.
+    pub loaded: Option<(Ledger, Journey)>,
+    pub outcome: Option<Outcome>,
+    pub has_ended: bool,
+    /// The seconds spent in `wait`.
+    pub waited: f64,
+    /// Whether a frame has ended since the transition began.
+    pub frame_passed: bool,
+    /// The inner steps that are open, each with the number of warnings before it.
+    pub inner: Vec<(Kind, usize)>,
+    pub warnings: Vec<String>,
+    pub report: Option<Report>,
+    pub problem: Option<Problem>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Wait {
+    Task { id: TaskId, task: Task },
+    Barrier(Transition),
+}
+
+impl Operation {
+    pub fn new(kind: Kind, site: Option<ScopedId>, player: u32, facts: Facts) -> Self {
+        Self {
+            id: 0,
+            kind,
+            site,
+            player,
+            facts,
+            phase: Phase::Validate,
+            steps: VecDeque::new(),
+            wait: None,
+            holds_lock: false,
+            committed: false,
+            timed_out: false,
+            loaded: None,
+            outcome: None,
+            has_ended: false,
+            waited: 0.0,
+            frame_passed: false,
+            inner: Vec::new(),
+            warnings: Vec::new(),
+            report: None,
+            problem: None,
+        }
+    }
+
+    pub fn then(&mut self, steps: impl IntoIterator<Item = Step>) {
+        self.steps.extend(steps);
+    }
+
+    pub fn first(&mut self, steps: Vec<Step>) {
+        (steps.into_iter().rev()).for_each(|step| self.steps.push_front(step));
+    }
+
+    fn task(&self) -> Option<&Task> {
+        match &self.wait {
+            Some(Wait::Task { task, .. }) => Some(task),
+            _ => None,
+        }
+    }
+
+    pub fn is_ending(&self) -> bool {
+        self.problem.is_some() || self.outcome.is_some()
+    }
+
+    pub fn is_writing(&self) -> bool {
+        matches!(self.task(), Some(Task::Write(_)))
+    }
+
+    pub fn is_changing_actors(&self) -> bool {
+        matches!(self.task(), Some(Task::Reset(..) | Task::Restore(..)))
+    }
+
+    pub fn will_capture(&self) -> bool {
+        (self.steps.iter()).any(|step| matches!(step, Step::Do(Task::Write(_))))
+    }
+
+    /// The game-wide world, whose ID is empty, is everywhere.
+    pub fn is_in(&self, world: &WorldId) -> bool {
+        world.is_empty() || self.facts.worlds.contains(world)
+    }
+
+    /// A level may also stand behind a title screen or in another mode's main scene, whose players and
+    /// HUD are not those of the save.
+    pub fn needs_other_host(&self, route: &Route) -> bool {
+        let saved = route.host.as_ref().and_then(|host| host.scene.as_ref());
+        let differs = saved
+            .zip(self.facts.scene.as_ref())
+            .is_some_and(|(saved, now)| {
+                saved.path != now.path && (saved.uid.is_empty() || saved.uid != now.uid)
+            });
+        self.kind == Kind::Load && differs
+    }
+
+    pub fn check_player(&self, least: Presence) -> Checked {
+        match self.facts.player == Presence::Here || self.facts.player == least {
+            true => Ok(()),
+            false => Err(Problem::no_player(self.player.into())),
+        }
+    }
+
+    pub fn open_barrier(&mut self) -> bool {
+        if matches!(self.wait, Some(Wait::Barrier(Transition::Manual))) {
+            self.wait = None;
+            return true;
+        }
+        let is_manual = |step: &Step| matches!(step, Step::Barrier(Transition::Manual));
+        let at = self.steps.iter().position(is_manual);
+        at.and_then(|at| self.steps.remove(at)).is_some()
+    }
+
+    /// Lets a frame pass. Gives the problem once the wait has lasted too long.
+    pub fn age(&mut self, seconds: f64, timeouts: Timeouts) -> Option<Problem> {
+        self.frame_passed = true;
+        if matches!(self.wait, Some(Wait::Barrier(Transition::NextFrame))) {
+            self.wait = None;
+        }
+        let (awaited, limit, setting) = match self.wait.as_ref()? {
+            Wait::Barrier(_) => (
+                "WSRF.continue_transition",
+                timeouts.transition,
+                "transition_",
+            ),
+            Wait::Task { task, .. } if *task == Task::FadeOut => {
+                (task.awaited(), timeouts.transition, "transition_")
+            }
+            Wait::Task { task, .. } => (task.awaited(), timeouts.work, ""),
+        };
+        self.waited += seconds;
+        (self.waited > limit).then(|| {
+            let message = format!(
+                "It waited {limit} s for {awaited}. If that needs longer, raise \
+                 wsrf/operations/{setting}timeout_seconds."
+            );
+            match self.task() {
+                Some(Task::FindSite(_)) => Problem::new(Code::SiteMissing, message),
+                _ => Problem::new(Code::TimedOut, message),
+            }
+        })
+    }
+
+    pub fn take_reply(&mut self, reply: Reply) {
+        match reply {
+            Reply::Done => {}
+            Reply::Warnings(warnings) => self.warnings.extend(warnings),
+            Reply::Facts(facts) => self.facts = facts,
+            Reply::Report(report) => {
+                self.warnings.extend(warnings_of(&report));
+                self.report = Some(report);
+            }
+            Reply::Loaded {
+                ledger,
+                journey,
+                warnings,
+            } => {
+                self.warnings.extend(warnings);
+                self.loaded = Some((ledger, journey));
+            }
+        }
+    }
+
+    pub fn refusal(mut self, problem: Problem) -> Outcome {
+        let status = Status::of_refusal(problem.code);
+        self.problem = Some(problem);
+        let outcome = self.outcome_as(self.kind, 0);
+        Outcome { status, ..outcome }
+    }
+
+    pub fn outcome_as(&self, kind: Kind, earlier_warnings: usize) -> Outcome {
+        let warnings: Vec<_> = self
+            .warnings
+            .iter()
+            .skip(earlier_warnings)
+            .cloned()
+            .collect();
+        let status = match &self.problem {
+            Some(_) if self.timed_out => Status::TimedOut,
+            Some(problem) => Status::of_failure(problem.code, self.phase),
+            None if warnings.is_empty() => Status::Succeeded,
+            None => Status::SucceededWithWarnings,
+        };
+        let Problem { code, message } =
+            (self.problem.clone()).unwrap_or_else(|| Problem::new(Code::Ok, ""));
+        Outcome {
+            id: self.id,
+            kind,
+            status,
+            code,
+            phase: self.phase,
+            message,
+            warnings,
+            site: self.site.clone(),
+            report: self.report.clone(),
+        }
+    }
+
+    /// Whether the game must now find the player a place itself.
+    pub fn is_stranded(&self, outcome: &Outcome) -> bool {
+        let was_under_way = match self.kind {
+            Kind::Respawn | Kind::Travel => true,
+            Kind::Load => self.committed,
+            _ => false,
+        };
+        // A player whose arrival could not be saved stands where it should.
+        let has_arrived = matches!(outcome.phase, Phase::Capture | Phase::Save);
+        was_under_way && !has_arrived && matches!(outcome.status, Status::Failed | Status::TimedOut)
+    }
+}
+
+/// What a report has to say to someone who reads only the result.
+pub fn warnings_of(report: &Report) -> Vec<String> {
+    let failures = (report.failures.iter())
+        .map(|failure| format!("{} was not restored: {}", failure.path, failure.message));
+    report.warnings.iter().cloned().chain(failures).collect()
+}
