@@ -17,27 +17,34 @@ pub fn everything() -> Result<()> {
     engine::run(&engine::Options::default())
 }
 
+/// Runs every check before it fails, so that one run shows all there is to mend.
 pub fn lint() -> Result<()> {
     process::say("Checking the format and the lints");
-    process::run(&mut cargo(&["fmt", "--all", "--check"]))?;
-    for (tool, options) in [("gdformat", &["--check"][..]), ("gdlint", &[])] {
+    let gdtoolkit = |tool: &str, options: &[&str]| {
         let mut command = fetch::gdtoolkit(tool)?;
         process::run(
             command
                 .args(options)
                 .args(GDSCRIPT_FOLDERS)
                 .current_dir(files::repo("")),
-        )?;
-    }
-    process::run(&mut cargo(&[
+        )
+    };
+    let clippy = [
         "clippy",
         "--workspace",
         "--all-targets",
         "--",
         "-D",
         "warnings",
-    ]))?;
-    check_types()
+    ];
+    let outcomes = [
+        process::run(&mut cargo(&["fmt", "--all", "--check"])),
+        gdtoolkit("gdformat", &["--check"]),
+        gdtoolkit("gdlint", &[]),
+        process::run(&mut cargo(&clippy)),
+        check_types(),
+    ];
+    outcomes.into_iter().collect()
 }
 
 /// Has Godot compile the addon and the demo, with untyped declarations as errors.
