@@ -110,7 +110,7 @@ impl Capture<'_> {
         let layout = Layout::of(&object);
         let kind = layout.kind;
         let automatic = match self.reach {
-            Reach::Actor { .. } if kind == Kind::Component => return,
+            Reach::Actor { .. } if self.is_setup(kind) => false,
             Reach::Actor { automatic, .. } => automatic,
             Reach::Blueprint => true,
         };
@@ -127,6 +127,9 @@ impl Capture<'_> {
             }),
         };
         let index = self.add_part(&object, layout, parent, step, role);
+        if self.is_setup(kind) {
+            return;
+        }
         if !self.paths.is_empty() {
             let address = self.snapshot.address(index);
             let path = self.paths.iter().rfind(|path| path.covers_branch(&address));
@@ -140,6 +143,11 @@ impl Capture<'_> {
         for (child, step) in own_children(node, kind, nested_too) {
             self.add_node(&child, index, step, child.get_index());
         }
+    }
+
+    /// WSRF's own nodes hold no state. They are parts only so that references and connections follow.
+    fn is_setup(&self, kind: Kind) -> bool {
+        kind == Kind::Component && matches!(self.reach, Reach::Actor { .. })
     }
 
     /// Reads the values of the parts from `first` on, and of the objects that those turn up.
@@ -184,6 +192,10 @@ impl Capture<'_> {
 
     /// Marks a part's slots, and gives those that a path names.
     fn mark(&mut self, index: usize, layout: &Layout) -> Vec<usize> {
+        if self.is_setup(layout.kind) {
+            self.ignore(index, |_| true);
+            return Vec::new();
+        }
         let is_node = self.snapshot.parts[index].is_node();
         let left_out = |source| match self.reach {
             Reach::Actor {
