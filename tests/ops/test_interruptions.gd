@@ -14,6 +14,8 @@ var _cave := ""
 var _ends := {}
 var _failures := {}
 var _stalls := false
+## Kept in the cache, since each of some hundred cases opens them.
+var _scenes := []
 
 
 func before_each():
@@ -21,7 +23,7 @@ func before_each():
 	var values := {rest_on_first_activation = true, save_on_respawn = true}
 	mines({save_on_respawn = true}, [player()])
 	forest(values, [player()])
-	title()
+	_scenes = [MINES, FOREST, title()].map(func(path): return load(path))
 	ProjectSettings.set_setting("wsrf/save/mode", WSRF.SAVE_PROJECT)
 	for declared in ClassDB.class_get_signal_list("WSRF", true):
 		WSRF.connect(declared.name, func(_a = 0, _b = 0, _c = 0): _moment())
