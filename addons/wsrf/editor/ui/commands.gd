@@ -54,7 +54,7 @@ func fill(menu: PopupMenu, nodes: Array[Node]) -> PopupMenu:
 			menu.add_separator("", 99)
 		menu.add_icon_item(icon_of(id), LABELS[id], id)
 		menu.set_item_disabled(-1, id != Id.CHECK and _subjects(id, nodes).is_empty())
-	for connection in menu.id_pressed.get_connections():
+	for connection: Dictionary in menu.id_pressed.get_connections():
 		menu.id_pressed.disconnect(connection.callable)
 	menu.id_pressed.connect(run.bind(nodes), CONNECT_DEFERRED)
 	return menu

@@ -72,8 +72,8 @@ func _show_options() -> void:
 	if are_alike and Proposals.is_one_shot(chosen()):
 		_offer_ending(actor)
 	elif are_alike and chosen() == StateComponent.PRESET_PLAYER:
-		var kept := _proposed(actor, "persistent_properties")
-		var calls := _proposed(actor, "after_restore")
+		var kept: PackedStringArray = _proposed(actor, "persistent_properties")
+		var calls: PackedStringArray = _proposed(actor, "after_restore")
 		_offer_ticks(
 			"Keeps Through a Death", "persistent_properties", Proposals.keepable(actor), kept
 		)
