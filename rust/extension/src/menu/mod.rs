@@ -11,7 +11,7 @@ mod tags;
 
 use godot::prelude::*;
 
-pub use presentation::{present_activation, present_discovery};
+pub use presentation::{Presentation, present_activation, present_discovery};
 pub use presenter::{fade_in, fade_out};
 pub use session::open;
 

@@ -4,6 +4,7 @@ use godot::prelude::*;
 use wsrf_core::world::reason;
 
 use super::{ResultObject, Ticket, bridge};
+use crate::menu::Presentation;
 use crate::world::{ReportObject, RequestObject};
 
 /// The bonfire loop: resets, rest sites, respawning, fast travel and saves.
@@ -84,10 +85,9 @@ impl Wsrf {
     /// A player's current site or checkpoint has changed to this site.
     #[signal]
     fn site_became_current(site_id: GString, player_index: i64);
-    /// A site's first activation wants its effect, animation and sequence played. The argument is a
-    /// [WSRFPresentation].
+    /// A site's first activation wants its effect, animation and sequence played.
     #[signal]
-    fn activation_presentation_requested(presentation: Gd<RefCounted>);
+    fn activation_presentation_requested(presentation: Gd<Presentation>);
     /// A rest has reached its transition: the moment to fade out.
     #[signal]
     fn rest_started(ticket: Gd<Ticket>);
