@@ -1,6 +1,8 @@
 //! The ledger against a model that has no records, no log and no file: it keeps every actor in
 //! memory and resets it at once, loaded or not.
 
+#![allow(clippy::unwrap_used, clippy::panic)]
+
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
