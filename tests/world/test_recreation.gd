@@ -53,59 +53,47 @@ func test_all_is_set_before_ready():
 
 func test_an_inherited_scene_with_editable_children_in_a_room():
 	var base := scene(actor("Enemy", ENEMY, {}, [make("Sprite2D", "Body")]))
-	var inherited := """
-		[gd_scene format=3]
-		[ext_resource type="PackedScene" path="%s" id="1"]
-		[node name="%s" %s]
-		%s
-	"""
-	var write := func(values):
-		return write_file(
-			"res://made/" + unique(".tscn"), (inherited % values).dedent().replace("\t", "")
-		)
-	var knight: String = (
-		write
-		. call(
-			[
-				base,
-				"Knight",
-				'instance=ExtResource("1")',
-				'max_health = 5\n[node name="Body" parent="."]\nflip_h = true\n[node name="Shield" type="Node2D" parent="."]'
-			]
-		)
+	var knight := _scene_on(
+		base,
+		"""
+		[node name="Knight" instance=ExtResource("1")]
+		max_health = 5
+		[node name="Body" parent="."]
+		flip_h = true
+		[node name="Shield" type="Node2D" parent="."]
+		"""
 	)
-	var room: String = (
-		write
-		. call(
-			[
-				knight,
-				"Room",
-				'type="Node2D"',
-				'[node name="Knight" parent="." instance=ExtResource("1")]\nrotation = 1.0\n[node name="Body" parent="Knight"]\nflip_v = true\n[editable path="Knight"]'
-			]
-		)
+	var room := _scene_on(
+		knight,
+		"""
+		[node name="Room" type="Node2D"]
+		[node name="Knight" parent="." instance=ExtResource("1")]
+		rotation = 1.0
+		[node name="Body" parent="Knight"]
+		flip_v = true
+		[editable path="Knight"]
+		"""
 	)
-	var crypt: String = write.call(
-		[
-			room,
-			"Crypt",
-			'instance=ExtResource("1")',
-			'[node name="Shield" parent="Knight"]\nz_index = 4'
-		]
+	var crypt := _scene_on(
+		room,
+		"""
+		[node name="Crypt" instance=ExtResource("1")]
+		[node name="Shield" parent="Knight"]
+		z_index = 4
+		"""
 	)
-	await open_scene(
-		(
-			write
-			. call(
-				[
-					crypt,
-					"Level",
-					'type="Node2D"',
-					'[node name="Crypt" parent="." instance=ExtResource("1")]\n[node name="Knight" parent="Crypt"]\nmax_health = 8\n[node name="Torch" type="Node2D" parent="Crypt/Knight/Body"]\n[editable path="Crypt"]'
-				]
-			)
-		)
+	var castle := _scene_on(
+		crypt,
+		"""
+		[node name="Level" type="Node2D"]
+		[node name="Crypt" parent="." instance=ExtResource("1")]
+		[node name="Knight" parent="Crypt"]
+		max_health = 8
+		[node name="Torch" type="Node2D" parent="Crypt/Knight/Body"]
+		[editable path="Crypt"]
+		"""
 	)
+	await open_scene(castle)
 	var describe := func():
 		var one := here("Crypt/Knight")
 		var body := one.get_node("Body")
@@ -301,3 +289,9 @@ func test_a_spawned_actor_can_be_restored():
 	assert_eq(here("Summon").position.x, 8.0)
 	await leave_and_return()
 	assert_eq(names(here()), [])
+
+
+## Only the editor can make an inherited scene, so it is written as text.
+func _scene_on(other: String, nodes: String) -> String:
+	var header := '[gd_scene format=3]\n[ext_resource type="PackedScene" path="%s" id="1"]' % other
+	return write_file("res://made/" + unique(".tscn"), header + nodes.dedent())

@@ -39,7 +39,7 @@ pub fn entered(component: &Gd<StateComponent>) {
             reentered(&actor)
         }
         known => {
-            known.inspect(|actor| departure::retire(actor));
+            known.inspect(departure::retire);
             register(component);
         }
     }
