@@ -34,6 +34,13 @@ func test_a_boss_that_frees_itself_only_at_the_start_needs_an_ending():
 	assert_eq(component.consumed_when, "hp <= 0")
 
 
+func test_a_boss_ends_with_its_health_and_not_with_its_loot():
+	var source = "extends Node2D\nsignal drop_collected"
+	var dropper = make("Node2D", "Dropper", [], {script = script("dropper", source)})
+	var component = await _add_state(WIZARD, "Node2D", StateComponent.PRESET_BOSS, [dropper])
+	assert_eq(component.consumed_when, "hp <= 0")
+
+
 func test_a_player_keeps_what_it_earns_and_tells_only_the_hud():
 	var component = await _add_state(COLLECTOR, "CharacterBody2D", StateComponent.PRESET_PLAYER)
 	assert_eq(Array(component.persistent_properties), ["coins", "attack", "arrow_count"])
@@ -47,6 +54,6 @@ func test_a_unique_pickup_needs_no_ending():
 	assert_eq(findings.map(func(finding): return finding.code), [])
 
 
-func _add_state(source, type, preset):
-	var root = await edit("actor", make(type, "Actor", [], {script = script("actor", source)}))
+func _add_state(source, type, preset, parts := []):
+	var root = await edit("actor", make(type, "Actor", parts, {script = script("actor", source)}))
 	return WSRFEditor.add_state([root], preset)[0]

@@ -10,6 +10,8 @@ const ENDED := (
 )
 ## `damage_taken` is no end.
 const HURT := "damage|hit|hurt"
+## Nor is a `drop_collected` of a part, where the actor has a better one.
+const LOOT := "(?i)drop|loot|reward|item"
 const HEALTH := "^_?(current_|cur_)?(health|hp|hit_?points|life)$"
 const WEALTH := (
 	"(^|_)(coins?|gold|money|cash|currency|score|points|souls|gems?|stars|keys?|xp|exp|experience"
@@ -61,10 +63,13 @@ static func ends_itself(actor: Node) -> bool:
 static func endings(actor: Node) -> PackedStringArray:
 	var signals: PackedStringArray = []
 	var tests: PackedStringArray = []
+	var about_loot: PackedStringArray = []
 	for part in Nodes.parts_of(actor):
 		for declared in Nodes.signals_of(part):
 			if _matches(ENDED, declared.name) and not _matches(HURT, declared.name):
-				signals.append(Nodes.member_path(actor, part, declared.name))
+				var is_loot := part != actor and _matches(LOOT, part.name + declared.name)
+				var list := about_loot if is_loot else signals
+				list.append(Nodes.member_path(actor, part, declared.name))
 		for variable in Nodes.variables_of(part):
 			var value := _expression(actor, part, variable.name)
 			var is_flag: bool = variable.type in [TYPE_BOOL, TYPE_NIL]
@@ -76,7 +81,7 @@ static func endings(actor: Node) -> PackedStringArray:
 				tests.append(value + " <= 0")
 	if _matches("(?m)(^|:)\\s+(self\\.)?(hide\\(\\)|visible = false)", Nodes.source_of(actor)):
 		tests.append("not visible")
-	return signals + tests
+	return signals + tests + about_loot
 
 
 ## The paths of the script variables that could be kept through a death: all but nodes and assets.
