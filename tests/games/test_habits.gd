@@ -35,6 +35,20 @@ func test_a_player_that_its_death_hid_respawns_visible_and_awake():
 	assert_eq([player.visible, player.process_mode], [true, PROCESS_MODE_INHERIT])
 
 
+func test_a_players_camera_keeps_the_limits_that_the_level_gave_it():
+	var player = hero()
+	var camera = make("Camera2D", "Camera")
+	player.add_child(camera)
+	add_global(make("Node", "PlayerManager", [player]))
+	await open_scene(level("Yard", [site()]))
+	camera.limit_left = 16
+	await succeed(WSRF.activate_site(scene.get_node("Site")))
+	for request in [WSRF.respawn, WSRF.quick_load]:
+		camera.offset = Vector2(3, 3)
+		await succeed(request.call())
+		assert_eq([camera.limit_left, camera.offset], [16, Vector2.ZERO])
+
+
 func test_a_load_returns_to_the_main_scene_of_the_save_though_another_holds_the_level():
 	var yard = level("Yard", [make("WSRFWorld", "World"), site()])
 	var score = make("Label", "Score", [state(StateComponent.PRESET_PERMANENT_SHORTCUT)])

@@ -154,6 +154,10 @@ impl Snapshot {
             if how.is_player && index == 0 && (slot.moves() || switches_off(slot, &value)) {
                 continue;
             }
+            // The level sets these, and it may be another level than that of the baseline.
+            if how.is_player && slot.label.starts_with("limit_") && object.is_class("Camera2D") {
+                continue;
+            }
             slot.set(&mut object, &value);
             written.ran_scripts |= matches!(slot.source, Source::Variable | Source::Computed);
             written.moved |= is_motion(slot);
