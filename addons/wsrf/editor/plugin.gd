@@ -57,8 +57,10 @@ func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
 		if event.pressed:
 			_pressed_at = event.position
 			# With a modifier or another button, it lists nodes or cancels a drag.
+			# On X11 the mask is that of now, so after a quick click it lacks this very button.
 			var is_plain: bool = (
-				event.get_modifiers_mask() == 0 and event.button_mask == MOUSE_BUTTON_MASK_RIGHT
+				event.get_modifiers_mask() == 0
+				and event.button_mask & ~MOUSE_BUTTON_MASK_RIGHT == 0
 			)
 			_dragged = 0.0 if is_plain else INF
 		elif _dragged < CLICK_SLACK:

@@ -55,7 +55,7 @@ func _parse_group(object: Object, group: String) -> void:
 		var switch := CheckButton.new()
 		switch.name = "Override" + group
 		switch.button_pressed = object.local_overrides & flag
-		switch.text = "Overridden Here" if switch.button_pressed else "Inherited from the Profile"
+		switch.text = "Override the Profile"
 		switch.tooltip_text = "Switch on to give this site values of its own for this group."
 		switch.toggled.connect(_override.bind(object, flag))
 		add_custom_control(switch)
