@@ -88,9 +88,14 @@ func _tweak(actor: Node) -> void:
 	owned = owned.filter(func(value): return value is Resource and value.resource_local_to_scene)
 	object = _pick(owned + [object])
 	var property = _pick(_stored(object).filter(func(each): return _other(object, each) != null))
-	if property:
+	if property and not (property.name == "top_level" and _is_tab(object)):
 		_tell(property.name)
 		object.set(property.name, _other(object, property))
+
+
+## The engine can't list the properties of a TabContainer that has lost a tab in such ways.
+func _is_tab(node: Node) -> bool:
+	return node.get_parent() is TabContainer
 
 
 func _stored(object: Object) -> Array:
@@ -166,7 +171,7 @@ func _carry(actor: Node) -> void:
 
 func _lose(actor: Node) -> void:
 	var node = _pick(_parts(actor).slice(1))
-	if node:
+	if node and not _is_tab(node):
 		_tell(node.name)
 		node.free()
 

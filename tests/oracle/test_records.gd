@@ -17,6 +17,7 @@ const NOT_RECORDED := [
 	"*/Coin/Player*.position",
 	"*/Prize/Player*.position",
 	"*/Scan<Timer>.time_left",
+	"*Particles*>.seed",
 	# Tweens.
 	"*/Gem<Node2D>.bob.*",
 	"*/Lift<AnimatableBody3D>.ride*",

@@ -84,7 +84,7 @@ func test_only_if_freed():
 			set_mode(actor, StateComponent.RECREATE_ONLY_IF_FREED)
 	await play_and_reset(prepare)
 	for report in reports:
-		assert_eq(report.recreated, report.dead, "only the dead")
+		assert_eq(report.recreated, report.dead, "only the dead: " + report.story)
 	assert_true(reports.any(func(report): return report.recreated > 0))
 
 
@@ -108,10 +108,12 @@ func play_and_reset(prepare: Callable) -> void:
 		var mischief := Mischief.new(level, number)
 		for _round in 2:
 			await mischief.play(25)
+			await settled()
 			mischief.maim()
 			var living := Mischief.actors_of(level).filter(is_staying).size()
 			var report = await reset()
 			report.dead = count - living
+			report.story = ", ".join(mischief.story)
 			assert_eq(report.restored + report.recreated, count)
 			var note := "seed %d: %s" % [number, ", ".join(mischief.story)]
 			assert_alike(fresh[0], NOT_RESTORED + Portrait.TREE_PROGRESS, note)

@@ -1,7 +1,7 @@
 //! The ledger against a model that has no records, no log and no file: it keeps every actor in
 //! memory and resets it at once, loaded or not.
 
-#![allow(clippy::unwrap_used, clippy::panic)]
+#![cfg(test)]
 
 use proptest::prelude::*;
 use proptest::sample::select;

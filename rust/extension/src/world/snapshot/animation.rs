@@ -51,11 +51,7 @@ pub static PLAYER: Live = Live {
         // Seeking comes before playing, which would set off the keys at the start once more.
         player.set("assigned_animation", &name.to_variant());
         if position > 0.0 {
-            player
-                .seek_ex(position)
-                .update(true)
-                .update_only(true)
-                .done();
+            player.seek(position);
         }
         if speed == 0.0 {
             return;

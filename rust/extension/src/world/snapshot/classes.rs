@@ -85,6 +85,8 @@ pub enum Kind {
     CharacterBody,
     /// A ray or a shape that is cast in every physics step.
     Cast,
+    /// Remembers the node that it moves, which may have been remade.
+    Remote,
     /// Makes and frees its scene tiles by itself.
     TileMap,
     /// Places the controls under it.
@@ -98,7 +100,7 @@ pub enum Kind {
 
 impl Kind {
     pub fn of(object: &Gd<Object>) -> Kind {
-        let kinds: [(Kind, &[&str]); 13] = [
+        let kinds: [(Kind, &[&str]); 14] = [
             (Kind::Area, &["Area2D", "Area3D"]),
             (Kind::AnimationPlayer, &["AnimationPlayer"]),
             (Kind::AnimationTree, &["AnimationTree"]),
@@ -125,6 +127,7 @@ impl Kind {
                 Kind::Cast,
                 &["RayCast2D", "RayCast3D", "ShapeCast2D", "ShapeCast3D"],
             ),
+            (Kind::Remote, &["RemoteTransform2D", "RemoteTransform3D"]),
             (Kind::TileMap, &["TileMap", "TileMapLayer"]),
             (Kind::Container, &["Container"]),
             (
@@ -312,6 +315,7 @@ pub fn rewind(kind: Kind, object: &mut Gd<Object>) {
             object.set("enabled", &false.to_variant());
             object.set("enabled", &enabled);
         }
+        Kind::Remote => _ = object.call("force_update_cache", &[]),
         Kind::CharacterBody => forget_contacts(object),
         Kind::Particles => object.clone().set("amount", &object.get("amount")),
         _ => {}

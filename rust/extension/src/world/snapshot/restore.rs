@@ -103,6 +103,10 @@ impl Snapshot {
                 break;
             }
         }
+        // Last, since a setter may use a node that was lost only after it ran.
+        for index in &how.overlay.lost {
+            self.parts[*index].node().inspect(removal::remove_quietly);
+        }
         if written.moved
             && let Some(actor) = self.parts[0].node()
         {
@@ -123,9 +127,6 @@ impl Snapshot {
             } else {
                 wire.disconnect()
             }
-        }
-        for index in &overlay.lost {
-            self.parts[*index].node().inspect(removal::remove_quietly);
         }
     }
 
