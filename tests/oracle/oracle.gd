@@ -56,5 +56,5 @@ func settled() -> void:
 
 
 func assert_alike(expected: Portrait, excused: Array, note: String) -> bool:
-	var lines := Portrait.new(level).differences(expected, excused)
+	var lines := Portrait.new(level).differences(expected, excused + Portrait.HIDDEN_LAYOUT)
 	return assert_true(lines.is_empty(), "%s\n%s" % [note, "\n".join(lines)])

@@ -42,6 +42,13 @@ const TREE_PROGRESS := [
 	"*<AnimationTree>.parameters/*_remaining",
 ]
 
+## The controls that start out hidden in a container, which lays them out only once they are shown.
+const HIDDEN_LAYOUT := [
+	"*/Tabs/Two<Control>.*position",
+	"*/Tabs/Two<Control>.size",
+	"*/Box/Status<Label>.size",
+]
+
 var values := {}
 
 var _level: Node

@@ -11,8 +11,6 @@ const NOT_RESTORED := [
 	"*<AnimationTree>.parameters/*current_position",
 	"*<AnimationTree>.parameters/*current_delta",
 	"*<AnimationTree>.parameters/*prev_xfading",
-	"Panel/Rows/Tabs/Two<Control>.*position",
-	"Panel/Rows/Tabs/Two<Control>.size",
 ]
 
 var reports := []
