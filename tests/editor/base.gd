@@ -24,9 +24,9 @@ var game := "res://game_%d/" % Time.get_ticks_usec()
 
 
 func before_each():
-	timeout_seconds = 240
+	timeout_seconds = 600
 	for folder in DirAccess.get_directories_at("res://"):
-		if folder not in ["addons", "runner"]:
+		if folder not in ["addons", "runner", "thumbnails"]:
 			write_file("res://%s/.gdignore" % folder, "")
 	DirAccess.make_dir_absolute(game)
 

@@ -98,3 +98,4 @@ func _confirm() -> void:
 	if sites.size() == 1:
 		EditorInterface.get_selection().clear()
 		EditorInterface.get_selection().add_node(sites[0])
+		EditorInterface.edit_node(sites[0])
