@@ -81,15 +81,7 @@ impl Actor {
             .outlook(first)
             .encode(differences.iter().filter(|difference| !difference.kept));
         let unresolved = self.state().peek(|rare| rare.unresolved.clone());
-        for entry in unresolved
-            .into_iter()
-            .filter(|entry| first.still_holds(entry))
-        {
-            changes
-                .entry(entry.address)
-                .or_default()
-                .insert(entry.label, entry.value);
-        }
+        add_unresolved(&mut changes, first, unresolved);
         changes
     }
 
@@ -287,21 +279,26 @@ impl Actor {
         let unresolved = self
             .state()
             .peek(|rare| std::mem::take(&mut rare.unresolved));
-        for entry in unresolved
-            .into_iter()
-            .filter(|entry| first.still_holds(entry))
-        {
-            changes
-                .entry(entry.address)
-                .or_default()
-                .insert(entry.label, entry.value);
-        }
+        add_unresolved(&mut changes, &first, unresolved);
         self.write(
             &[&changes],
             Extent::Overlay,
             &mut Tweens::default(),
             &mut Trouble::default(),
         );
+    }
+}
+
+/// Adds the entries whose value the game has left as it was written.
+fn add_unresolved(changes: &mut Changes, first: &Snapshot, unresolved: Vec<Unresolved>) {
+    for entry in unresolved
+        .into_iter()
+        .filter(|entry| first.still_holds(entry))
+    {
+        changes
+            .entry(entry.address)
+            .or_default()
+            .insert(entry.label, entry.value);
     }
 }
 
