@@ -167,3 +167,12 @@ func test_a_scene_change_from_a_resets_signal_harms_nothing():
 	await frames(2)
 	await open_scene(path)
 	assert_eq(names(here()), ["A", "B", "C"])
+
+
+func test_a_carried_key_gets_its_name_back_in_a_new_pot():
+	await play([actor("Pot", PROP, {}, [actor("Key", PROP)]), make("Node2D", "Hand")])
+	var key := here("Pot/Key")
+	key.reparent(here("Hand"))
+	await kill("Pot")
+	await rest()
+	assert_eq([names(here("Pot")), here("Pot/Key")], [["Key", "State"], key])

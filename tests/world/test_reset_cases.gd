@@ -67,8 +67,11 @@ func test_a_pending_await_does_not_free_the_brick():
 	var source := """
 		func smash():
 			hide()
-			await get_tree().create_timer(1).timeout
+			await _a_second()
 			queue_free()
+		# Godot leaks what is on the stack of a function whose node is freed while it awaits.
+		func _a_second() -> Signal:
+			return get_tree().create_timer(1).timeout
 	"""
 	await play([actor("Brick", PROP, {script = source})])
 	here("Brick").smash()

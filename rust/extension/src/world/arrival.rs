@@ -198,7 +198,10 @@ fn admit(actor: &Rc<Actor>) -> bool {
     match (node, actor.life.get()) {
         (Some(_), Life::Arriving) => return true,
         // A re-created actor has made again what outlived it.
-        (Some(node), Life::Contending) if rebuild::is_under_way() => removal::remove_quietly(&node),
+        (Some(node), Life::Contending) if rebuild::is_under_way() => {
+            removal::remove_quietly(&node);
+            registry::find(&actor.id).inspect(|original| take_back_seat(original));
+        }
         (Some(_), Life::Contending) => engine::error(format!(
             "{} has the same ID as {} ({}), so WSRF ignores it. Give it another stable_id, call WSRF.assign_id \
              before adding it, or set its origin to Runtime if it is spawned.",
@@ -213,6 +216,17 @@ fn admit(actor: &Rc<Actor>) -> bool {
     }
     departure::retire(actor);
     false
+}
+
+/// An actor that went home while its double stood there has yet to get its name and place.
+fn take_back_seat(actor: &Actor) {
+    let home = actor.state().home.clone();
+    if let Some(mut node) = actor
+        .node()
+        .filter(|node| node.get_parent() == home.parent.node())
+    {
+        rebuild::take_seat(&mut node, &home, 0);
+    }
 }
 
 /// Completes what is known of its home, now that the nodes around it are there.

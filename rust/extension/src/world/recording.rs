@@ -9,7 +9,7 @@ use super::references::Outlook;
 use super::registry::registry;
 use super::setup::{self, Settings};
 use super::snapshot::{
-    Difference, Extent, Overlay, Restore, Shared, Snapshot, is_made_up, move_under,
+    Difference, Extent, Overlay, Restore, Shared, Snapshot, Unresolved, is_made_up, move_under,
 };
 use super::tweens::Tweens;
 use super::{consumption, rebuild, spawned};
