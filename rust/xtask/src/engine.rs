@@ -194,6 +194,12 @@ impl Job {
         if self.editor && self.display {
             // On a display, the first scan draws a frame for each script, in software.
             addon::import(godot, &project, &folder)?;
+            let mut command = godot.isolated(&project, &home);
+            godot::run_cleanly(command.args([
+                "--headless",
+                "--script",
+                "res://tools/empty_doc_cache.gd",
+            ]))?;
         }
 
         let mut command = godot.isolated(&project, &home);
