@@ -302,7 +302,8 @@ pub fn rewind(kind: Kind, object: &mut Gd<Object>) {
     match kind {
         // A fresh area has seen nobody: it must report those inside again, and none as leaving.
         Kind::Area if is_on(object, "monitoring") && sees_someone(object) => {
-            toggle_quietly(object, "monitoring")
+            reenter_space(object);
+            toggle_quietly(object, "monitoring");
         }
         Kind::AnimationTree => {
             super::animation::restart_machines(object);
@@ -319,6 +320,17 @@ pub fn rewind(kind: Kind, object: &mut Gd<Object>) {
         Kind::CharacterBody => forget_contacts(object),
         Kind::Particles => object.clone().set("amount", &object.get("amount")),
         _ => {}
+    }
+}
+
+/// Jolt keeps an area's overlaps until it leaves its space, and never reports them a second time.
+fn reenter_space(area: &Gd<Object>) {
+    use godot::classes::{Area3D, PhysicsServer3D};
+    if let Ok(area) = area.clone().try_cast::<Area3D>() {
+        let mut server = PhysicsServer3D::singleton();
+        let space = server.area_get_space(area.get_rid());
+        server.area_set_space(area.get_rid(), Rid::Invalid);
+        server.area_set_space(area.get_rid(), space);
     }
 }
 
