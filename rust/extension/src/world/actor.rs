@@ -54,8 +54,9 @@ pub struct Home {
     pub scope: Scope,
     /// The nearest actor above it.
     pub above: Option<ScopedId>,
-    /// The name of its component, and whether that is an internal node.
-    pub component: (StringName, bool),
+    pub component_name: StringName,
+    /// WSRF added its component, out of the game's sight.
+    pub is_adopted: bool,
 }
 
 pub struct State {

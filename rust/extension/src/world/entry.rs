@@ -114,7 +114,8 @@ fn register(component: &Gd<StateComponent>) {
         source: rebuild::source_of(&node),
         scope,
         above: None,
-        component: (component.get_name(), component.bind().is_internal),
+        component_name: component.get_name(),
+        is_adopted: component.bind().is_internal,
     };
     let setup = Setup::shared(settings, inherited_regions(&node), identity.spawned);
     let actor = Actor::new(

@@ -149,7 +149,7 @@ pub fn watch_player(node: &Gd<Node>, index: u32) {
         || !node.is_inside_tree()
         || holder
             .as_ref()
-            .is_some_and(|holder| !holder.state().home.component.1 && !entry::has_left(holder))
+            .is_some_and(|holder| !holder.state().home.is_adopted && !entry::has_left(holder))
     {
         return;
     }

@@ -22,7 +22,7 @@ impl Wsrf {
     fn get_actors(&self, #[opt(default = "*")] region: GString) -> Array<Gd<Node>> {
         let mut actors = registry(|registry| registry.in_region(&Tag::new(&region.to_string())));
         // A player with no component of its own is only watched.
-        actors.retain(|actor| actor.player.is_none() || !actor.state().home.component.1);
+        actors.retain(|actor| actor.player.is_none() || !actor.state().home.is_adopted);
         actors.sort_by(|one, other| one.id.cmp(&other.id));
         actors
             .iter()

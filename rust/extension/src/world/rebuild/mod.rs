@@ -188,7 +188,8 @@ pub fn ensure_component(node: &Gd<Node>, like: Option<&Actor>) {
     }
     let mut component = StateComponent::new_alloc();
     let (name, is_internal) = like.map_or(("StateComponent".into(), false), |actor| {
-        actor.state().home.component.clone()
+        let home = &actor.state().home;
+        (home.component_name.clone(), home.is_adopted)
     });
     if let Some(actor) = like {
         component

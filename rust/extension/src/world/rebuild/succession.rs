@@ -56,7 +56,7 @@ pub fn link(
     let pairs = dead
         .first_baseline()
         .map(|first| first.counterparts_under(node));
-    let component = node.get_node_or_null(&engine::path_of(&dead.state().home.component.0));
+    let component = node.get_node_or_null(&engine::path_of(&dead.state().home.component_name));
     for (old, new) in pairs
         .into_iter()
         .flatten()
