@@ -2,7 +2,24 @@
 
 use godot::classes::{ResourceLoader, ResourceUid};
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use wsrf_core::world::FileRef;
+
+use crate::state::shared;
+
+shared! {
+    /// Finding a file's UID reads the file, and the nodes of a level come from the same few.
+    fn scenes() -> FxHashMap<GString, FileRef>
+}
+
+/// The scene of which `node` is the root.
+pub fn scene_of(node: &Gd<Node>) -> Option<FileRef> {
+    let path = Some(node.get_scene_file_path()).filter(|path| !path.is_empty())?;
+    Some(scenes(|scenes| {
+        let scene = scenes.entry(path);
+        (scene.or_insert_with_key(|path| file_ref(&path.to_string()))).clone()
+    }))
+}
 
 /// `path` is a `res://` or `uid://` path, with `::id` after it for a resource inside the file.
 pub fn file_ref(path: &str) -> FileRef {
@@ -21,7 +38,10 @@ pub fn file_ref(path: &str) -> FileRef {
 
 /// The most lasting name of a file: its UID, or its path where it has none.
 pub fn lasting_name(path: &str) -> String {
-    let file = file_ref(path);
+    lasting_name_of(file_ref(path))
+}
+
+pub fn lasting_name_of(file: FileRef) -> String {
     if file.uid.is_empty() {
         file.path
     } else {

@@ -49,6 +49,16 @@ settings! {
     thumbnail_directory: GString = "res://thumbnails".into(), "wsrf/thumbnails/directory", DIR "";
 }
 
+/// The node's groups that are the player group, in any letter case.
+pub fn player_groups_of(node: &Gd<Node>) -> Vec<StringName> {
+    let groups = node.get_groups();
+    groups.iter_shared().filter(is_player_group).collect()
+}
+
+pub fn is_player_group(name: &StringName) -> bool {
+    player_group().nocasecmp_to(&GString::from(name)).is_eq()
+}
+
 fn read<T: FromGodot + ToGodot>(name: &str, default: impl Fn() -> T) -> T {
     let settings = ProjectSettings::singleton();
     if !settings.has_setting(name) {

@@ -211,7 +211,9 @@ pub fn facts(site: Option<&ScopedId>, player: u32) -> Facts {
     Facts {
         player: presence,
         worlds: worlds::loaded().map(|world| world.id).collect(),
-        scene: worlds::current_scene().as_ref().and_then(worlds::scene_of),
+        scene: worlds::current_scene()
+            .as_ref()
+            .and_then(crate::files::scene_of),
         site_destroyed: site.is_some_and(world::is_destroyed),
         start: players::start(player).filter(|_| settings::start_is_checkpoint()),
         resume_in_place: settings::resume_in_place(),

@@ -32,7 +32,6 @@ struct Scopes {
     /// The scopes of nodes that code added, which depend on when that was.
     settled: FxHashMap<InstanceId, Scope>,
     prune_at: usize,
-    scene_names: FxHashMap<GString, String>,
 }
 
 shared!(fn scopes() -> Scopes);
@@ -227,15 +226,7 @@ impl Keys<'_> {
 }
 
 fn scene_name(node: &Gd<Node>) -> String {
-    let path = node.get_scene_file_path();
-    if path.is_empty() {
-        return String::new();
-    }
-    scopes(|scopes| {
-        (scopes.scene_names.entry(path.clone()))
-            .or_insert_with(|| files::lasting_name(&path.to_string()))
-            .clone()
-    })
+    files::scene_of(node).map_or_else(String::new, files::lasting_name_of)
 }
 
 fn join(scope: &str, key: &str) -> Rc<str> {

@@ -83,19 +83,9 @@ fn is_guest(node: &Gd<Node>) -> bool {
             actor.player.is_some() || actor.setup().policy.spawned || home != node.get_parent()
         }
         None => {
-            is_in_player_group(node)
+            !settings::player_groups_of(node).is_empty()
                 || (identity::has_assigned_id(node) && node.get_owner().is_none())
         }
-    }
-}
-
-fn is_in_player_group(node: &Gd<Node>) -> bool {
-    let groups = node.get_groups();
-    !groups.is_empty() && {
-        let wanted = settings::player_group().to_lower();
-        groups
-            .iter_shared()
-            .any(|group| GString::from(&group).to_lower() == wanted)
     }
 }
 

@@ -144,7 +144,7 @@ pub fn note_places() {
             world: world.id.clone(),
             pose,
         };
-        let (route, scene) = (worlds::route_to(&world), worlds::scene_of(&player));
+        let (route, scene) = (worlds::route_to(&world), files::scene_of(&player));
         machine(|machine| machine.book.note_player(index, place, route, scene));
     }
 }

@@ -6,8 +6,6 @@ mod ground;
 mod loading;
 mod succession;
 
-use std::collections::BTreeMap;
-
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use wsrf_core::ops::{Host, Redirects, Route};
@@ -22,11 +20,6 @@ pub use change::{Fetched, enter, fetch};
 pub use ground::{Ground, await_ground, find_site, prepare};
 
 shared!(fn last_world() -> Option<(InstanceId, WorldId)>);
-
-shared! {
-    /// Finding a file's UID reads the file, and every site of a level asks for the same few.
-    fn scene_files() -> BTreeMap<String, FileRef>
-}
 
 pub fn start() {
     // The first level has a physics step before its first frame ends.
@@ -102,7 +95,7 @@ fn host_of(level: &Gd<Node>) -> Option<Host> {
     let main = main.filter(|main| main.is_ancestor_of(level));
     let top = main.clone().or_else(engine::root)?;
     Some(Host {
-        scene: main.as_ref().and_then(scene_of),
+        scene: main.as_ref().and_then(files::scene_of),
         parent: top.get_path_to(&level.get_parent()?).to_string(),
     })
 }
@@ -123,18 +116,10 @@ pub fn address(actor: &Gd<Node>, world: Option<&World>) -> (String, Option<FileR
         .filter(|node| !node.get_scene_file_path().is_empty())
         .collect();
     let room = (rooms.iter().find(|room| room.get_owner().is_none())).or(rooms.last());
-    (top.get_path_to(actor).to_string(), room.and_then(scene_of))
-}
-
-/// The scene of which `node` is the root.
-pub fn scene_of(node: &Gd<Node>) -> Option<FileRef> {
-    let path = Some(node.get_scene_file_path().to_string()).filter(|path| !path.is_empty())?;
-    Some(scene_files(|files| {
-        files
-            .entry(path)
-            .or_insert_with_key(|path| files::file_ref(path))
-            .clone()
-    }))
+    (
+        top.get_path_to(actor).to_string(),
+        room.and_then(files::scene_of),
+    )
 }
 
 pub fn current_scene() -> Option<Gd<Node>> {
