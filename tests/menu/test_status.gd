@@ -67,3 +67,15 @@ func test_a_notification_goes_by_itself_also_in_a_paused_game():
 	get_tree().paused = true
 	assert_has(on_screen(), "Camp activated")
 	await until(func(): return "Camp activated" not in on_screen())
+
+
+func test_the_very_first_operation_is_shown_too():
+	write_file("user://wsrf/broken.json", "{")
+	assert_has(await in_new_process("first_shows", ["quick_load"]), "Could not load")
+	assert_has(await in_new_process("first_shows", ["quick_save"]), "Saved")
+
+
+func first_shows(request: String):
+	assert_false(get_tree().root.has_node("WSRFPresenter"))
+	await WSRF.call(request, "broken").wait()
+	return on_screen()

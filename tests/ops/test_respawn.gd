@@ -286,3 +286,28 @@ func test_the_bridge_may_find_and_place_an_unusual_player():
 	await ends(WSRF.respawn())
 	assert_stands(named("Ship"), 11, 5.5)
 	assert_stands(named("Player"), 0)
+
+
+func test_a_player_touches_nothing_while_the_bridge_places_it():
+	await open_forest({}, [trigger("Lava", -10)])
+	await light("Camp")
+	var carry := func(node, at):
+		node.position = point(-10, 0.5)
+		await physics_frames(6)
+		node.global_transform = at
+		await physics_frames(3)
+	use_bridge({_place_player = carry})
+	await respawn_and_stay(named("Player"))
+	assert_eq(named("Lava").touches, 0)
+	named("Player").position = point(-10, 0.5)
+	await physics_frames(4)
+	assert_eq(named("Lava").touches, 1, "it is solid again")
+
+
+func test_a_respawn_point_that_has_no_region_to_reset_says_so():
+	expect_error("Flag/RestSite: `region` is empty")
+	var flag := site("Flag", 30, {region = ""}, RestSite.PRESET_CHECKPOINT)
+	var post := site("Post", 50, {region = "", reset_on_respawn = false})
+	await open_forest({}, [flag, post])
+	await light("Flag")
+	await respawn_and_stay(named("Player"), 31)

@@ -291,3 +291,12 @@ func test_a_bridge_that_is_freed_while_it_waits_fails_the_hook():
 	WSRF.bridge = add(write_script("res://made/mortal.gd", source).new())
 	await ends(WSRF.rest(named("Camp")), "effects_failed")
 	assert_eq(WSRF.bridge, null)
+
+
+func test_a_bridge_may_set_up_wsrf_while_it_is_being_made():
+	var source := "extends WSRFBridge\nfunc _init():\n\tWSRF.active_slot = 'mine'\n"
+	var path := write_file("res://made/eager.gd", source + "\tWSRF.presenter = self\n")
+	ProjectSettings.set_setting("wsrf/bridge/script", path)
+	var bridge = WSRF.bridge
+	assert_eq([WSRF.active_slot, WSRF.presenter], ["mine", bridge])
+	await frames()

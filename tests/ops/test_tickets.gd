@@ -77,7 +77,7 @@ func test_bad_calls_give_a_code_and_change_nothing():
 
 
 func test_mistakes_in_a_call_are_printed():
-	await open_forest({region = ""})
+	await open_forest({region = "", reset_on_respawn = false})
 	expect_error("has no region to reset")
 	refused(WSRF.rest(named("Camp")), "no_region")
 	expect_error("reset_region needs a region")

@@ -105,6 +105,41 @@ func test_a_main_scene_keeps_its_player_its_variable_and_its_connection():
 	assert_stands(named("Player"), 39)
 
 
+func test_a_deferred_connection_to_the_level_stays_deferred():
+	var cave := await explore_under_main()
+	scene().level.finished.connect(func(): heard.append("finished"), CONNECT_DEFERRED)
+	await ends(WSRF.fast_travel(cave))
+	scene().level.finished.emit()
+	assert_eq(heard.count("finished"), 0)
+	await frames(2)
+	assert_eq(heard.count("finished"), 1)
+
+
+func test_a_waiting_player_gathers_no_fall_speed():
+	var cave := await explore_under_main()
+	await physics_frames(3)
+	var hero := named("Player")
+	var prepare := func(_site):
+		await physics_frames(30)
+		assert_true(hero.is_physics_processing(), "between steps, nothing shows")
+	use_bridge({_prepare_destination = prepare})
+	await ends(WSRF.fast_travel(cave))
+	assert_near(hero.fall_speed, 0.0, 1.0)
+	hero.position = point(39, 1)
+	await physics_frames(20)
+	assert_stands(hero, 39, 0.5, "it falls again")
+
+
+func test_a_bridge_that_takes_its_time_to_place_leaves_the_player_on_the_floor():
+	var cave := await explore()
+	var carry := func(node, at):
+		node.global_transform = at
+		await physics_frames(20)
+	use_bridge({_place_player = carry})
+	await ends(WSRF.fast_travel(cave))
+	assert_stands(named("Player"), 39)
+
+
 func test_a_trigger_where_the_player_stood_does_not_fire():
 	var cave := await explore_under_main([trigger("Trap", 0, 1, 6, 2)])
 	for is_slow in [false, true]:

@@ -103,6 +103,13 @@ pub struct Route {
     pub host: Option<Host>,
 }
 
+impl Route {
+    /// The file of the main scene that holds the level, if one does.
+    pub fn main_scene(&self) -> Option<&FileRef> {
+        self.host.as_ref()?.scene.as_ref()
+    }
+}
+
 /// The main scene that holds a level.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Host {

@@ -6,8 +6,8 @@ use super::operation::{Operation, Wait};
 use super::plan::Step;
 use super::protocol::Checked;
 use super::{
-    Admission, Book, Code, Command, Facts, Kind, Notice, OpId, Problem, Reply, Request, SiteState,
-    Task, TaskId, Update,
+    Admission, Book, Code, Command, Facts, Kind, Notice, OpId, Phase, Problem, Reply, Request,
+    SiteState, Task, TaskId, Update,
 };
 use crate::world::ScopedId;
 
@@ -187,19 +187,20 @@ impl Machine {
             let Some(id) = self.next_to_step() else {
                 return (self.next_touch()).or_else(|| self.refused.pop_front().map(Command::End));
             };
-            self.focus = Some(id);
             self.with_operation(id, Self::step);
         }
         self.commands.pop_front()
     }
 
-    fn next_to_step(&self) -> Option<OpId> {
+    fn next_to_step(&mut self) -> Option<OpId> {
         let focus = self.focus.and_then(|id| self.operations.get(&id));
         if focus.is_some_and(Operation::is_changing_actors) {
             return None;
         }
         let mut turns = focus.into_iter().chain(self.operations.values());
-        turns.find(|op| self.can_step(op)).map(|op| op.id)
+        // One that waits loses the focus, so that those whose waits end together go on in order.
+        self.focus = turns.find(|op| self.can_step(op)).map(|op| op.id);
+        self.focus
     }
 
     fn can_step(&self, operation: &Operation) -> bool {
@@ -238,11 +239,12 @@ impl Machine {
     /// `changes` tell of what the call has already changed, so they go out however the operation ends.
     fn accept(&mut self, mut operation: Operation, changes: Vec<Command>) -> Admission {
         let admission = self.number(&mut operation, true);
-        (self.commands).push_back(Command::Tell(admission.id, Notice::Accepted));
+        let notice = Notice::Accepted(admission.kind);
+        self.commands.push_back(Command::Tell(admission.id, notice));
         if !changes.is_empty() {
             operation.phase = match operation.kind {
-                Kind::Discover => super::Phase::Discover,
-                _ => super::Phase::Activate,
+                Kind::Discover => Phase::Discover,
+                _ => Phase::Activate,
             };
             (self.updates).push_back(Update::Phase(admission.id, operation.phase));
         }

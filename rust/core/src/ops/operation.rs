@@ -109,13 +109,11 @@ impl Operation {
     /// A level may also stand behind a title screen or in another mode's main scene, whose players and
     /// HUD are not those of the save.
     pub fn needs_other_host(&self, route: &Route) -> bool {
-        let saved = route.host.as_ref().and_then(|host| host.scene.as_ref());
-        let differs = saved
-            .zip(self.facts.scene.as_ref())
-            .is_some_and(|(saved, now)| {
-                saved.path != now.path && (saved.uid.is_empty() || saved.uid != now.uid)
-            });
-        self.kind == Kind::Load && differs
+        let (Some(saved), Some(now)) = (route.main_scene(), &self.facts.scene) else {
+            return false;
+        };
+        let is_same = saved.path == now.path || (!saved.uid.is_empty() && saved.uid == now.uid);
+        self.kind == Kind::Load && !is_same
     }
 
     pub fn check_player(&self, least: Presence) -> Checked {
@@ -141,22 +139,19 @@ impl Operation {
         if matches!(self.wait, Some(Wait::Barrier(Transition::NextFrame))) {
             self.wait = None;
         }
-        let (awaited, limit, setting) = match self.wait.as_ref()? {
-            Wait::Barrier(_) => (
-                "WSRF.continue_transition",
-                timeouts.transition,
-                "transition_",
-            ),
-            Wait::Task { task, .. } if *task == Task::FadeOut => {
-                (task.awaited(), timeouts.transition, "transition_")
-            }
-            Wait::Task { task, .. } => (task.awaited(), timeouts.work, ""),
+        let (awaited, is_transition) = match self.wait.as_ref()? {
+            Wait::Barrier(_) => ("WSRF.continue_transition", true),
+            Wait::Task { task, .. } => (task.awaited(), *task == Task::FadeOut),
+        };
+        let (limit, setting) = match is_transition {
+            true => (timeouts.transition, "transition_timeout_seconds"),
+            false => (timeouts.work, "timeout_seconds"),
         };
         self.waited += seconds;
         (self.waited > limit).then(|| {
             let message = format!(
                 "It waited {limit} s for {awaited}. If that needs longer, raise \
-                 wsrf/operations/{setting}timeout_seconds."
+                 wsrf/operations/{setting}."
             );
             match self.task() {
                 Some(Task::FindSite(_)) => Problem::new(Code::SiteMissing, message),

@@ -131,7 +131,7 @@ impl Command {
 /// A signal to emit.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
-    Accepted,
+    Accepted(Kind),
     /// A site went from the state before to this one.
     Advanced(ScopedId, SiteState),
     BecameCurrent(ScopedId, u32),

@@ -49,6 +49,13 @@ pub struct Respawn {
     pub respawn_transition: Transition,
 }
 
+impl Respawn {
+    /// Whether a respawn here resets the site's region.
+    pub fn resets(self) -> bool {
+        self.is_respawn_point && self.reset_on_respawn && !self.roll_back_on_respawn
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Save {
     pub save_enabled: bool,

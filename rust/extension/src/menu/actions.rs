@@ -19,12 +19,7 @@ pub fn run(site: &Variant, action: &GString, player: i64) -> Gd<Ticket> {
 }
 
 fn start(site: &ScopedId, id: &GString, player_index: i64) -> Result<Gd<Ticket>, Problem> {
-    let player = u32::try_from(player_index).map_err(|_| {
-        Problem::new(
-            Code::NoPlayer,
-            format!("There is no player {player_index}."),
-        )
-    })?;
+    let player = u32::try_from(player_index).map_err(|_| Problem::no_player(player_index))?;
     let action = MenuModel::of(site, player_index)?
         .action(id)
         .ok_or_else(|| {

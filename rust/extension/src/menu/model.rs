@@ -86,8 +86,7 @@ impl MenuModel {
 impl MenuModel {
     /// Runs game code.
     pub fn of(id: &ScopedId, player: i64) -> Result<Self, Problem> {
-        let site = ops::sites::find(id).and_then(|site| site.try_cast::<RestSite>().ok());
-        let site = site.ok_or_else(|| {
+        let site = ops::sites::find(id).ok_or_else(|| {
             let message = format!("The site {id} is not loaded, and so has no menu.");
             Problem::new(Code::SiteMissing, message)
         })?;

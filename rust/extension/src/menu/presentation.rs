@@ -16,15 +16,15 @@ use crate::{engine, ops};
 #[derive(GodotClass)]
 #[class(no_init, rename = WSRFPresentation)]
 pub struct Presentation {
-    /// The `RestSite` that was lit.
-    #[var(no_set)]
-    site: Variant,
+    /// The site that was lit, or null once it is freed.
+    #[var(get, no_set)]
+    site: PhantomVar<Option<Gd<RestSite>>>,
     /// Its ID.
     #[var(no_set)]
     site_id: GString,
     /// The player's node, or null if there is none.
-    #[var(no_set)]
-    player: Variant,
+    #[var(get, no_set)]
+    player: PhantomVar<Option<Gd<Node>>>,
     /// The player who lit it.
     #[var(no_set)]
     player_index: i64,
@@ -59,13 +59,30 @@ pub struct Presentation {
     /// The site's `activation_sequence`.
     #[var(no_set)]
     activation_sequence: Option<Gd<PackedScene>>,
+    site_node: InstanceId,
+    player_node: Option<InstanceId>,
+}
+
+#[godot_api]
+impl Presentation {
+    /// Returns [member site].
+    #[func]
+    fn get_site(&self) -> Option<Gd<RestSite>> {
+        Gd::try_from_instance_id(self.site_node).ok()
+    }
+
+    /// Returns [member player].
+    #[func]
+    fn get_player(&self) -> Option<Gd<Node>> {
+        engine::node(self.player_node?)
+    }
 }
 
 /// Runs game code.
-pub fn present_discovery(site: &Gd<Node>) {
-    if let Some((site, texts)) = texts_of(site) {
+pub fn present_discovery(site: &Gd<RestSite>) {
+    if let Some(texts) = texts_of(site) {
         notify(&message(
-            &site,
+            site,
             &texts.discovery_message,
             texts.show_messages,
         ));
@@ -73,18 +90,18 @@ pub fn present_discovery(site: &Gd<Node>) {
 }
 
 /// Runs game code.
-pub fn present_activation(site: &Gd<Node>, player: u32) {
-    let Some((site, texts)) = texts_of(site) else {
+pub fn present_activation(site: &Gd<RestSite>, player: u32) {
+    let Some(texts) = texts_of(site) else {
         return;
     };
-    let message = message(&site, &texts.activation_message, texts.show_messages);
-    let (id, assets) = (site.bind().id(), site.bind().assets());
+    let message = message(site, &texts.activation_message, texts.show_messages);
+    let (site_id, assets) = (site.bind().get_site_id(), site.bind().assets());
     let presentation = Gd::from_object(Presentation {
-        site: site.to_variant(),
-        site_id: id
-            .map(|id| GString::from(&id.to_string()))
-            .unwrap_or_default(),
-        player: ops::players::find(player).to_variant(),
+        site: PhantomVar::default(),
+        site_node: site.instance_id(),
+        site_id,
+        player: PhantomVar::default(),
+        player_node: ops::players::find(player).map(|node| node.instance_id()),
         player_index: player.into(),
         message: message.clone(),
         sound_played: assets.activation_sound.as_ref().is_some_and(play),
@@ -101,10 +118,8 @@ pub fn present_activation(site: &Gd<Node>, player: u32) {
     engine::announce("activation_presentation_requested", vslice![presentation]);
 }
 
-fn texts_of(site: &Gd<Node>) -> Option<(Gd<RestSite>, wsrf_core::site::Presentation)> {
-    let site = site.clone().try_cast::<RestSite>().ok()?;
-    let texts = site.bind().setup().ok()?.presentation;
-    Some((site, texts))
+fn texts_of(site: &Gd<RestSite>) -> Option<wsrf_core::site::Presentation> {
+    Some(site.bind().setup().ok()?.presentation)
 }
 
 fn message(site: &Gd<RestSite>, written: &str, is_shown: bool) -> GString {
@@ -115,8 +130,9 @@ fn message(site: &Gd<RestSite>, written: &str, is_shown: bool) -> GString {
 }
 
 fn notify(message: &GString) {
-    // Made even for no message, so that it is there to report the save that follows.
-    if let Some(presenter) = Presenter::current().filter(|_| !message.is_empty()) {
+    if !message.is_empty()
+        && let Some(presenter) = Presenter::current()
+    {
         presenter.call("_show_notification", &[message.to_variant()]);
     }
 }

@@ -1,9 +1,8 @@
 //! The seam to whatever shows menus, prompts and notifications. It knows no `Control`.
 
-use godot::classes::{ResourceLoader, Script};
 use godot::prelude::*;
 
-use crate::ops::Wsrf;
+use crate::ops::resources;
 use crate::{engine, settings, state};
 
 const DEFAULT: &str = "res://addons/wsrf/ui/presenter.gd";
@@ -18,11 +17,25 @@ struct Made {
     presenter: Option<Presenter>,
 }
 
+state::shared!(fn assigned() -> Variant);
 state::shared!(fn made() -> Option<Made>);
 state::shared!(fn faded() -> Option<Presenter>);
 
+/// `WSRF.presenter`.
+pub fn assigned_presenter() -> Option<Gd<Object>> {
+    assigned(|assigned| assigned.try_to().ok())
+}
+
+pub fn assign_presenter(presenter: Option<Gd<Object>>) {
+    let presenter = presenter.to_variant();
+    drop(assigned(|assigned| std::mem::replace(assigned, presenter)));
+}
+
 /// Returns what the presenter's `_fade_out` returns, for the barrier to await.
 pub fn fade_out() -> Variant {
+    if faded(|faded| faded.is_some()) {
+        return Variant::nil();
+    }
     let presenter = Presenter::current();
     faded(|faded| faded.clone_from(&presenter));
     presenter
@@ -39,16 +52,8 @@ pub fn fade_in() {
 impl Presenter {
     /// `WSRF.presenter`, or else the setting's or the default one, made when it is first needed.
     pub fn current() -> Option<Self> {
-        let assigned = Self(Wsrf::singleton().bind().presenter.clone());
-        if assigned.is_alive() {
-            return Some(assigned);
-        }
-        if ![VariantType::NIL, VariantType::OBJECT].contains(&assigned.0.get_type()) {
-            Wsrf::singleton().bind_mut().presenter = Variant::nil();
-            engine::error(format!(
-                "WSRF.presenter was {}, but must be an object. It is null again.",
-                assigned.0
-            ));
+        if let Some(object) = assigned_presenter() {
+            return Some(Self(object.to_variant()));
         }
         let path = Some(settings::presenter_script()).filter(|path| !path.is_empty());
         Self::from_file(path.unwrap_or_else(|| DEFAULT.into()))
@@ -136,16 +141,8 @@ pub fn add_to_root(node: Gd<Node>) {
 }
 
 fn instantiate(path: &GString) -> Option<Variant> {
-    let mut loader = ResourceLoader::singleton();
-    let resource = loader.exists(path).then(|| loader.load(path))??;
-    match resource.try_cast::<PackedScene>() {
+    match resources::load(&path.to_string())?.try_cast::<PackedScene>() {
         Ok(scene) => Some(scene.instantiate()?.to_variant()),
-        Err(other) => {
-            let mut script = other.try_cast::<Script>().ok()?;
-            let object = script
-                .can_instantiate()
-                .then(|| script.try_call("new", &[]))?;
-            object.ok().filter(|object| !object.is_nil())
-        }
+        Err(script) => resources::new_object(script),
     }
 }

@@ -1,14 +1,12 @@
 //! The one menu that is open: it opens, follows the game, and closes.
 
 use godot::prelude::*;
-use wsrf_core::ops::Kind;
 use wsrf_core::world::ScopedId;
 
 use super::model::MenuModel;
 use super::presenter::Presenter;
 use super::prompt;
-use crate::ops::{self, Wsrf};
-use crate::{engine, state};
+use crate::{engine, ops, state};
 
 #[derive(Clone)]
 struct Session {
@@ -21,7 +19,6 @@ struct Session {
 }
 
 state::shared!(fn session() -> Option<Session>);
-state::shared!(fn is_listening() -> bool);
 
 pub fn is_open() -> bool {
     session(|open| open.is_some())
@@ -48,7 +45,6 @@ pub fn open(site: &ScopedId, player: u32) -> bool {
     if is_open() {
         return is_open_for(site, player);
     }
-    listen();
     let opened = Session {
         site: site.clone(),
         node: node_of(site),
@@ -81,6 +77,7 @@ pub fn show_destinations(site: &ScopedId, player: u32) -> bool {
     is_shown
 }
 
+/// What is available may have changed.
 pub fn refresh_soon() {
     session(|open| open.iter_mut().for_each(|open| open.is_stale = true));
 }
@@ -115,24 +112,4 @@ fn update(wants_destination: bool) {
         }
         _ => close(),
     }
-}
-
-/// Any operation may change what is available, and some take the player away.
-fn listen() {
-    if is_listening(|is_listening| std::mem::replace(is_listening, true)) {
-        return;
-    }
-    let started = Callable::from_fn("wsrf_close_menu", |arguments| {
-        let ticket = arguments
-            .first()
-            .and_then(|ticket| ticket.try_to::<Gd<Object>>().ok());
-        let kind = ticket.map(|ticket| ticket.get("kind").to_string());
-        let leaving = [Kind::Respawn, Kind::Travel, Kind::Load, Kind::NewGame].map(Kind::as_str);
-        if kind.is_some_and(|kind| leaving.contains(&kind.as_str())) {
-            close();
-        }
-    });
-    let completed = Callable::from_fn("wsrf_refresh_menu", |_| refresh_soon());
-    Wsrf::singleton().connect("operation_started", &started);
-    Wsrf::singleton().connect("operation_completed", &completed);
 }

@@ -1,11 +1,11 @@
 //! The game's own script, which answers WSRF's questions.
 
 use godot::classes::node::{InternalMode, ProcessMode};
-use godot::classes::{ResourceLoader, Script};
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Problem};
 
 use super::pump::wait;
+use super::resources;
 use crate::state::shared;
 use crate::{engine, settings};
 
@@ -17,19 +17,20 @@ use crate::{engine, settings};
 /// All are optional. Those that do work may `await`, under `wsrf/operations/timeout_seconds`, and fail
 /// by returning `false`:
 ///
-/// - `_apply_rest_effects(ticket)`: heal and refill, after a rest's reset and before its save.
-/// - `_change_world(scene_path)`: bring that level in your own way, and return once it is in the tree.
-/// - `_prepare_destination(site_info)`: load the room that holds the site, before anyone is moved.
-/// - `_place_player(node, transform)`: move an unusual player, in place of WSRF.
-/// - `_handle_travel_failure(result)`: find the player a place after a respawn, travel or load failed.
-/// - `_save_project(data, slot)`: store WSRF's data in the game's own save.
+/// - `_apply_rest_effects(ticket: WSRFTicket)`: heal and refill, after a rest's reset and before its save.
+/// - `_change_world(scene_path: String)`: bring that level in your own way, and return once it is in the tree.
+/// - `_prepare_destination(site_info: WSRFSiteInfo)`: load the room that holds the site, before anyone is moved.
+/// - `_place_player(node: Node, transform: Variant)`: move an unusual player, in place of WSRF.
+/// - `_handle_travel_failure(result: WSRFResult)`: find the player a place after a respawn, travel or load failed.
+/// - `_save_project(data: Dictionary, slot: String)`: store WSRF's data in the game's own save.
 ///
 /// These answer at once:
 ///
-/// - `_get_player(player_index)`: that player's node, or null to let WSRF find it.
-/// - `_get_tags(player_index)`: the tags that menu actions ask about.
-/// - `_check_action(action, site_id, player_index)`: the last word on a [WSRFMenuAction].
-// The hooks are not declared as virtual methods, which would forbid either `-> void` or `-> bool`.
+/// - `_get_player(player_index: int) -> Node`: that player, or null to let WSRF find it.
+/// - `_get_tags(player_index: int) -> PackedStringArray`: the tags that menu actions ask about.
+/// - `_check_action(action: WSRFMenuAction, site_id: String, player_index: int)`: the last word on an entry of a menu.
+// They are not declared as virtual methods: whatever the declared return type, GDScript would then
+// refuse to compile either a hook that is `-> void` or one that is `-> bool`.
 #[derive(GodotClass)]
 #[class(init, base = Node, rename = WSRFBridge)]
 pub struct Bridge {}
@@ -79,11 +80,7 @@ fn make(path: &GString) -> Variant {
     if path.is_empty() {
         return Variant::nil();
     }
-    let mut loader = ResourceLoader::singleton();
-    let script = (loader.exists(path).then(|| loader.load(path)).flatten())
-        .and_then(|resource| resource.try_cast::<Script>().ok())
-        .filter(|script| script.can_instantiate());
-    let made = script.and_then(|mut script| script.try_call("new", &[]).ok());
+    let made = resources::load(&path.to_string()).and_then(resources::new_object);
     made.unwrap_or_else(|| {
         engine::error(format!(
             "wsrf/bridge/script is \"{path}\", which is no script that can be made with new(). \

@@ -11,6 +11,7 @@ pub mod players;
 mod pump;
 mod quit;
 mod requests;
+pub mod resources;
 mod singleton;
 pub mod sites;
 mod tasks;
@@ -58,7 +59,7 @@ pub fn is_busy() -> bool {
 
 /// What the slot name "" means.
 pub fn active_slot() -> String {
-    Wsrf::singleton().bind().active_slot.to_string()
+    Wsrf::singleton().bind().get_active_slot().to_string()
 }
 
 /// All that a save needs besides the ledger, as it is now. May run the bridge's `_get_player`.

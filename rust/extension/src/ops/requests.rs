@@ -8,7 +8,8 @@ use wsrf_core::world::{ResetRequest, ScopedId};
 
 use super::pump::{self, Errand};
 use super::{Ticket, Wsrf, machine, players, sites, worlds};
-use crate::{saving, settings, world};
+use crate::saving::{self, Slot};
+use crate::{files, settings, world};
 
 pub fn discover(site: &Variant, player: i64) -> Gd<Ticket> {
     at_site(Kind::Discover, site, player, Request::Discover)
@@ -129,13 +130,14 @@ pub fn new_game() -> Gd<Ticket> {
 
 pub fn quick_save(slot: &str) -> Gd<Ticket> {
     match saving::slot(slot) {
-        Ok(slot) => {
-            let errand = save(SaveRoutes::FILE);
-            errand.slot.replace(slot.name().to_owned());
-            errand.ticket.clone()
-        }
+        Ok(slot) => with_slot(&save(SaveRoutes::FILE), &slot),
         Err(problem) => refuse(Kind::Save, None, 0, problem),
     }
+}
+
+fn with_slot(errand: &Errand, slot: &Slot) -> Gd<Ticket> {
+    errand.slot.replace(slot.name().to_owned());
+    errand.ticket.clone()
 }
 
 /// A save that goes where `wsrf/save/mode` says, if that is anywhere.
@@ -160,11 +162,7 @@ pub fn quick_load(slot: &str) -> Gd<Ticket> {
         false => Ok(slot),
     });
     match slot {
-        Ok(slot) => {
-            let errand = plain(Request::Load);
-            errand.slot.replace(slot.name().to_owned());
-            errand.ticket.clone()
-        }
+        Ok(slot) => with_slot(&plain(Request::Load), &slot),
         Err(problem) => refuse(Kind::Load, None, 0, problem),
     }
 }
@@ -211,9 +209,7 @@ pub fn facts(site: Option<&ScopedId>, player: u32) -> Facts {
     Facts {
         player: presence,
         worlds: worlds::loaded().map(|world| world.id).collect(),
-        scene: worlds::current_scene()
-            .as_ref()
-            .and_then(crate::files::scene_of),
+        scene: worlds::current_scene().as_ref().and_then(files::scene_of),
         site_destroyed: site.is_some_and(world::is_destroyed),
         start: players::start(player).filter(|_| settings::start_is_checkpoint()),
         resume_in_place: settings::resume_in_place(),

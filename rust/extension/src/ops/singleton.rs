@@ -1,10 +1,12 @@
 //! The `WSRF` singleton: its properties, constants and signals. Each area adds its own methods.
 
+use std::cell::RefCell;
+
 use godot::prelude::*;
 use wsrf_core::world::reason;
 
 use super::{ResultObject, Ticket, bridge};
-use crate::menu::Presentation;
+use crate::menu::{self, Presentation};
 use crate::world::{ReportObject, RequestObject};
 
 /// The bonfire loop: resets, rest sites, respawning, fast travel and saves.
@@ -22,12 +24,11 @@ pub struct Wsrf {
     bridge: PhantomVar<Option<Gd<Object>>>,
     /// The object that shows menus, prompts and notifications. While it is null, the setting
     /// `wsrf/ui/presenter` or else the default menu serves.
-    #[var(usage_flags = [NIL_IS_VARIANT])]
-    pub presenter: Variant,
+    #[var(get = get_presenter, set = set_presenter, usage_flags = [NONE])]
+    presenter: PhantomVar<Option<Gd<Object>>>,
     /// The slot of automatic saves, and what the slot name `""` means.
-    #[var]
-    #[init(val = "quick".into())]
-    pub active_slot: GString,
+    #[var(get = get_active_slot, set = set_active_slot)]
+    active_slot: PhantomVar<GString>,
     /// The reason tag `WSRF.Reset.Manual`, the default of [method reset_actor].
     #[var(get = get_reason_manual, no_set)]
     REASON_MANUAL: PhantomVar<GString>,
@@ -40,6 +41,9 @@ pub struct Wsrf {
     /// The reason tag `WSRF.Reset.PlayerDeath`, of the reset that a respawn makes.
     #[var(get = get_reason_player_death, no_set)]
     REASON_PLAYER_DEATH: PhantomVar<GString>,
+    // No method takes `&mut self`, since game code that one of them runs may call another.
+    #[init(val = RefCell::new("quick".into()))]
+    slot: RefCell<GString>,
     base: Base<Object>,
 }
 
@@ -139,8 +143,32 @@ impl Wsrf {
 
     /// Sets [member bridge].
     #[func]
-    fn set_bridge(&mut self, bridge: Option<Gd<Object>>) {
+    fn set_bridge(&self, bridge: Option<Gd<Object>>) {
         bridge::set(bridge);
+    }
+
+    /// Returns [member presenter].
+    #[func]
+    fn get_presenter(&self) -> Option<Gd<Object>> {
+        menu::assigned_presenter()
+    }
+
+    /// Sets [member presenter].
+    #[func]
+    fn set_presenter(&self, presenter: Option<Gd<Object>>) {
+        menu::assign_presenter(presenter);
+    }
+
+    /// Returns [member active_slot].
+    #[func]
+    pub fn get_active_slot(&self) -> GString {
+        self.slot.borrow().clone()
+    }
+
+    /// Sets [member active_slot].
+    #[func]
+    fn set_active_slot(&self, active_slot: GString) {
+        self.slot.replace(active_slot);
     }
 
     /// Returns [member REASON_MANUAL].

@@ -8,7 +8,7 @@ use wsrf_core::world::ScopedId;
 
 use super::players::{self, pose_of};
 use super::{SiteInfo, machine, pump, requests, worlds};
-use crate::sites::{RestSite, describe};
+use crate::sites::RestSite;
 use crate::state::shared;
 use crate::{engine, world};
 
@@ -24,7 +24,7 @@ struct Register {
 shared!(fn register_of() -> Register);
 
 /// A `RestSite` has entered the tree, or its values have changed. Runs no game code.
-pub fn register(site: &Gd<Node>) {
+pub fn register(site: &Gd<RestSite>) {
     let node = site.instance_id();
     if register_of(|register| register.ids.contains_key(&node)) {
         _ = enrol(site);
@@ -44,7 +44,7 @@ pub fn register(site: &Gd<Node>) {
 
 fn welcome(node: InstanceId) {
     enrol_newcomers();
-    let Some(site) = engine::node(node).filter(super::is_present) else {
+    let Some(site) = site_node(node).filter(is_present) else {
         return;
     };
     match enrol(&site) {
@@ -66,7 +66,7 @@ pub fn unregister(site: InstanceId) {
 }
 
 /// A player has come into the site's proximity area. Runs no game code.
-pub fn touch(site: &Gd<Node>, player: u32) {
+pub fn touch(site: &Gd<RestSite>, player: u32) {
     if let Ok(id) = enrol(site)
         && !players::has_just_arrived(player, &id)
     {
@@ -81,13 +81,11 @@ pub fn identify(site: &Variant) -> Result<ScopedId, Problem> {
         Problem::new(Code::UnknownSite, message)
     };
     if let Ok(node) = site.try_to::<Gd<Node>>() {
-        let family = std::iter::once(node.clone()).chain(engine::children(&node));
-        let site = family
-            .filter_map(|node| node.try_cast::<RestSite>().ok())
-            .next();
+        let mut family = std::iter::once(node.clone()).chain(engine::children(&node));
+        let site = family.find_map(|node| node.try_cast::<RestSite>().ok());
         let site = site.ok_or_else(|| unknown("is no rest site"))?;
         return match site.is_inside_tree() {
-            true => enrol(&site.upcast()),
+            true => enrol(&site),
             false => Err(unknown("is not in the tree")),
         };
     }
@@ -105,10 +103,10 @@ pub fn state(site: &ScopedId) -> SiteState {
     machine(|machine| machine.book.state(site))
 }
 
-/// The `RestSite` node, if it is loaded.
-pub fn find(site: &ScopedId) -> Option<Gd<Node>> {
+/// `None` unless it is loaded.
+pub fn find(site: &ScopedId) -> Option<Gd<RestSite>> {
     enrol_newcomers();
-    engine::node(register_of(|register| register.nodes.get(site).copied())?)
+    site_node(register_of(|register| register.nodes.get(site).copied())?)
 }
 
 pub fn loaded() -> Vec<ScopedId> {
@@ -167,13 +165,13 @@ pub fn locate(spot: &Spot) -> Result<Pose, Problem> {
         Spot::ArrivalPoint(id) => (id, "arrival_point"),
     };
     let site = find(id).ok_or_else(|| missing(id, "is gone"))?;
-    let marker = describe(&site).and_then(|site| match spot {
-        Spot::RespawnPoint(_) => site.respawn_point,
-        _ => site.arrival_point,
-    });
+    let marker = match (spot, site.bind()) {
+        (Spot::RespawnPoint(_), site) => site.node_at(&site.respawn_point),
+        (_, site) => site.node_at(&site.arrival_point),
+    };
     let pose = (marker.into_iter().chain(site.get_parent())).find_map(|node| pose_of(&node));
     pose.ok_or_else(|| {
-        let site = engine::describe(&site);
+        let site = path_of(&site);
         let message = format!("{site} has no place to stand. Set its {point} to a 2D or 3D node.");
         Problem::new(Code::NoPlace, message)
     })
@@ -198,83 +196,79 @@ pub fn emit_state(site: &ScopedId) {
 
 fn enrol_newcomers() {
     let newcomers = register_of(|register| std::mem::take(&mut register.newcomers));
-    for site in newcomers.into_iter().filter_map(engine::node) {
+    for site in newcomers.into_iter().filter_map(site_node) {
         _ = enrol(&site);
     }
 }
 
 /// Writes the site into the book as it is now.
-fn enrol(site: &Gd<Node>) -> Result<ScopedId, Problem> {
+fn enrol(site: &Gd<RestSite>) -> Result<ScopedId, Problem> {
     let actor = site.get_parent().filter(|_| site.is_inside_tree());
-    let identity = actor
-        .as_ref()
-        .and_then(world::identity)
-        .filter(|identity| identity.lasting);
-    let (Some(actor), Some(identity), Some(description)) = (actor, identity, describe(site)) else {
-        if super::is_present(site) {
+    let Some((actor, id)) = actor.zip(site.bind().id()) else {
+        if is_present(site) {
             return Err(no_stable_id(site));
         }
         unregister(site.instance_id());
-        let message = format!(
-            "The rest site {} is being unloaded.",
-            engine::describe(site)
-        );
+        let message = format!("The rest site {} is being unloaded.", path_of(site));
         return Err(Problem::new(Code::UnknownSite, message));
     };
-    let (id, node) = (identity.id, site.instance_id());
-    if register_of(|register| {
-        register
-            .ids
-            .get(&node)
-            .is_some_and(|old| old.as_ref() != Some(&id))
-    }) {
+    note_id(site.instance_id(), &id);
+    let picture = picture(&site.bind(), &actor);
+    let picture = picture.inspect_err(|_| machine(|machine| machine.book.unload(&id)))?;
+    machine(|machine| machine.book.describe(id.clone(), picture));
+    Ok(id)
+}
+
+fn note_id(node: InstanceId, id: &ScopedId) {
+    let old = register_of(|register| register.ids.get(&node).cloned().flatten());
+    if old.is_some_and(|old| old != *id) {
         unregister(node);
     }
     register_of(|register| {
         register.ids.insert(node, Some(id.clone()));
         register.nodes.insert(id.clone(), node);
     });
-    let setup =
-        (description.values).inspect_err(|_| machine(|machine| machine.book.unload(&id)))?;
-    let world = world::world_of(&actor);
-    let (path, room) = worlds::address(&actor, world.as_ref());
-    let record = SiteRecord {
-        display_name: description.display_name,
-        region: description.region,
-        thumbnail: description.thumbnail,
-        pose: pose_of(&actor),
-        path,
-        room,
-        ..SiteRecord::default()
-    };
-    let route = world.as_ref().map(worlds::route_to);
-    machine(|machine| {
-        machine.book.describe(
-            id.clone(),
-            LoadedSite {
-                record,
-                setup,
-                route,
-            },
-        )
-    });
-    Ok(id)
 }
 
-fn no_stable_id(site: &Gd<Node>) -> Problem {
-    let remedy = match site
-        .get_parent()
-        .is_some_and(|actor| world::is_actor(&actor))
-    {
+/// Fails if its profile is broken.
+fn picture(site: &RestSite, actor: &Gd<Node>) -> Result<LoadedSite, Problem> {
+    let world = world::world_of(actor);
+    let (path, room) = worlds::address(actor, world.as_ref());
+    Ok(LoadedSite {
+        setup: site.setup()?,
+        record: SiteRecord {
+            display_name: site.name().to_string(),
+            region: site.region.to_string(),
+            thumbnail: site.thumbnail.to_string(),
+            pose: pose_of(actor),
+            path,
+            room,
+            ..SiteRecord::default()
+        },
+        route: world.as_ref().map(worlds::route_to),
+    })
+}
+
+fn no_stable_id(site: &Gd<RestSite>) -> Problem {
+    let remedy = match site.get_parent().as_ref().is_some_and(world::is_actor) {
         true => {
             "its actor has no lasting ID. Give the StateComponent a stable_id or, if the game spawns \
              the site, call WSRF.assign_id(actor, id) before add_child"
         }
         false => "its parent has no StateComponent. Add one beside the RestSite",
     };
-    let message = format!(
-        "The rest site {} can't be used: {remedy}.",
-        engine::describe(site)
-    );
+    let message = format!("The rest site {} can't be used: {remedy}.", path_of(site));
     Problem::new(Code::NoStableId, message)
+}
+
+fn site_node(id: InstanceId) -> Option<Gd<RestSite>> {
+    Gd::try_from_instance_id(id).ok()
+}
+
+fn is_present(site: &Gd<RestSite>) -> bool {
+    super::is_present(&site.clone().upcast())
+}
+
+fn path_of(site: &Gd<RestSite>) -> String {
+    engine::describe(&site.clone().upcast())
 }

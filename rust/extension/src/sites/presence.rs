@@ -57,18 +57,18 @@ fn refresh(id: InstanceId) {
         return;
     };
     let node = site.clone().upcast::<Node>();
-    let reported = site.bind().mistakes();
-    // A site that never resets needs no region, and the refusal tells one that does.
-    let is_news = |mistake: &&Mistake| {
-        mistake.code != Code::NoRegion.as_str() && !old.reported.contains(mistake)
-    };
+    // A rest with no region is refused, and says so then. A respawn can't be refused for that.
+    let needs_region = (site.bind().setup()).is_ok_and(|setup| setup.respawn.resets());
+    let mut reported = site.bind().mistakes();
+    reported.retain(|mistake| needs_region || mistake.code != Code::NoRegion.as_str());
+    let is_news = |mistake: &&Mistake| !old.reported.contains(mistake);
     for Mistake { message, .. } in reported.iter().filter(is_news) {
         engine::error(format!("{}: {message}", engine::describe(&node)));
     }
     if let Some(mut profile) = site.bind().linked_profile() {
         profile.bind_mut().is_followed = true;
     }
-    ops::sites::register(&node);
+    ops::sites::register(&site);
     let watch = Watch::follow(&site, old.watch);
     present(|sites| {
         if let Some(presence) = sites.get_mut(&id) {

@@ -72,13 +72,13 @@ impl Watch {
     fn connect(&mut self, site: &Gd<RestSite>, mut area: Gd<Node>) {
         let (site_id, area_id) = (self.site, area.instance_id());
         for signal in ["body_entered", "area_entered", "body_exited", "area_exited"] {
-            let callable = Callable::from_linked_fn(signal, site, move |arguments| match arguments
-                .first()
-                .and_then(|part| part.try_to().ok())
-            {
-                Some(part) if signal.ends_with("entered") => entered(site_id, area_id, &part),
-                Some(part) => exited(site_id, &part),
-                None => {}
+            let callable = Callable::from_linked_fn(signal, site, move |arguments| {
+                let part = arguments.first().and_then(|part| part.try_to().ok());
+                match part {
+                    Some(part) if signal.ends_with("entered") => entered(site_id, area_id, &part),
+                    Some(part) => exited(site_id, &part),
+                    None => {}
+                }
             });
             area.connect(signal, &callable);
             self.connections.push((signal, callable));
@@ -87,9 +87,9 @@ impl Watch {
             for query in ["get_overlapping_bodies", "get_overlapping_areas"] {
                 let inside = area.call(query, &[]).try_to::<AnyArray>();
                 for part in inside.iter().flat_map(AnyArray::iter_shared) {
-                    part.try_to()
-                        .map(|part| entered(site_id, area_id, &part))
-                        .ok();
+                    if let Ok(part) = part.try_to() {
+                        entered(site_id, area_id, &part);
+                    }
                 }
             }
         }
@@ -100,7 +100,7 @@ fn entered(site: InstanceId, area: InstanceId, part: &Gd<Node>) {
     let Some(player) = ops::players::index_of(part) else {
         return;
     };
-    let (Some(site_node), Some(area)) = (engine::node(site), engine::node(area)) else {
+    let (Ok(site_node), Some(area)) = (Gd::try_from_instance_id(site), engine::node(area)) else {
         return;
     };
     // Where the area can see the player itself, a sword or a wide sensor does not stand in for it.

@@ -10,10 +10,11 @@ use wsrf_core::world::ScopedId;
 use super::groups::{self, Assets, Values, class_with_groups};
 use super::link::Link;
 use super::mistakes::{self, Mistake};
+use super::presence;
 use super::profile::RestSiteProfile;
-use super::{Description, presence};
+use crate::engine;
 use crate::ops::{self, Ticket};
-use crate::{engine, world};
+use crate::world::{self, StateComponent};
 
 class_with_groups! {
     /// Makes its parent a rest site: a bonfire, checkpoint, save point or waypoint.
@@ -37,7 +38,7 @@ class_with_groups! {
         #[export]
         #[init(val = "*".into())]
         #[var(set)]
-        region: GString,
+        pub region: GString,
         /// The path of the picture that menus show for this site.
         #[export(file = "*.png,*.webp,*.jpg,*.svg,*.tres")]
         #[var(set)]
@@ -45,11 +46,11 @@ class_with_groups! {
         /// Where a player stands after a respawn or a load. Without it, the actor's own place.
         #[export(node_path = ("Node2D", "Node3D"))]
         #[var(set)]
-        pub(super) respawn_point: NodePath,
+        pub respawn_point: NodePath,
         /// Where a player stands after a fast travel. Without it, the actor's own place.
         #[export(node_path = ("Node2D", "Node3D"))]
         #[var(set)]
-        pub(super) arrival_point: NodePath,
+        pub arrival_point: NodePath,
         /// The area in which a player discovers, touches and uses the site. Its collision mask
         /// must cover the player's layer.
         #[export(node_path = ("Area2D", "Area3D"))]
@@ -192,12 +193,15 @@ impl RestSite {
     #[constant]
     const OVERRIDE_PRESENTATION: i64 = Group::Presentation as i64;
 
-    /// The site's ID, which is its actor's scoped ID. Empty while it has no lasting one.
+    /// The site's ID, which is its actor's scoped ID. Empty while it has no lasting one. In the
+    /// editor, it is the ID that the site has when the edited scene is the level.
     #[func]
-    fn get_site_id(&self) -> GString {
-        self.id()
-            .map(|id| (&id.to_string()).into())
-            .unwrap_or_default()
+    pub fn get_site_id(&self) -> GString {
+        let id = match engine::is_playing() {
+            true => self.id(),
+            false => self.authored_id(),
+        };
+        id.map_or_else(GString::new, |id| (&id.to_string()).into())
     }
 
     /// The name that players see: `display_name` or, when that is empty, the actor's, translated.
@@ -328,16 +332,11 @@ impl RestSite {
     /// The values that count, or why the profile is broken.
     pub fn setup(&self) -> Result<Setup, Problem> {
         let own = self.values.setup();
-        Ok(
-            match self
-                .link
-                .profile()
-                .map_err(|cause| Problem::new(Code::BrokenProfile, cause))?
-            {
-                Some(profile) => own.linked_to(profile.bind().values.setup(), self.overrides()),
-                None => own,
-            },
-        )
+        let broken = |cause| Problem::new(Code::BrokenProfile, cause);
+        Ok(match self.link.profile().map_err(broken)? {
+            Some(profile) => own.linked_to(profile.bind().values.setup(), self.overrides()),
+            None => own,
+        })
     }
 
     pub fn assets(&self) -> Assets {
@@ -359,22 +358,17 @@ impl RestSite {
         identity.lasting.then_some(identity.id)
     }
 
+    fn authored_id(&self) -> Option<ScopedId> {
+        let mut siblings = engine::children(&self.actor()?).into_iter();
+        let component = siblings.find_map(|node| node.try_cast::<StateComponent>().ok())?;
+        component.bind().authored_id()
+    }
+
     /// The name for players, not yet translated.
     pub fn name(&self) -> GString {
         match self.actor() {
             Some(actor) if self.display_name.is_empty() => actor.get_name().capitalize(),
             _ => self.display_name.clone(),
-        }
-    }
-
-    pub fn describe(&self) -> Description {
-        Description {
-            display_name: self.name().to_string(),
-            region: self.region.to_string(),
-            thumbnail: self.thumbnail.to_string(),
-            values: self.setup(),
-            respawn_point: self.node_at(&self.respawn_point),
-            arrival_point: self.node_at(&self.arrival_point),
         }
     }
 
@@ -386,7 +380,7 @@ impl RestSite {
         self.link.profile().ok()?
     }
 
-    pub(super) fn node_at(&self, path: &NodePath) -> Option<Gd<Node>> {
+    pub fn node_at(&self, path: &NodePath) -> Option<Gd<Node>> {
         self.base().get_node_or_null(path)
     }
 

@@ -158,6 +158,16 @@ fn a_waiting_reset_refuses_a_rest_and_holds_up_a_respawn() {
 }
 
 #[test]
+fn saves_whose_writes_end_in_one_frame_end_in_their_order() {
+    let mut rig = Rig::explored(|_| {});
+    rig.is_slow = true;
+    let asked = [(); 3].map(|()| format!("End {}", rig.ask(SAVE)));
+    rig.settle();
+    rig.log.retain(|entry| entry.starts_with("End"));
+    assert_eq!(rig.log, asked);
+}
+
+#[test]
 fn a_save_asked_before_a_new_game_holds_the_old_one() {
     let mut rig = Rig::explored(|_| {});
     rig.saved = Journey::default();

@@ -262,7 +262,7 @@ impl Rig {
             _ => name(notice),
         });
         match notice {
-            Notice::Accepted => self.ops.get_mut(&id).unwrap().starts += 1,
+            Notice::Accepted(_) => self.ops.get_mut(&id).unwrap().starts += 1,
             Notice::ResetStarted(_) => {
                 assert_eq!(self.resetting.replace(id), None, "resets overlap")
             }

@@ -74,9 +74,7 @@ impl Wsrf {
     /// The site with this ID, or null if it is not loaded.
     #[func]
     fn find_site(site_id: GString) -> Option<Gd<RestSite>> {
-        sites::find(&ScopedId::parse(&site_id.to_string())?)?
-            .try_cast()
-            .ok()
+        sites::find(&ScopedId::parse(&site_id.to_string())?)
     }
 }
 

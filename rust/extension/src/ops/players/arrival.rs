@@ -53,24 +53,24 @@ pub async fn place_all(
     others: Option<Spot>,
     ghosts: Option<Ghosts>,
 ) -> Result<(), Problem> {
+    let has_changed_world = ghosts.is_some();
+    let mut ghosts = ghosts.unwrap_or_default();
     let mut moves = Vec::new();
     for (index, player) in super::all() {
         if let Some(spot) = spots.get(&index).or(others.as_ref()) {
             let pose = check(&player, sites::locate(spot)?)?;
+            if bridge::has(HOOK) {
+                ghosts.hand_over(&player);
+            }
             moves.push((index, player.instance_id(), pose, spot.site().cloned()));
         }
     }
     for (index, player, pose, site) in moves {
-        if bridge::has(HOOK) {
-            let arguments = [
-                engine::node(player).to_variant(),
-                Transform::from(pose).to_variant(),
-            ];
-            bridge::run(HOOK, &arguments, Code::HookFailed).await?;
-        } else {
-            placing::put(player, pose);
+        match bridge::has(HOOK) {
+            true => bridge::run(HOOK, &arguments(player, pose), Code::HookFailed).await?,
+            false => placing::put(player, pose),
         }
-        if ghosts.is_some() {
+        if has_changed_world {
             super::note_arrival(index, player, pose);
         }
         if let Some(site) = site {
@@ -79,34 +79,30 @@ pub async fn place_all(
         }
         announce(player, pose);
     }
-    drop(ghosts);
     Ok(())
 }
 
 /// `WSRF.place_player`, which waits for no hook.
 pub fn place(index: u32, pose: Pose) {
-    let Some(player) = super::find(index) else {
+    let Some(player) = super::find(index).map(|player| player.instance_id()) else {
         return;
     };
-    let id = player.instance_id();
-    if bridge::ask(
-        HOOK,
-        &[player.to_variant(), Transform::from(pose).to_variant()],
-    )
-    .is_none()
-    {
-        placing::put(id, pose);
+    if bridge::ask(HOOK, &arguments(player, pose)).is_none() {
+        placing::put(player, pose);
     }
-    announce(id, pose);
+    announce(player, pose);
 }
 
 fn announce(player: InstanceId, pose: Pose) {
-    if let Some(player) = engine::node(player) {
-        engine::announce(
-            "player_placed",
-            &[player.to_variant(), Transform::from(pose).to_variant()],
-        );
+    if player.lookup_validity() {
+        engine::announce("player_placed", &arguments(player, pose));
     }
+}
+
+/// Those of the hook, and of the signal.
+fn arguments(player: InstanceId, pose: Pose) -> [Variant; 2] {
+    let transform = Transform::from(pose).to_variant();
+    [engine::node(player).to_variant(), transform]
 }
 
 fn check(player: &Gd<Node>, pose: Pose) -> Result<Pose, Problem> {

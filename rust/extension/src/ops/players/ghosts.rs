@@ -1,4 +1,4 @@
-//! Keeps players from touching anything while they wait to be placed in a new level.
+//! Keeps players from touching anything while they wait to be placed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,6 +8,7 @@ use godot::classes::{
 use godot::prelude::*;
 use wsrf_core::ops::Pose;
 
+use super::stillness::Stillness;
 use super::{placing, pose_of};
 use crate::engine;
 
@@ -18,22 +19,40 @@ pub struct Ghosts {
     /// Where each is held, since it would fall through the floor.
     poses: BTreeMap<InstanceId, Pose>,
     parts: BTreeSet<InstanceId>,
+    stillness: Option<Stillness>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Solid,
+    /// Nothing feels it, but its bodies stand on floors.
+    Unfelt,
+    Ghost,
 }
 
 impl Ghosts {
     /// Call it before each physics step: a level may bring a player of its own at any time.
     pub fn hold(&mut self) {
         for player in super::all().into_values() {
-            for part in engine::branch(&player) {
-                set_solid(&part, false);
-                self.parts.insert(part.instance_id());
-            }
+            self.turn(&player, Form::Ghost);
             if let Some(pose) = pose_of(&player) {
-                placing::pin(
-                    &player,
-                    *self.poses.entry(player.instance_id()).or_insert(pose),
-                );
+                let first = self.poses.entry(player.instance_id()).or_insert(pose);
+                placing::pin(&player, *first);
             }
+        }
+        self.stillness = Some(Stillness::of(self.parts.iter().copied().collect()));
+    }
+
+    /// Lets the bridge move a player in its own time, which fires no trigger on the way.
+    pub fn hand_over(&mut self, player: &Gd<Node>) {
+        self.stillness = None;
+        self.turn(player, Form::Unfelt);
+    }
+
+    fn turn(&mut self, player: &Gd<Node>, form: Form) {
+        for part in engine::branch(player) {
+            set_form(&part, form);
+            self.parts.insert(part.instance_id());
         }
     }
 }
@@ -41,21 +60,23 @@ impl Ghosts {
 impl Drop for Ghosts {
     fn drop(&mut self) {
         for part in self.parts.iter().copied().filter_map(engine::node) {
-            set_solid(&part, true);
+            set_form(&part, Form::Solid);
         }
     }
 }
 
-fn set_solid(node: &Gd<Node>, solid: bool) {
+fn set_form(node: &Gd<Node>, form: Form) {
     macro_rules! tell_server {
         ($Object:ty, $Area:ty, $Server:ty) => {
             if let Ok(object) = node.clone().try_cast::<$Object>() {
                 let (mut server, rid) = (<$Server>::singleton(), object.get_rid());
-                let (layer, mask) = match solid {
-                    true => (object.get_collision_layer(), object.get_collision_mask()),
-                    false => (0, 0),
+                let is_area = object.clone().try_cast::<$Area>().is_ok();
+                let (layer, mask) = match form {
+                    Form::Solid => (object.get_collision_layer(), object.get_collision_mask()),
+                    Form::Unfelt if !is_area => (0, object.get_collision_mask()),
+                    Form::Unfelt | Form::Ghost => (0, 0),
                 };
-                if object.try_cast::<$Area>().is_ok() {
+                if is_area {
                     server.area_set_collision_layer(rid, layer);
                     server.area_set_collision_mask(rid, mask);
                 } else {

@@ -6,14 +6,14 @@ mod group;
 mod placing;
 mod pose;
 mod roster;
+mod stillness;
 
 use std::collections::BTreeMap;
 
-use godot::classes::{PackedScene, ResourceLoader};
 use godot::prelude::*;
 use wsrf_core::ops::{Place, Pose, Presence};
 
-use super::{bridge, machine, worlds};
+use super::{bridge, machine, resources, worlds};
 use crate::state::shared;
 use crate::{engine, files, settings, world};
 
@@ -21,6 +21,7 @@ pub use arrival::{has_just_arrived, place, place_all};
 pub use ghosts::Ghosts;
 pub use pose::{distance, pose_for, pose_of};
 pub use roster::{Handle, assign, handle};
+pub use stillness::end_skipped_step;
 
 shared! {
     /// Where each player first stood in the current world.
@@ -103,7 +104,7 @@ pub fn presence(index: u32) -> Presence {
 
 /// Adds a player to a level that has none.
 pub fn make(index: u32) {
-    let scene = scene_of(index).and_then(|path| ResourceLoader::singleton().load(&path));
+    let scene = scene_of(index).and_then(|path| resources::load(&path));
     let player = scene.and_then(|scene| scene.try_cast::<PackedScene>().ok()?.instantiate());
     let Some(player) = player else { return };
     let level = world::current_world().and_then(|world| engine::node(world.root));

@@ -15,7 +15,7 @@ use wsrf_core::ops::{
     Admission, Command, LONGEST_FRAME, Machine, OpId, Problem, Reply, TaskId, Timeouts, Update,
 };
 
-use super::{machine, requests, tasks};
+use super::{machine, players, requests, tasks};
 use crate::state::shared;
 use crate::{engine, settings, world};
 
@@ -127,6 +127,7 @@ pub fn stop() {
 }
 
 fn run() {
+    players::end_skipped_step();
     let mut polled = BTreeSet::new();
     while take_turn() {
         if !world::is_settled() && !is_finishing() {

@@ -8,13 +8,18 @@ use super::Errand;
 use crate::engine::{self, announce};
 use crate::menu;
 use crate::ops::objects::id_text;
-use crate::ops::{ResultObject, Ticket, sites, tasks};
+use crate::ops::{ResultObject, Ticket, is_busy, sites};
 use crate::world::{ReportObject, RequestObject};
 
 pub fn tell(notice: Notice, errand: Option<&Errand>) {
     let ticket = [errand.map(|errand| errand.ticket.clone()).to_variant()];
     match notice {
-        Notice::Accepted => announce("operation_started", &ticket),
+        Notice::Accepted(kind) => {
+            if !super::is_finishing() {
+                menu::make_way_for(kind);
+            }
+            announce("operation_started", &ticket);
+        }
         Notice::Advanced(site, state) => advanced(&site, state),
         Notice::BecameCurrent(site, player) => {
             let arguments = vslice![id_text(Some(&site)), player];
@@ -45,7 +50,11 @@ pub fn end(errand: &Errand) {
             engine::error(format!("{kind} ended with {code}. {}", outcome.message));
         }
         if accepted {
-            tasks::fade_in();
+            // Another operation may have begun behind the fade.
+            if !is_busy() {
+                menu::fade_in();
+            }
+            menu::refresh_soon();
             completed(&outcome, &result);
             announce("operation_completed", &[result]);
         }

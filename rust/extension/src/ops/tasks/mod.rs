@@ -9,11 +9,8 @@ use godot::prelude::*;
 use wsrf_core::ops::{Code, Problem, Reply, Task};
 
 use super::pump::{Errand, wait};
-use super::{bridge, is_busy, players, requests, worlds};
+use super::{bridge, players, requests, worlds};
 use crate::menu;
-use crate::state::shared;
-
-shared!(fn is_faded() -> bool);
 
 pub async fn perform(task: Task, errand: Rc<Errand>) -> Result<Reply, Problem> {
     match task {
@@ -25,13 +22,14 @@ pub async fn perform(task: Task, errand: Rc<Errand>) -> Result<Reply, Problem> {
         Task::Revive(player) => return actors::revive(player, &errand).await,
         Task::Write(routes) => return saves::write(routes, &errand).await,
         Task::Act => {
-            return errand
-                .work
-                .take()
-                .map_or(Ok(Vec::new()), |work| work())
-                .map(Reply::Warnings);
+            if let Some(work) = errand.work.take() {
+                return work().map(Reply::Warnings);
+            }
         }
-        Task::FadeOut => fade_out().await,
+        Task::FadeOut => {
+            let answer = wait::Answer::of(menu::fade_out());
+            wait::until(|| answer.take()).await;
+        }
         Task::FetchWorld(world, route) => worlds::fetch(&world, &route, &errand).await?,
         Task::EnterWorld(world, route) => {
             // A player that lives outside the level must be there when the new level looks for it.
@@ -56,18 +54,4 @@ pub async fn perform(task: Task, errand: Rc<Errand>) -> Result<Reply, Problem> {
         }
     }
     Ok(Reply::Done)
-}
-
-async fn fade_out() {
-    if !is_faded(|is_faded| std::mem::replace(is_faded, true)) {
-        let answer = wait::Answer::of(menu::fade_out());
-        wait::until(|| answer.take()).await;
-    }
-}
-
-/// Ends the fade, unless another operation has begun behind it.
-pub fn fade_in() {
-    if !is_busy() && is_faded(std::mem::take) {
-        menu::fade_in();
-    }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use godot::classes::{INode, PackedScene};
 use godot::prelude::*;
-use wsrf_core::ops::{Pose, Problem};
+use wsrf_core::ops::{Code, Pose, Problem};
 
 use super::loading::Loading;
 use crate::ops::players::{self, distance, pose_of};
@@ -80,16 +80,14 @@ impl StreamCell {
     }
 
     fn key(&self) -> String {
+        if !self.room_id.is_empty() {
+            return self.room_id.to_string();
+        }
         let cell = self.to_gd().upcast::<Node>();
         let level = || engine::node(world::world_of(&cell)?.root);
-        match cell
-            .get_owner()
-            .or_else(level)
-            .filter(|_| self.room_id.is_empty())
-        {
+        match cell.get_owner().or_else(level) {
             Some(top) => top.get_path_to(&cell).to_string(),
-            None if self.room_id.is_empty() => engine::describe(&cell),
-            None => self.room_id.to_string(),
+            None => engine::describe(&cell),
         }
     }
 }
@@ -228,7 +226,7 @@ fn advance(cell: Gd<StreamCell>, stage: Stage, is_wanted: bool) -> Stage {
     };
     match (stage, is_wanted) {
         (Stage::Unloaded, true) => match cell.bind().mistake() {
-            Some(mistake) => fail(Problem::new(wsrf_core::ops::Code::WorldMissing, mistake)),
+            Some(mistake) => fail(Problem::new(Code::WorldMissing, mistake)),
             None => Stage::Loading(Loading::begin(cell.bind().scene_path.to_string())),
         },
         (Stage::Loading(mut loading), true) => match loading.poll() {

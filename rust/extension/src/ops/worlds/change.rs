@@ -28,30 +28,26 @@ pub async fn fetch(world: &WorldId, route: &Route, errand: &Errand) -> Result<()
     let level = scene_path(world, route);
     if bridge::has(HOOK) {
         // A scene manager may well know a level that has no file.
-        return if route.scene.is_some() {
-            level.map(drop)
-        } else {
-            Ok(())
-        };
+        return route.scene.as_ref().map_or(Ok(()), |_| level.map(drop));
     }
     let level = level?;
-    let main = route.host.as_ref().and_then(|host| host.scene.as_ref());
-    let main = (main.map(|file| locate(file, "main scene")).transpose()?).filter(|path| {
-        current_scene().is_none_or(|scene| scene.get_scene_file_path() != path.as_str())
-    });
-    let (main, share) = match main {
-        Some(path) => (
-            Some(load(path, |part| errand.show_progress(part / 2.0)).await?),
-            0.5,
-        ),
-        None => (None, 1.0),
+    let main = route.main_scene().map(|file| locate(file, "main scene"));
+    let main = (main.transpose()?).filter(|path| current_scene_from(path).is_none());
+    // The main scene's share of the progress.
+    let share = if main.is_some() { 0.5 } else { 0.0 };
+    let main = match main {
+        Some(path) => Some(load(path, |part| errand.show_progress(part * share)).await?),
+        None => None,
     };
-    let level = load(level, |part| {
-        errand.show_progress(1.0 - share + part * share)
-    })
-    .await?;
+    let show = |part: f64| errand.show_progress(share + part * (1.0 - share));
+    let level = load(level, show).await?;
     errand.fetched.set(Some(Fetched { level, main }));
     Ok(())
+}
+
+/// The current scene, if it is of this file.
+fn current_scene_from(path: &str) -> Option<Gd<Node>> {
+    current_scene().filter(|scene| scene.get_scene_file_path() == path)
 }
 
 async fn load(path: String, show: impl Fn(f64)) -> Result<Gd<PackedScene>, Problem> {
@@ -101,13 +97,8 @@ pub async fn enter(world: &WorldId, route: &Route, errand: &Errand) -> Result<()
         return Err(Problem::scene_changed());
     }
     errand.ghosts.set(Some(Ghosts::default()));
-    let main = route
-        .host
-        .as_ref()
-        .and_then(|host| files::locate(host.scene.as_ref()?));
-    let stays = main.and_then(|path| {
-        current_scene().filter(|scene| scene.get_scene_file_path() == path.as_str())
-    });
+    let main = route.main_scene().and_then(files::locate);
+    let stays = main.and_then(|path| current_scene_from(&path));
     errand.expect_change(stays.map(|scene| scene.instance_id()));
     match errand.fetched.take() {
         Some(fetched) => swap(fetched, world, route.host.as_ref()).await?,
@@ -164,12 +155,9 @@ async fn swap(fetched: Fetched, world: &WorldId, host: Option<&Host>) -> Result<
 
 /// As `change_scene_to_packed` does, but at once, so that no frame shows the players out of place.
 fn replace_scene(scene: Unplaced) {
-    let level = world::current_world().map(|world| world.root);
-    for old in current_scene()
-        .map(|scene| scene.instance_id())
-        .into_iter()
-        .chain(level)
-    {
+    let old_scene = current_scene().map(|scene| scene.instance_id());
+    let old_level = world::current_world().map(|world| world.root);
+    for old in old_scene.into_iter().chain(old_level) {
         engine::node(old).inspect(world::unload);
     }
     let (Some(mut tree), Some(mut root), Some(mut scene)) =
@@ -186,32 +174,31 @@ fn replace_scene(scene: Unplaced) {
 }
 
 fn replace_level(level: Unplaced, host: &Host) {
-    let top = (host.scene.as_ref()).map_or_else(engine::root, |_| current_scene());
     let old = world::current_world().and_then(|world| engine::node(world.root));
-    let parent = (top
-        .as_ref()
-        .and_then(|top| top.get_node_or_null(&host.parent)))
-    .or_else(|| {
-        old.as_ref()
-            .filter(|old| Some(*old) != top.as_ref())?
-            .get_parent()
-    })
-    .or(top);
-    let Some(parent) = parent else { return };
+    let Some(parent) = parent_for_level(host, old.as_ref()) else {
+        return;
+    };
     let old = old.filter(|old| *old != parent && !old.is_ancestor_of(&parent));
-    let succession = old.as_ref().map(|old| Succession::to(old, &parent));
+    let succession =
+        (old.as_ref()).map_or_else(Succession::default, |old| Succession::to(old, &parent));
     let parent = parent.instance_id();
     old.inspect(world::unload);
-    if let (Some(mut parent), Some(level)) = (engine::node(parent), level.node()) {
-        let id = level.instance_id();
-        succession
-            .as_ref()
-            .inspect(|succession| succession.hand_over(&level));
-        parent.add_child_ex(&level).force_readable_name(true).done();
-        succession
-            .zip(engine::node(id))
-            .inspect(|(succession, level)| succession.take_place(level));
+    if let (Some(mut parent), Some(new)) = (engine::node(parent), level.node()) {
+        succession.hand_over(&new);
+        parent.add_child_ex(&new).force_readable_name(true).done();
+        level.node().inspect(|new| succession.take_place(new));
     }
+}
+
+/// The node that held it before or, if that is gone, the one that holds the `old` level now.
+fn parent_for_level(host: &Host, old: Option<&Gd<Node>>) -> Option<Gd<Node>> {
+    let top = match host.scene {
+        Some(_) => current_scene(),
+        None => engine::root(),
+    };
+    let known = (top.as_ref()).and_then(|top| top.get_node_or_null(&host.parent));
+    let olds = || old.filter(|old| Some(*old) != top.as_ref())?.get_parent();
+    known.or_else(olds).or(top)
 }
 
 /// A new scene, which is freed unless it finds a parent.

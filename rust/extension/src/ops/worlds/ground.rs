@@ -78,7 +78,7 @@ pub async fn prepare(site: &ScopedId, ground: &Ground) -> Result<(), Problem> {
 
 /// Waits until the timeout for a site that the game may still bring, and only briefly for any other.
 pub async fn find_site(site: &ScopedId, ground: &Ground) -> Result<(), Problem> {
-    let is_there = || sites::find(site).is_some_and(|site| !engine::is_leaving(&site));
+    let is_there = || sites::find(site).is_some_and(|site| !engine::is_leaving(&site.upcast()));
     if !is_there() {
         ground.is_new.set(true);
         let record = record(site);

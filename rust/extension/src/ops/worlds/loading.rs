@@ -8,6 +8,7 @@ use godot::global::Error;
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Problem};
 
+use crate::ops::resources;
 use crate::settings;
 use crate::state::shared;
 
@@ -63,24 +64,16 @@ impl Loading {
             self.is_on_thread = false;
             loader.load_threaded_get(&self.path)
         } else {
-            loader
-                .exists(&self.path)
-                .then(|| loader.load(&self.path))
-                .flatten()
+            resources::load(&self.path)
         };
         self.progress = 1.0;
         let scene = resource.and_then(|resource| resource.try_cast::<PackedScene>().ok());
-        Some(
-            scene
-                .filter(|scene| scene.can_instantiate())
-                .ok_or_else(|| {
-                    let message = format!(
-                        "The scene \"{}\" is missing, or can't be loaded.",
-                        self.path
-                    );
-                    Problem::new(Code::WorldMissing, message)
-                }),
-        )
+        let scene = scene.filter(|scene| scene.can_instantiate());
+        Some(scene.ok_or_else(|| {
+            let path = &self.path;
+            let message = format!("The scene \"{path}\" is missing, or can't be loaded.");
+            Problem::new(Code::WorldMissing, message)
+        }))
     }
 }
 

@@ -8,12 +8,19 @@ use godot::register::info::PropertyUsageFlags;
 
 use crate::engine;
 
+#[derive(Default)]
 pub struct Succession {
     index: Option<i32>,
     /// The script variables that hold the level, above it or in an autoload.
     variables: Vec<(InstanceId, StringName)>,
-    /// The connections from the level's own signals to what outlasts it.
-    listeners: Vec<(StringName, Callable)>,
+    /// The connections from the level's own signals to nodes that outlast it.
+    listeners: Vec<Listener>,
+}
+
+struct Listener {
+    signal: StringName,
+    callable: Callable,
+    flags: Variant,
 }
 
 impl Succession {
@@ -34,10 +41,16 @@ impl Succession {
     /// Before the new level enters the tree.
     pub fn hand_over(&self, new: &Gd<Node>) {
         let mut new = new.clone();
-        for (signal, listener) in &self.listeners {
-            if listener.is_valid() && new.has_signal(signal) && !new.is_connected(signal, listener)
+        for Listener {
+            signal,
+            callable,
+            flags,
+        } in &self.listeners
+        {
+            if callable.is_valid() && new.has_signal(signal) && !new.is_connected(signal, callable)
             {
-                new.connect(signal, listener);
+                let arguments = [signal.to_variant(), callable.to_variant(), flags.clone()];
+                new.call("connect", &arguments);
             }
         }
         let new = new.to_variant();
@@ -72,26 +85,24 @@ fn variables_holding(keeper: &Gd<Node>, level: &Gd<Node>) -> Vec<(InstanceId, St
         .collect()
 }
 
-fn listeners(level: &Gd<Node>) -> Vec<(StringName, Callable)> {
+fn listeners(level: &Gd<Node>) -> Vec<Listener> {
     let Some(script) = level.get_script() else {
         return Vec::new();
+    };
+    let outlasts = |callable: &Callable| {
+        let node = callable.object_id().and_then(engine::node);
+        node.is_some_and(|node| node != *level && !level.is_ancestor_of(&node))
     };
     let mut listeners = Vec::new();
     for signal in script.get_script_signal_list().iter_shared() {
         let signal = StringName::from(&signal.get_or_nil("name").to_string());
         for connection in level.get_signal_connection_list(&signal).iter_shared() {
-            let listener = connection.get_or_nil("callable").try_to::<Callable>().ok();
-            let outlasts = |listener: &Callable| {
-                let node = listener
-                    .object()
-                    .and_then(|object| object.try_cast::<Node>().ok());
-                node.is_some_and(|node| node != *level && !level.is_ancestor_of(&node))
-            };
-            listeners.extend(
-                listener
-                    .filter(outlasts)
-                    .map(|listener| (signal.clone(), listener)),
-            );
+            let callable = connection.get_or_nil("callable").try_to().ok();
+            listeners.extend(callable.filter(outlasts).map(|callable| Listener {
+                signal: signal.clone(),
+                callable,
+                flags: connection.get_or_nil("flags"),
+            }));
         }
     }
     listeners
