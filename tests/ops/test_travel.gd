@@ -123,8 +123,10 @@ func test_a_waiting_player_gathers_no_fall_speed():
 		await physics_frames(30)
 		assert_true(hero.is_physics_processing(), "between steps, nothing shows")
 	use_bridge({_prepare_destination = prepare})
+	var speeds := []
+	WSRF.player_placed.connect(func(node, _at): speeds.append(node.fall_speed))
 	await ends(WSRF.fast_travel(cave))
-	assert_near(hero.fall_speed, 0.0, 1.0)
+	assert_near(speeds[0], 0.0, 1.0)
 	hero.position = point(39, 1)
 	await physics_frames(20)
 	assert_stands(hero, 39, 0.5, "it falls again")
@@ -135,9 +137,9 @@ func test_a_bridge_that_takes_its_time_to_place_leaves_the_player_on_the_floor()
 	var carry := func(node, at):
 		node.global_transform = at
 		await physics_frames(20)
+		assert_stands(node, 39)
 	use_bridge({_place_player = carry})
 	await ends(WSRF.fast_travel(cave))
-	assert_stands(named("Player"), 39)
 
 
 func test_a_trigger_where_the_player_stood_does_not_fire():
