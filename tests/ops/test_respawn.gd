@@ -250,6 +250,31 @@ func test_rolling_back_to_the_checkpoint():
 		assert_eq(WSRF.get_site_state(named("Tower")), RestSite.STATE_DISCOVERED)
 
 
+func test_a_later_save_keeps_the_moment_to_roll_back_to():
+	var gem := thing("Gem", StateComponent.PRESET_UNIQUE_PICKUP)
+	await open_forest({roll_back_on_respawn = true}, [gem])
+	named("Coin").free()
+	named("Player").coins = 1
+	await light("Camp")
+	named("Gem").free()
+	named("Player").coins = 2
+	for _round in 2:
+		await ends(WSRF.quick_save())
+		await ends(WSRF.new_game())
+		await ends(WSRF.quick_load())
+		assert_eq([named("Gem"), named("Player").coins], [null, 2])
+	await respawn_and_stay(named("Player"))
+	assert_eq([named("Coin"), named("Gem") != null, named("Player").coins], [null, true, 1])
+
+
+func test_a_site_that_does_not_roll_back_adds_nothing_to_saves():
+	await open_forest()
+	await light("Camp")
+	await open_scene(title())
+	await ends(WSRF.quick_load())
+	assert_false(WSRF.build_save_data().has("roll_backs"))
+
+
 func test_the_start_can_be_the_checkpoint():
 	ProjectSettings.set_setting("wsrf/respawn/start_is_checkpoint", true)
 	await open_scene(forest({}, [player(-4), thing("Bat", StateComponent.PRESET_ENEMY, "Mines")]))

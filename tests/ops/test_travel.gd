@@ -138,7 +138,7 @@ func test_a_bridge_that_takes_its_time_to_place_leaves_the_player_on_the_floor()
 		node.global_transform = at
 		await physics_frames(20)
 		assert_stands(node, 39)
-	use_bridge({_place_player = carry})
+	use_bridge({_prepare_destination = func(_site): await frames(2), _place_player = carry})
 	await ends(WSRF.fast_travel(cave))
 
 

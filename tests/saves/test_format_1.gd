@@ -31,6 +31,7 @@ func play():
 	await open_scene(KEEP)
 	await ends(WSRF.reset_actor(toad))
 	await ends(WSRF.discover_site(node("Shrine")))
+	node("Player").coins = 5
 	await ends(WSRF.rest(node("Fire")))
 	node("Player").coins = 12
 	node("Enemy").free()
@@ -97,6 +98,10 @@ func load_and_check():
 	await open_scene(KEEP)
 	await ends(WSRF.reset_region("*"))
 	assert_eq([node("Enemy").health, node("Boss"), node("Rebased").health], [100, null, 50])
+	await ends(WSRF.respawn())
+	assert_eq([node("Player").coins, node("Boss") != null, node("Drop")], [5, true, null])
+	await open_scene(CELLAR)
+	assert_eq(node("Bat"), null)
 
 
 func check_the_crate():

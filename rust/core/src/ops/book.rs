@@ -21,8 +21,6 @@ pub struct Book {
     journey: Journey,
     loaded: BTreeMap<ScopedId, LoadedSite>,
     current: BTreeMap<u32, ScopedId>,
-    /// For each player, the world as it was when this site became the checkpoint.
-    marks: BTreeMap<u32, (ScopedId, Ledger)>,
 }
 
 impl Book {
@@ -62,6 +60,7 @@ impl Book {
         site.record.travel = (travel.is_travel_destination).then_some(travel.travel_transition);
         self.loaded.insert(id.clone(), site);
         self.write_down(&id, self.state(&id));
+        self.drop_needless_marks();
     }
 
     pub fn unload(&mut self, site: &ScopedId) {
@@ -82,12 +81,25 @@ impl Book {
 
     /// The answer to [`Command::Mark`](super::Command::Mark).
     pub fn mark(&mut self, site: ScopedId, player: u32, ledger: Ledger) {
-        self.marks.insert(player, (site, ledger));
+        let player = self.journey.players.get_mut(&player);
+        if let Some(player) = player.filter(|player| player.checkpoint == Some(site)) {
+            player.roll_back = Some(ledger);
+        }
     }
 
     pub(super) fn marked(&self, site: &ScopedId, player: u32) -> Option<&Ledger> {
-        let (marked, ledger) = self.marks.get(&player)?;
-        (marked == site).then_some(ledger)
+        let player = self.journey.players.get(&player)?;
+        (player.roll_back.as_ref()).filter(|_| player.checkpoint.as_ref() == Some(site))
+    }
+
+    /// Only a loaded site can say that it does not roll back, and so spare saves its mark.
+    fn drop_needless_marks(&mut self) {
+        for player in self.journey.players.values_mut() {
+            let site = (player.checkpoint.as_ref()).and_then(|site| self.loaded.get(site));
+            if site.is_some_and(|site| !site.setup.respawn.roll_back_on_respawn) {
+                player.roll_back = None;
+            }
+        }
     }
 
     /// Takes a loaded site forward to `goal`, one state at a time, and never back.
@@ -105,8 +117,8 @@ impl Book {
     pub(super) fn make_current(&mut self, site: &ScopedId, player: u32, checkpoint: bool) -> bool {
         let mut changed = self.current.insert(player, site.clone()).as_ref() != Some(site);
         if checkpoint && self.would_move_checkpoint(site, player) {
-            self.journey.players.entry(player).or_default().checkpoint = Some(site.clone());
-            self.marks.remove(&player);
+            let player = self.journey.players.entry(player).or_default();
+            (player.checkpoint, player.roll_back) = (Some(site.clone()), None);
             changed = true;
         }
         changed
@@ -117,7 +129,7 @@ impl Book {
             && (self.record(site)).is_some_and(|record| record.respawn.is_some())
     }
 
-    /// Replaces all that is known. The world of `ledger` is the one that a respawn rolls back to.
+    /// Replaces all that is known. Where `journey` has no mark, a respawn rolls back to `ledger`.
     pub(super) fn replace(&mut self, journey: Journey, ledger: &Ledger) -> Vec<Notice> {
         self.journey = journey;
         for site in self.loaded.keys().cloned().collect::<Vec<_>>() {
@@ -126,9 +138,12 @@ impl Book {
         let checkpoints = (self.journey.players.iter())
             .filter_map(|(&index, player)| Some((index, player.checkpoint.clone()?)));
         let before = std::mem::replace(&mut self.current, checkpoints.collect());
-        self.marks = (self.current.iter())
-            .map(|(&player, site)| (player, (site.clone(), ledger.clone())))
-            .collect();
+        for player in self.journey.players.values_mut() {
+            if player.checkpoint.is_some() && player.roll_back.is_none() {
+                player.roll_back = Some(ledger.clone());
+            }
+        }
+        self.drop_needless_marks();
         (self.current.iter())
             .filter(|(player, site)| before.get(player) != Some(site))
             .map(|(&player, site)| Notice::BecameCurrent(site.clone(), player))

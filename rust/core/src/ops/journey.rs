@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::world::{FileRef, ScopedId, WorldId};
+use crate::world::{FileRef, Ledger, ScopedId, WorldId};
 
 /// How far the players have come.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -66,6 +66,8 @@ pub struct PlayerRecord {
     pub place: Option<Place>,
     /// The player's own scene, for a level that has none.
     pub scene: Option<FileRef>,
+    /// The world as it was when the checkpoint became that, if a respawn there may roll back.
+    pub roll_back: Option<Ledger>,
 }
 
 /// Where a player stood.
@@ -163,6 +165,9 @@ impl Journey {
             let checkpoint = player.checkpoint.iter_mut().map(|site| &mut site.world);
             let place = player.place.iter_mut().map(|place| &mut place.world);
             checkpoint.chain(place).for_each(rename);
+            if let Some(ledger) = &mut player.roll_back {
+                ledger.rename_worlds(renamed);
+            }
         }
         for (old, route) in std::mem::take(&mut self.routes) {
             match renamed.get(&old) {

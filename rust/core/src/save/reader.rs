@@ -45,6 +45,7 @@ pub fn read(bytes: &[u8], max_bytes: u64) -> Result<Reading, Problem> {
     let text = migrate(&text, MIGRATIONS)?;
     let mut file: FileSave = parse(&text).map_err(damaged)?;
     let worlds = std::mem::take(&mut file.worlds);
+    let roll_backs = std::mem::take(&mut file.roll_backs);
     let mut reading = Reading {
         save: file.into_save(),
         warnings: Vec::new(),
@@ -52,6 +53,9 @@ pub fn read(bytes: &[u8], max_bytes: u64) -> Result<Reading, Problem> {
     worlds
         .into_iter()
         .for_each(|world| reading.add_world(world));
+    for roll_back in roll_backs {
+        roll_back.add_to(&mut reading.save);
+    }
     Ok(reading)
 }
 

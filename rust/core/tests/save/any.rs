@@ -268,13 +268,19 @@ fn site() -> BoxedStrategy<SiteRecord> {
 
 fn journey() -> impl Strategy<Value = Journey> {
     let place = (name(), pose()).prop_map(|(world, pose)| Place { world, pose });
-    let player = (option::of(id()), option::of(place), option::of(file())).prop_map(
-        |(checkpoint, place, scene)| PlayerRecord {
+    let roll_back = option::weighted(0.2, ledger().boxed());
+    let player = (
+        option::of(id()),
+        option::of(place),
+        option::of(file()),
+        roll_back,
+    )
+        .prop_map(|(checkpoint, place, scene, roll_back)| PlayerRecord {
             checkpoint,
             place,
             scene,
-        },
-    );
+            roll_back,
+        });
     let host = (option::of(file()), text()).prop_map(|(scene, parent)| Host { scene, parent });
     let route = (text(), option::of(file()), option::of(host))
         .prop_map(|(name, scene, host)| Route { name, scene, host });

@@ -200,6 +200,7 @@ impl From<FilePlayer> for (u32, PlayerRecord) {
                 pose: place.pose.0,
             }),
             scene: player.scene.map(Into::into),
+            roll_back: None,
         };
         (player.index.0, record)
     }

@@ -4,6 +4,7 @@
 //! on the order of keys, and a JSON number is only used where 14 digits are enough.
 
 mod journey;
+mod roll_back;
 mod scalars;
 mod value;
 mod world;
@@ -18,6 +19,7 @@ use super::{FORMAT_VERSION, Json, Save, Summary};
 use crate::ops::Journey;
 use crate::world::{Ledger, LoggedReset};
 use journey::{FilePlayer, FileRoute, FileSite};
+use roll_back::FileRollBack;
 use scalars::is_default;
 use world::FileReset;
 
@@ -42,6 +44,12 @@ pub struct FileSave<'a> {
     /// Each is read by itself, so that one can fail without the others.
     #[serde(borrow)]
     pub worlds: Vec<&'a RawValue>,
+    #[serde(
+        default,
+        skip_serializing_if = "Vec::is_empty",
+        deserialize_with = "or_default"
+    )]
+    pub roll_backs: Vec<FileRollBack>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -61,7 +69,7 @@ pub struct FileSummary {
     thumbnail: Text,
 }
 
-/// The summary is only shown, so a field of the wrong type must not cost the whole save.
+/// For what a save can do without: a field of the wrong type must not cost the whole.
 fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(
     field: D,
 ) -> Result<T, D::Error> {
@@ -74,15 +82,29 @@ struct FileLoggedReset {
     reset: FileReset,
 }
 
+fn write_resets(ledger: &Ledger) -> Vec<FileLoggedReset> {
+    let logged = |logged: &LoggedReset| FileLoggedReset {
+        at: Whole(logged.at),
+        reset: (&logged.request).into(),
+    };
+    ledger.resets.iter().map(logged).collect()
+}
+
+fn read_resets(resets: Vec<FileLoggedReset>) -> Vec<LoggedReset> {
+    let logged = |logged: FileLoggedReset| LoggedReset {
+        at: logged.at.0,
+        request: logged.reset.into(),
+    };
+    let mut resets: Vec<_> = resets.into_iter().map(logged).collect();
+    resets.sort_by_key(|reset| reset.at);
+    resets
+}
+
 impl<'a> FileSave<'a> {
     pub fn new(save: &Save, worlds: Vec<&'a RawValue>) -> Self {
         let Save {
             ledger, journey, ..
         } = save;
-        let logged = |logged: &LoggedReset| FileLoggedReset {
-            at: Whole(logged.at),
-            reset: (&logged.request).into(),
-        };
         Self {
             format_version: Whole(FORMAT_VERSION),
             summary: save.summary().into(),
@@ -92,26 +114,21 @@ impl<'a> FileSave<'a> {
                 .map(|(world, route)| (Text::new(world), route.into()))
                 .collect(),
             regions: ledger.regions.iter().map(Text::new).collect(),
-            resets: ledger.resets.iter().map(logged).collect(),
+            resets: write_resets(ledger),
             worlds,
+            roll_backs: FileRollBack::all_of(save),
         }
     }
 
-    /// All but the worlds.
+    /// All but the worlds and the roll backs.
     pub fn into_save(self) -> Save {
         let summary = Summary::from(self.summary);
-        let logged = |logged: FileLoggedReset| LoggedReset {
-            at: logged.at.0,
-            request: logged.reset.into(),
-        };
-        let mut resets: Vec<_> = self.resets.into_iter().map(logged).collect();
-        resets.sort_by_key(|reset| reset.at);
         Save {
             saved_at: summary.saved_at,
             game_version: summary.game_version,
             ledger: Ledger {
                 worlds: BTreeMap::new(),
-                resets,
+                resets: read_resets(self.resets),
                 regions: self.regions.into_iter().map(Into::into).collect(),
             },
             journey: Journey {

@@ -1,6 +1,7 @@
 //! One world and its records.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -90,9 +91,14 @@ pub struct FileReset {
     forced: bool,
 }
 
+/// An actor that has not changed costs nothing.
+pub fn saved_records(memory: &WorldMemory) -> impl Iterator<Item = (&Arc<str>, &Record)> {
+    (memory.records.iter()).filter(|(_, record)| !record.is_blank())
+}
+
 impl FileWorld {
     pub fn new(id: &WorldId, memory: &WorldMemory) -> Self {
-        let records = || (memory.records.iter()).filter(|(_, record)| !record.is_blank());
+        let records = || saved_records(memory);
         let mut counts = BTreeMap::<u64, usize>::new();
         records().for_each(|(_, record)| *counts.entry(record.since).or_default() += 1);
         let commonest = counts.into_iter().max_by_key(|(_, count)| *count);
@@ -106,6 +112,10 @@ impl FileWorld {
                 .map(|(key, record)| (Text::new(key), FileRecord::new(record, id, since)))
                 .collect(),
         }
+    }
+
+    pub fn is_too_new(&self) -> bool {
+        self.version.0 > WORLD_VERSION
     }
 
     pub fn into_memory(self) -> Result<(WorldId, WorldMemory), String> {
