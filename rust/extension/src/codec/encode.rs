@@ -22,7 +22,7 @@ pub struct Encoder<'a> {
     numbers: FxHashMap<InstanceId, u32>,
     depth: usize,
     /// The objects that wait for the outermost one to end. `None` outside any object.
-    far: Option<VecDeque<Copy>>,
+    far: Option<VecDeque<Numbered>>,
     /// The collections around the present value, up to the nearest object.
     open: Vec<Variant>,
     /// Collections that had to be cut. Each is written once, or a web of them would never end.
@@ -31,7 +31,7 @@ pub struct Encoder<'a> {
 }
 
 /// An object that has its number, and is yet to be written.
-struct Copy {
+struct Numbered {
     object: Gd<Object>,
     number: u32,
     script: Option<ScriptRef>,
@@ -168,7 +168,7 @@ impl<'a> Encoder<'a> {
         }
         let number = u32::try_from(self.numbers.len()).ok()?;
         self.numbers.insert(id, number);
-        let copy = Copy {
+        let copy = Numbered {
             object,
             number,
             script,
@@ -184,7 +184,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// A chain of objects may be any length, so its far links are listed instead of nested.
-    fn outermost(&mut self, copy: Copy) -> Value {
+    fn outermost(&mut self, copy: Numbered) -> Value {
         self.far = Some(VecDeque::new());
         let mut object = self.copy(copy);
         let mut items = Vec::new();
@@ -202,7 +202,7 @@ impl<'a> Encoder<'a> {
         Value::Object(object)
     }
 
-    fn copy(&mut self, copy: Copy) -> Box<ObjectValue> {
+    fn copy(&mut self, copy: Numbered) -> Box<ObjectValue> {
         let class = copy.object.get_class().to_string();
         // A material has a hundred properties, and a game changes two.
         let has_defaults = copy.script.is_none() && copy.object.is_class("Resource");

@@ -1,7 +1,16 @@
-//! Loads what a setting or a scene names. A wrong path prints nothing here: the caller says why.
+//! Finds and loads what a setting or a scene names. A wrong path prints nothing here: the caller says why.
 
 use godot::classes::{ResourceLoader, Script};
 use godot::prelude::*;
+use wsrf_core::world::FileRef;
+
+use crate::files;
+
+/// Where the game's file with this path or UID is.
+pub fn find(name: &str) -> Option<String> {
+    let (uid, path) = (name.to_owned(), name.to_owned());
+    files::locate(&FileRef { uid, path })
+}
 
 pub fn load(path: &str) -> Option<Gd<Resource>> {
     let mut loader = ResourceLoader::singleton();

@@ -17,7 +17,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use godot::classes::{Os, ProjectSettings};
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Journey, Problem};
-use wsrf_core::save::{Fingerprint, Folder, Quarantined, Reading, RealDisk, Save};
+use wsrf_core::save::{Fingerprint, Folder, Quarantined, Reading, RealDisk, Save, Store};
 use wsrf_core::world::Ledger;
 
 use crate::{ops, settings, state};
@@ -94,8 +94,8 @@ pub fn snapshot(ledger: Ledger, journey: Journey) -> Snapshot {
     })
 }
 
-/// Ends, with its warnings, once the save is safely on the disk.
-pub fn write(slot: &Slot, snapshot: &Snapshot) -> Pending<Vec<String>> {
+/// Ends once the save is safely on the disk.
+pub fn write(slot: &Slot, snapshot: &Snapshot) -> Pending<()> {
     let (folder, slot, snapshot) = (folder(), slot.clone(), snapshot.clone());
     let underway = Arc::new(());
     saving(|saving| {
@@ -103,11 +103,11 @@ pub fn write(slot: &Slot, snapshot: &Snapshot) -> Pending<Vec<String>> {
             .writes
             .insert(slot.clone(), Arc::downgrade(&underway))
     });
-    let write = move |store: &mut wsrf_core::save::Store| {
+    let write = move |store: &mut Store| {
         let _underway = underway;
         store.save(&folder, &slot, &snapshot)
     };
-    thread::run(Code::SaveFailed, write, |()| Ok(Vec::new()))
+    thread::run(Code::SaveFailed, write, Ok)
 }
 
 /// Reads once every earlier write is done.

@@ -49,11 +49,8 @@ pub fn run<W: Send + 'static, T: 'static>(
     work: impl FnOnce(&mut Store) -> Result<W, Problem> + Send + 'static,
     finish: fn(W) -> Result<T, Problem>,
 ) -> Pending<T> {
-    if worker(|worker| {
-        worker
-            .as_ref()
-            .is_none_or(|worker| worker.thread.is_finished())
-    }) {
+    let is_running = |worker: &Worker| !worker.thread.is_finished();
+    if !worker(|worker| worker.as_ref().is_some_and(is_running)) {
         stop();
         worker(|worker| *worker = start());
     }

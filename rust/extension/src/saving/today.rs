@@ -7,6 +7,7 @@ use wsrf_core::ops::{Problem, Redirects};
 use wsrf_core::save::Save;
 use wsrf_core::world::{FileRef, WorldId};
 
+use crate::ops::resources::find;
 use crate::{files, ops};
 
 pub fn bring_up_to_date(save: &mut Save) -> Result<(), Problem> {
@@ -66,12 +67,4 @@ fn world_id(
         }
     }
     Ok(today)
-}
-
-/// Where the game's file with this path or UID is.
-fn find(name: &str) -> Option<String> {
-    files::locate(&FileRef {
-        uid: name.to_owned(),
-        path: name.to_owned(),
-    })
 }

@@ -33,20 +33,16 @@ pub fn end_frame() {
 fn keep_autoloads() {
     let names = settings::saved_autoloads();
     let before = kept_autoloads(|kept| std::mem::replace(kept, names.clone()));
-    for name in names
+    let added = names
         .as_slice()
         .iter()
-        .filter(|name| !before.contains(*name))
-    {
-        let children = engine::root()
-            .iter()
-            .flat_map(engine::children)
-            .collect::<Vec<_>>();
-        match children
-            .iter()
-            .find(|child| GString::from(&child.get_name()) == *name)
-        {
-            Some(autoload) => world::keep_autoload(autoload),
+        .filter(|name| !before.contains(*name));
+    for name in added {
+        let mut autoloads = engine::root()
+            .into_iter()
+            .flat_map(|root| engine::children(&root));
+        match autoloads.find(|node| GString::from(&node.get_name()) == *name) {
+            Some(autoload) => world::keep_autoload(&autoload),
             None => engine::error(format!(
                 "wsrf/save/autoloads lists \"{name}\", but no autoload has that name. \
                  Use the name from Project Settings > Globals."

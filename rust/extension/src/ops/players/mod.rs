@@ -122,7 +122,7 @@ fn scene_of(index: u32) -> Option<String> {
         let last = machine(|machine| machine.book.journey().players.get(&index)?.scene.clone());
         return files::locate(&last?);
     }
-    files::locate(&files::file_ref(&setting)).or_else(|| {
+    resources::find(&setting).or_else(|| {
         engine::error(format!(
             "wsrf/player/scene is \"{setting}\", but the game has no such scene. Name the player's \
              scene, or clear the setting."

@@ -37,11 +37,10 @@ pub async fn write(routes: SaveRoutes, errand: &Errand) -> Result<Reply, Problem
         true => hand_over(&snapshot, &slot).await,
         false => Ok(()),
     };
-    let warnings = match file {
-        Some(pending) => finish(pending?).await?,
-        None => Vec::new(),
-    };
-    handed_over.map(|()| Reply::Warnings(warnings))
+    if let Some(pending) = file {
+        finish(pending?).await?;
+    }
+    handed_over.map(|()| Reply::Done)
 }
 
 async fn hand_over(snapshot: &Snapshot, slot: &str) -> Result<(), Problem> {

@@ -9,9 +9,9 @@ use wsrf_core::world::{FileRef, WorldId};
 use super::loading::Loading;
 use super::succession::Succession;
 use super::{current_scene, notice_change, redirects, root_of};
-use crate::ops::bridge;
 use crate::ops::players::{self, Ghosts};
 use crate::ops::pump::{Errand, wait};
+use crate::ops::{bridge, resources};
 use crate::{engine, files, world};
 
 const HOOK: &str = "_change_world";
@@ -63,13 +63,13 @@ async fn load(path: String, show: impl Fn(f64)) -> Result<Gd<PackedScene>, Probl
 /// The file that the world's ID names, or else the one it was last seen in, or else one that a
 /// redirect says it is.
 fn scene_path(world: &WorldId, route: &Route) -> Result<String, Problem> {
-    let named = |id: &WorldId| {
-        let (uid, path) = (id.to_string(), id.to_string());
-        files::locate(&FileRef { uid, path })
-    };
-    let path = named(world)
+    let path = resources::find(world)
         .or_else(|| files::locate(route.scene.as_ref()?))
-        .or_else(|| redirects().leading_to(world).find_map(named));
+        .or_else(|| {
+            redirects()
+                .leading_to(world)
+                .find_map(|old| resources::find(old))
+        });
     match (path, &route.scene) {
         (Some(path), _) => Ok(path),
         (None, Some(file)) => locate(file, "level"),
