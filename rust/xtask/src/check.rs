@@ -10,7 +10,8 @@ const GDSCRIPT_FOLDERS: [&str; 3] = ["addons", "godot_project", "tests"];
 pub fn everything() -> Result<()> {
     lint()?;
     process::say("Running the Rust tests");
-    process::run(&mut cargo(&["test", "--quiet", "--package", "wsrf-core"]))?;
+    let libraries = ["--package", "wsrf-core", "--package", "godot-cell@0.5.5"];
+    process::run(cargo(&["test", "--quiet"]).args(libraries))?;
     // Alone, since Windows can't replace the running xtask with one of other features.
     process::run(&mut cargo(&["test", "--quiet", "--package", "xtask"]))?;
     demo::autoplay()?;
