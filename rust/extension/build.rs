@@ -1,43 +1,47 @@
-//! Lists the engine's getters for properties of plain numeric types, so that a baseline can call
-//! them directly. The engine hands out a method only to a caller who knows its signature's hash.
+//! Lists the engine's methods that the extension calls directly: those of `Object` and `Node`, and
+//! the getters of properties. The engine hands one out only to a caller who knows its signature's hash.
 
 use std::collections::HashMap;
 use std::error::Error;
-use std::fmt::Write;
 use std::path::Path;
 
 use serde_json::Value;
+
+type Classes<'a> = HashMap<&'a str, &'a Value>;
+/// `Class.member`, and the rest of its entry as Rust.
+type Row = (String, String);
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     let api: Value =
         serde_json::from_str(&gdextension_api::version_4_5::load_extension_api_json())?;
-    let classes: HashMap<&str, &Value> = (list(&api["classes"]).iter())
+    let classes: Classes = (list(&api["classes"]).iter())
         .map(|class| (text(&class["name"]), class))
         .collect();
-    let mut rows = Vec::new();
-    for class in classes.values() {
+    let (mut getters, mut methods) = (Vec::new(), Vec::new());
+    for (name, class) in &classes {
         for property in list(&class["properties"]) {
-            rows.extend(row(&classes, class, property));
+            getters.extend(getter(&classes, class, property));
+        }
+        if ["Object", "Node"].contains(name) {
+            let row = |method: &Value| (key(class, method), method["hash"].to_string());
+            methods.extend(list(&class["methods"]).iter().map(row));
         }
     }
-    rows.sort();
-    let mut table = String::from("&[\n");
-    for (key, rest) in rows {
-        writeln!(table, "({key:?}, {rest}),")?;
-    }
-    std::fs::write(
-        Path::new(&std::env::var("OUT_DIR")?).join("getters.rs"),
-        table + "]",
-    )?;
-    Ok(())
+    write("getters.rs", getters)?;
+    write("methods.rs", methods)
 }
 
-fn row(
-    classes: &HashMap<&str, &Value>,
-    class: &Value,
-    property: &Value,
-) -> Option<(String, String)> {
+fn write(file: &str, mut rows: Vec<Row>) -> Result<(), Box<dyn Error>> {
+    rows.sort();
+    let rows: Vec<_> = (rows.iter())
+        .map(|(key, rest)| format!("({key:?}, {rest})"))
+        .collect();
+    let path = Path::new(&std::env::var("OUT_DIR")?).join(file);
+    Ok(std::fs::write(path, format!("&[{}]", rows.join(",\n")))?)
+}
+
+fn getter(classes: &Classes, class: &Value, property: &Value) -> Option<Row> {
     let parent = |class: &&Value| classes.get(text(&class["inherits"])).copied();
     let getter = std::iter::successors(Some(class), parent)
         .flat_map(|class| list(&class["methods"]))
@@ -48,10 +52,18 @@ fn row(
         && arguments
             .iter()
             .all(|argument| plain_type(text(&argument["type"])) == Some("Int"));
-    let plain = plain_type(text(&getter["return_value"]["type"])).filter(|_| takes_the_index)?;
-    let key = format!("{}.{}", text(&class["name"]), text(&property["name"]));
+    let result = text(&getter["return_value"]["type"]);
+    let plain = match plain_type(result) {
+        Some(plain) => format!("Some(Plain::{plain})"),
+        // Later engines return other types from some of the remaining getters.
+        None if classes.contains_key(result) || ["NodePath", "StringName"].contains(&result) => {
+            "None".to_owned()
+        }
+        None => return None,
+    };
     let (name, hash) = (text(&getter["name"]), &getter["hash"]);
-    Some((key, format!("{name:?}, {hash}, {index:?}, Plain::{plain}")))
+    let rest = format!("{name:?}, {hash}, {index:?}, {plain}");
+    takes_the_index.then(|| (key(class, property), rest))
 }
 
 fn plain_type(name: &str) -> Option<&str> {
@@ -67,6 +79,10 @@ fn plain_type(name: &str) -> Option<&str> {
         }
         _ => None,
     }
+}
+
+fn key(class: &Value, member: &Value) -> String {
+    format!("{}.{}", text(&class["name"]), text(&member["name"]))
 }
 
 fn list(value: &Value) -> &[Value] {

@@ -6,16 +6,18 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
+use crate::direct;
+
 macro_rules! teleport_body {
     ($node:expr, $Body:ty, $Character:ty, $Platform:ty, $Server:ty, $server:ident) => {
-        if let Ok(mut body) = $node.clone().try_cast::<$Body>() {
+        if let Some(mut body) = direct::node::<$Body>($node) {
             let place = body.get_global_transform();
             let mut server = <$Server>::singleton();
             let rid = body.get_rid();
             let mode = server.body_get_mode(rid);
             // A kinematic body would sweep to its new place, and lend riders the speed of that.
-            let sweeps = body.is_class(&<$Character>::class_id().to_gstring())
-                || body.is_class(&<$Platform>::class_id().to_gstring());
+            let sweeps = direct::node::<$Character>($node).is_some()
+                || direct::node::<$Platform>($node).is_some();
             if sweeps {
                 server.body_set_mode(rid, $server::BodyMode::STATIC);
             }
@@ -35,7 +37,7 @@ pub fn teleported(node: &Gd<Node>) {
     if !node.is_inside_tree() {
         return;
     }
-    for node in crate::engine::branch(node) {
+    for node in direct::branch(node.instance_id()) {
         teleport_body!(
             node,
             PhysicsBody3D,

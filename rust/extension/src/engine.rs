@@ -3,6 +3,8 @@
 use godot::classes::{Engine, SceneTree};
 use godot::prelude::*;
 
+use crate::direct;
+
 /// False in the editor, where WSRF's nodes only hold their settings.
 pub fn is_playing() -> bool {
     !Engine::singleton().is_editor_hint()
@@ -18,35 +20,28 @@ pub fn root() -> Option<Gd<Node>> {
 
 /// The node with this ID, unless it was freed. Game code can free any node, so WSRF keeps IDs.
 pub fn node(id: InstanceId) -> Option<Gd<Node>> {
-    Gd::try_from_instance_id(id).ok()
+    direct::node(id)
 }
 
 /// The node itself, then each node above it.
 pub fn lineage(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
-    std::iter::successors(Some(node.clone()), |node| node.get_parent())
+    direct::lineage(node.instance_id_unchecked()).filter_map(direct::node)
 }
 
 /// The children that a game sees, which leaves out internal ones.
 pub fn children(node: &Gd<Node>) -> Vec<Gd<Node>> {
-    (0..node.get_child_count())
-        .filter_map(|at| node.get_child(at))
-        .collect()
+    (direct::children(node.instance_id_unchecked()).filter_map(direct::node)).collect()
 }
 
 /// The node and all under it, parents first.
 pub fn branch(node: &Gd<Node>) -> Vec<Gd<Node>> {
-    let mut nodes = Vec::new();
-    let mut waiting = vec![node.clone()];
-    while let Some(node) = waiting.pop() {
-        waiting.extend(children(&node).into_iter().rev());
-        nodes.push(node);
-    }
-    nodes
+    let nodes = direct::branch(node.instance_id_unchecked());
+    nodes.into_iter().filter_map(direct::node).collect()
 }
 
 /// Whether the node, or one above it, is queued for deletion.
 pub fn is_leaving(node: &Gd<Node>) -> bool {
-    lineage(node).any(|node| node.is_queued_for_deletion())
+    direct::lineage(node.instance_id_unchecked()).any(direct::is_queued_for_deletion)
 }
 
 /// How a message names a node, inside the tree or not.
@@ -78,7 +73,19 @@ pub fn warn(message: impl std::fmt::Display) {
     godot::global::push_warning(&[format!("WSRF: {message}").to_variant()]);
 }
 
-/// The path to the child of this name.
-pub fn path_of(name: &StringName) -> NodePath {
-    NodePath::from(&GString::from(name))
+pub fn child_named(parent: &Gd<Node>, name: &StringName) -> Option<Gd<Node>> {
+    parent.get_node_or_null(&NodePath::from(&GString::from(name)))
+}
+
+/// The path from `above` down to a node under it, or `.` to itself.
+pub fn path_down(above: InstanceId, node: InstanceId) -> String {
+    let steps: Vec<_> = direct::lineage(node)
+        .take_while(|step| *step != above)
+        .map(direct::get_name)
+        .collect();
+    let letters = (steps.iter().rev()).flat_map(|name| ['/'].iter().chain(name.chars()));
+    match steps.is_empty() {
+        true => ".".to_owned(),
+        false => letters.skip(1).collect(),
+    }
 }

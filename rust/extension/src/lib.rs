@@ -3,6 +3,7 @@
 mod bodies;
 mod codec;
 mod debugger;
+mod direct;
 mod editor;
 mod engine;
 mod files;
@@ -54,6 +55,7 @@ unsafe impl ExtensionLibrary for Extension {
             InitStage::Scene => {
                 state::clear_all();
                 sites::release_class_defaults();
+                world::release_reasons();
             }
             _ => {}
         }

@@ -31,6 +31,15 @@ macro_rules! shared {
 }
 pub(crate) use shared;
 
+/// A `StringName` that is made once, for the paths that run for every actor.
+macro_rules! name {
+    ($text:literal) => {{
+        $crate::state::shared!(fn made() -> Option<StringName>);
+        made(|made| made.get_or_insert_with(|| $text.into()).clone())
+    }};
+}
+pub(crate) use name;
+
 pub fn at_exit(clear: fn()) {
     CLEARERS.with_borrow_mut(|clearers| clearers.push(clear));
 }

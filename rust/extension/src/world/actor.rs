@@ -14,7 +14,7 @@ use super::setup::{RestoreMode, Settings, Setup};
 use super::snapshot::wires::Wire;
 use super::snapshot::{Overlay, Snapshot, Unresolved};
 use super::{consumption, worlds};
-use crate::engine;
+use crate::{direct, engine};
 
 pub struct Actor {
     pub id: ScopedId,
@@ -50,7 +50,7 @@ pub struct Home {
     pub index: i32,
     pub next_sibling: Option<Link>,
     /// The root of the scene that it comes from, and its path from there.
-    pub source: Option<(Link, NodePath)>,
+    pub source: Option<(Link, Rc<str>)>,
     pub scope: Scope,
     /// The nearest actor above it.
     pub above: Option<ScopedId>,
@@ -214,8 +214,10 @@ impl Actor {
     }
 
     pub fn emit(&self, signal: &StringName, arguments: &[Variant]) {
-        if let Some(component) = self.component() {
-            component.upcast::<Object>().emit_signal(signal, arguments);
+        if direct::has_connections(self.component, signal)
+            && let Some(mut component) = engine::node(self.component)
+        {
+            component.emit_signal(signal, arguments);
         }
     }
 }

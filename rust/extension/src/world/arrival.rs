@@ -165,7 +165,7 @@ fn settle() {
     // All records first: one may name an actor that is about to be removed again.
     let outcomes: Vec<_> = actors
         .iter()
-        .map(|actor| apply_record(actor, successors.contains(&actor.node), &mut tweens))
+        .map(|actor| apply_record(actor, successors.get(&actor.node).copied(), &mut tweens))
         .collect();
     for actor in registry(|registry| take(&mut registry.waiting)).into_values() {
         actor.resolve_references();
@@ -304,7 +304,7 @@ struct Outcome {
     is_successor: bool,
 }
 
-fn apply_record(actor: &Rc<Actor>, is_successor: bool, tweens: &mut Tweens) -> Outcome {
+fn apply_record(actor: &Rc<Actor>, as_successor: Option<Extent>, tweens: &mut Tweens) -> Outcome {
     let authored = actor.state().authored.clone();
     let (mut claim, era) = registry(|registry| {
         (
@@ -320,7 +320,7 @@ fn apply_record(actor: &Rc<Actor>, is_successor: bool, tweens: &mut Tweens) -> O
     let extent = match retired_in {
         // A level that the game kept outside the tree is as it was, unless something happened meanwhile.
         Some(then) => (then != era || claim.reset.is_some()).then_some(Extent::Everything),
-        None if is_successor => Some(Extent::Everything),
+        None if as_successor.is_some() => as_successor,
         None => (claim.reset.is_some() || !claim.record.is_blank()).then_some(Extent::Overlay),
     };
     let trouble = extent
@@ -329,7 +329,7 @@ fn apply_record(actor: &Rc<Actor>, is_successor: bool, tweens: &mut Tweens) -> O
     Outcome {
         claim,
         trouble,
-        is_successor,
+        is_successor: as_successor.is_some(),
     }
 }
 

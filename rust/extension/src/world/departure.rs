@@ -13,8 +13,8 @@ use super::actor::{Actor, Life};
 use super::link::Link;
 use super::registry::{self, registry};
 use super::{order, rebuild, removal, spawned, tweens, worlds};
-use crate::engine;
-use crate::state::shared;
+use crate::state::{name, shared};
+use crate::{direct, engine};
 
 shared! {
     /// Whether a room has gone, and with it the homes of some of the dead.
@@ -33,7 +33,7 @@ pub fn exiting(actor: &Rc<Actor>) {
         let exited = Callable::from_fn("wsrf_exited", move |_| {
             drop(registry::of_component(id).inspect(exited))
         });
-        component.connect_flags("tree_exited", &exited, ConnectFlags::ONE_SHOT);
+        component.connect_flags(&name!("tree_exited"), &exited, ConnectFlags::ONE_SHOT);
     }
 }
 
@@ -62,9 +62,8 @@ fn exited(actor: &Rc<Actor>) {
 }
 
 fn actors_in(node: &Gd<Node>) -> Vec<Rc<Actor>> {
-    engine::branch(node)
-        .iter()
-        .filter_map(|node| registry::of_node(node.instance_id()))
+    (direct::branch(node.instance_id()).into_iter())
+        .filter_map(registry::of_node)
         .collect()
 }
 
@@ -83,10 +82,7 @@ pub fn freed(component: InstanceId) {
 
 /// Whether the game has queued the actor itself for deletion.
 pub fn is_killed(actor: &Actor) -> bool {
-    !worlds::was_root(actor.node)
-        && actor
-            .node()
-            .is_some_and(|node| node.is_queued_for_deletion())
+    direct::is_queued_for_deletion(actor.node) && !worlds::was_root(actor.node)
 }
 
 /// Hands in the actor's record, and gives up its ID unless a reset can bring it back.

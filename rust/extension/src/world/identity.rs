@@ -13,13 +13,18 @@ use super::marks::{self, Mark};
 use super::setup::Origin;
 use super::snapshot::{held, is_made_up};
 use super::worlds;
-use crate::state::shared;
-use crate::{engine, files};
+use crate::state::{name, shared};
+use crate::{direct, engine, files};
 
 /// Written by the editor on an instance whose path no longer gives its key.
-const KEY: &str = "_wsrf_key";
+fn written_key() -> StringName {
+    name!("_wsrf_key")
+}
+
 /// Written by `WSRF.assign_id`.
-const ASSIGNED: &str = "_wsrf_id";
+fn assigned() -> StringName {
+    name!("_wsrf_id")
+}
 
 pub type Scope = Option<Rc<str>>;
 
@@ -62,11 +67,11 @@ pub fn pin(node: InstanceId, scope: Scope) {
 }
 
 pub fn assign_id(node: &Gd<Node>, id: &str) {
-    node.clone().set_meta(ASSIGNED, &id.to_variant());
+    node.clone().set_meta(&assigned(), &id.to_variant());
 }
 
-pub fn has_assigned_id(node: &Gd<Node>) -> bool {
-    node.has_meta(ASSIGNED)
+pub fn has_assigned_id(node: InstanceId) -> bool {
+    direct::has_meta(node, &assigned())
 }
 
 /// The ID of a component in a scene that is being edited or checked.
@@ -107,7 +112,7 @@ impl Keys<'_> {
         let node = component.get_parent()?;
         let scope = match self.owner(component) {
             _ if stable_id.is_empty() => return Some(join(actor.as_ref()?, ".").to_string()),
-            Some(owner) if owner != node && !has_assigned_id(&node) => {
+            Some(owner) if owner != node && !has_assigned_id(node.instance_id()) => {
                 actor.as_ref().and(self.of(&owner))?
             }
             Some(_) => actor.clone()?,
@@ -127,16 +132,16 @@ impl Keys<'_> {
         if let Some(scope) = scopes(|scopes| scopes.settled.get(&node.instance_id()).cloned()) {
             return scope;
         }
-        if has_assigned_id(node) {
+        if has_assigned_id(node.instance_id()) {
             return Some(join(
                 &self.enclosing(node),
-                &format!("#{}", node.get_meta(ASSIGNED)),
+                &format!("#{}", node.get_meta(&assigned())),
             ));
         }
         if let Some(owner) = self.owner(node) {
-            let key = match node.has_meta(KEY) {
-                true => node.get_meta(KEY).to_string(),
-                false => owner.get_path_to(node).to_string(),
+            let key = match node.has_meta(&written_key()) {
+                true => node.get_meta(&written_key()).to_string(),
+                false => engine::path_down(owner.instance_id(), node.instance_id()),
             };
             return Some(join(&self.of(&owner)?, &key));
         }
@@ -160,8 +165,9 @@ impl Keys<'_> {
         let above = engine::lineage(node)
             .take_while(|above| above != self.root)
             .skip(1);
-        let is_scene =
-            |above: &Gd<Node>| !above.get_scene_file_path().is_empty() || has_assigned_id(above);
+        let is_scene = |above: &Gd<Node>| {
+            !above.get_scene_file_path().is_empty() || has_assigned_id(above.instance_id())
+        };
         above
             .filter(is_scene)
             .find_map(|scene| self.of(&scene))

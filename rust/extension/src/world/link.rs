@@ -70,7 +70,7 @@ impl Link {
     }
 
     pub fn object(&self) -> Option<Gd<Object>> {
-        Gd::try_from_instance_id(self.id()).ok()
+        crate::direct::object(self.id())
     }
 
     pub fn node(&self) -> Option<Gd<Node>> {

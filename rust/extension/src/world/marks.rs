@@ -9,6 +9,8 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::direct;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Mark {
     Actor,
@@ -25,10 +27,10 @@ fn table<R>(borrow: impl FnOnce(&mut Table) -> R) -> R {
 
 /// Call with a marking node's `PARENTED` and `UNPARENTED`.
 pub fn follow(mark: Mark, marker: &Gd<Node>, what: NodeNotification) {
-    let Some(parent) = marker.get_parent() else {
+    let own_id = marker.instance_id();
+    let Some(key) = direct::get_parent(own_id).map(|parent| (parent, mark)) else {
         return;
     };
-    let (key, own_id) = ((parent.instance_id(), mark), marker.instance_id());
     table(|table| {
         let markers = table.entry(key).or_insert_with(|| Vec::with_capacity(1));
         markers.retain(|id| *id != own_id);
@@ -50,5 +52,9 @@ pub fn all(mark: Mark, parent: InstanceId) -> Vec<InstanceId> {
 
 /// Whether the node has a `StateComponent` child. Also true in the editor and outside the tree.
 pub fn is_actor(node: &Gd<Node>) -> bool {
-    first(Mark::Actor, node.instance_id()).is_some()
+    has_component(node.instance_id())
+}
+
+pub fn has_component(node: InstanceId) -> bool {
+    first(Mark::Actor, node).is_some()
 }

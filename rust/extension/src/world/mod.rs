@@ -31,6 +31,7 @@ use godot::prelude::*;
 use wsrf_core::world::{Memory, Persistence, Recreate, ScopedId};
 
 pub use arrival::is_settled;
+pub use classes::reasons::release as release_reasons;
 pub use classes::{ReportObject, RequestObject, StateComponent, inherited_regions};
 pub use identity::assign_id;
 pub use marks::is_actor;

@@ -13,6 +13,7 @@ use super::snapshot::{
 };
 use super::tweens::Tweens;
 use super::{consumption, rebuild, spawned};
+use crate::{direct, engine};
 
 /// What went wrong while an actor was written to.
 #[derive(Default)]
@@ -62,14 +63,12 @@ impl Actor {
 
     pub fn differences(&self, baseline: &Snapshot) -> Vec<Difference> {
         let mut differences = baseline.differences(self.player.is_some());
-        let parent = self
-            .node()
-            .and_then(|node| node.get_parent())
-            .filter(|_| self.player.is_none());
         let home = self.state().home.parent.id();
+        let parent =
+            direct::get_parent(self.node).filter(|parent| *parent != home && self.player.is_none());
         differences.extend(
             parent
-                .filter(|parent| parent.instance_id() != home)
+                .and_then(engine::node)
                 .as_ref()
                 .map(Difference::moved_under),
         );
@@ -242,19 +241,20 @@ impl Actor {
         mended
     }
 
+    fn is_at_home(&self) -> bool {
+        let home = &self.state().home;
+        direct::get_parent(self.node) == Some(home.parent.id())
+            && (direct::get_name(self.node) == home.name || is_made_up(&home.name))
+    }
+
     pub fn go_home(&self) {
-        let (Some(mut node), Some(parent)) = (self.node(), self.state().home.parent.node()) else {
-            return;
-        };
-        let name = self.state().home.name.clone();
-        let has_its_name = node.get_name() == name || is_made_up(&name);
-        if !rebuild::give_up_seat(self.node)
-            && node.get_parent().as_ref() == Some(&parent)
-            && has_its_name
-        {
+        if !rebuild::give_up_seat(self.node) && self.is_at_home() {
             return;
         }
         let home = self.state().home.clone();
+        let (Some(mut node), Some(parent)) = (self.node(), home.parent.node()) else {
+            return;
+        };
         move_under(&node, &parent);
         if node.is_instance_valid() && node.get_parent() == Some(parent) {
             let is_absent = |other: &&Rc<Actor>| {

@@ -2,30 +2,29 @@
 
 use godot::prelude::*;
 
-use super::snapshot::wires::is_the_games;
+use super::snapshot::wires;
 use super::{identity, registry};
-use crate::{engine, settings};
+use crate::state::name;
+use crate::{direct, engine, settings};
 
 /// Frees a branch. The game's handlers for its leaving don't run; `_exit_tree` does.
 pub fn remove_quietly(node: &Gd<Node>) {
-    for inner in engine::branch(node) {
-        ["tree_exiting", "tree_exited", "child_exiting_tree"]
-            .into_iter()
-            .for_each(|signal| drop(mute(&inner, signal)));
+    let signals = [
+        name!("tree_exiting"),
+        name!("tree_exited"),
+        name!("child_exiting_tree"),
+    ];
+    for inner in direct::branch(node.instance_id()) {
+        signals.iter().for_each(|signal| drop(mute(inner, signal)));
     }
     if let Some(mut parent) = node.get_parent() {
-        let muted = mute(&parent, "child_exiting_tree");
+        let muted = mute(parent.instance_id(), &signals[2]);
         parent.remove_child(node);
         for (callable, flags) in muted
             .into_iter()
             .filter(|(callable, _)| callable.is_valid())
         {
-            super::snapshot::wires::connect(
-                &parent.clone().upcast(),
-                &"child_exiting_tree".into(),
-                &callable,
-                flags,
-            );
+            wires::connect(&parent.clone().upcast(), &signals[2], &callable, flags);
         }
     }
     if node.is_instance_valid() {
@@ -35,18 +34,16 @@ pub fn remove_quietly(node: &Gd<Node>) {
 
 /// Cuts the game's connections from a signal, and gives them with their flags. The engine's own
 /// stay: an area must learn that a body has gone.
-fn mute(node: &Gd<Node>, signal: &str) -> Vec<(Callable, u32)> {
-    let connections = node.get_signal_connection_list(signal);
-    let read = |connection: VarDictionary| {
-        Some((
-            connection.get("callable")?.try_to().ok()?,
-            connection.get("flags")?.try_to().ok()?,
-        ))
+fn mute(node: InstanceId, signal: &StringName) -> Vec<(Callable, u32)> {
+    let Some(connections) = direct::get_signal_connection_list(node, signal) else {
+        return Vec::new();
     };
-    let mut cut: Vec<(Callable, u32)> = connections.iter_shared().filter_map(read).collect();
-    cut.retain(|(callable, _)| is_the_games(callable));
-    cut.iter()
-        .for_each(|(callable, _)| node.clone().disconnect(signal, callable));
+    let cut: Vec<_> = (connections.iter_shared())
+        .filter_map(|connection| wires::games_connection(&connection))
+        .collect();
+    if let Some(mut node) = engine::node(node) {
+        (cut.iter()).for_each(|(callable, _)| node.disconnect(signal, callable));
+    }
     cut
 }
 
@@ -55,7 +52,10 @@ pub fn remove_added(node: &Gd<Node>, host: &Gd<Node>) {
     // A node from the level's file, and not from the actor's own code, was moved here.
     let is_the_levels =
         |owner: Gd<Node>| owner.is_ancestor_of(host) && !super::marks::is_actor(&owner);
-    if !node.is_instance_valid() || is_guest(node) || node.get_owner().is_some_and(is_the_levels) {
+    if !node.is_instance_valid()
+        || is_guest(node.instance_id())
+        || node.get_owner().is_some_and(is_the_levels)
+    {
         return;
     }
     for guest in guests(node) {
@@ -66,27 +66,25 @@ pub fn remove_added(node: &Gd<Node>, host: &Gd<Node>) {
 
 /// The nodes under `node` that have a life of their own: players, and actors that don't belong there.
 pub fn guests(node: &Gd<Node>) -> Vec<Gd<Node>> {
-    let below = |child: Gd<Node>| {
-        if is_guest(&child) {
-            vec![child]
-        } else {
-            guests(&child)
-        }
-    };
-    engine::children(node).into_iter().flat_map(below).collect()
-}
-
-fn is_guest(node: &Gd<Node>) -> bool {
-    match registry::of_node(node.instance_id()) {
-        Some(actor) => {
-            let home = actor.state().home.parent.node();
-            actor.player.is_some() || actor.setup().policy.spawned || home != node.get_parent()
-        }
-        None => {
-            !settings::player_groups_of(node).is_empty()
-                || (identity::has_assigned_id(node) && node.get_owner().is_none())
+    let mut guests = Vec::new();
+    let mut waiting: Vec<_> = direct::children(node.instance_id()).rev().collect();
+    while let Some(node) = waiting.pop() {
+        match is_guest(node) {
+            true => guests.extend(engine::node(node)),
+            false => waiting.extend(direct::children(node).rev()),
         }
     }
+    guests
+}
+
+fn is_guest(node: InstanceId) -> bool {
+    if let Some(actor) = registry::of_node(node) {
+        let is_away = Some(actor.state().home.parent.id()) != direct::get_parent(node);
+        return actor.player.is_some() || actor.setup().policy.spawned || is_away;
+    }
+    let is_player = |node: Gd<Node>| !settings::player_groups_of(&node).is_empty();
+    (direct::get_groups(node).is_some() && engine::node(node).is_some_and(is_player))
+        || (direct::get_owner(node).is_none() && identity::has_assigned_id(node))
 }
 
 /// Moves a guest, which stays where it is in the world.

@@ -11,7 +11,7 @@ use super::classes::RequestObject;
 use super::consumption;
 use super::recording::Trouble;
 use crate::engine;
-use crate::state::shared;
+use crate::state::{name, shared};
 
 /// A reset or restore that has begun. Its report is whole once [`super::is_settled`].
 pub struct Job(Rc<RefCell<Report>>);
@@ -21,7 +21,6 @@ struct Reporting {
     /// The job that is under way.
     job: Weak<RefCell<Report>>,
     request: Option<(ResetRequest, Variant)>,
-    names: Option<Rc<[StringName; 3]>>,
 }
 
 shared!(fn reporting() -> Reporting);
@@ -63,7 +62,7 @@ pub fn warn(message: String) {
 }
 
 pub fn started(actor: &Actor, request: &ResetRequest) {
-    actor.emit(&names()[0], &[object_for(request)]);
+    actor.emit(&name!("actor_reset_started"), &[object_for(request)]);
 }
 
 /// Call after anything was written to an actor.
@@ -77,25 +76,10 @@ pub fn finish(actor: &Actor, trouble: Trouble, reset: Option<&ResetRequest>) {
         .into_iter()
         .for_each(|warning| warn(format!("{}: {warning}.", actor.path())));
     consumption::run_after_restore(actor);
-    let names = names();
-    actor.emit(&names[1], &[]);
+    actor.emit(&name!("state_restored"), &[]);
     if let Some(request) = reset {
-        actor.emit(&names[2], &[object_for(request)]);
+        actor.emit(&name!("actor_reset_completed"), &[object_for(request)]);
     }
-}
-
-fn names() -> Rc<[StringName; 3]> {
-    let names = || {
-        Rc::new(
-            [
-                "actor_reset_started",
-                "state_restored",
-                "actor_reset_completed",
-            ]
-            .map(StringName::from),
-        )
-    };
-    reporting(|reporting| reporting.names.get_or_insert_with(names).clone())
 }
 
 fn object_for(request: &ResetRequest) -> Variant {

@@ -12,7 +12,7 @@ use super::reporting::{self, Job};
 use super::snapshot::{Extent, Overlay, Snapshot};
 use super::tweens::Tweens;
 use super::{arrival, consumption, entry, order, rebuild, worlds};
-use crate::engine;
+use crate::{direct, engine};
 
 /// Whom a reset is for.
 pub enum Target {
@@ -116,12 +116,9 @@ pub fn capture() -> Ledger {
 fn without_the_leaving(mut actors: Vec<Rc<Actor>>) -> Vec<Rc<Actor>> {
     departure::retire_detached();
     for actor in actors.iter().filter(|actor| actor.is_live()) {
-        let queued = actor.node().and_then(|node| {
-            engine::lineage(&node)
-                .filter(|node| node.is_queued_for_deletion())
-                .last()
-        });
-        match queued {
+        let queued =
+            direct::lineage(actor.node).filter(|node| direct::is_queued_for_deletion(*node));
+        match queued.last().and_then(engine::node) {
             // The kill is the game's own, so its handlers run.
             Some(node)
                 if registry::of_node(node.instance_id())

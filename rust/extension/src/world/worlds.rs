@@ -7,7 +7,7 @@ use wsrf_core::world::{FileRef, WorldId};
 use super::classes::WorldMarker;
 use super::marks::{self, Mark};
 use crate::state::shared;
-use crate::{engine, files};
+use crate::{direct, engine, files};
 
 /// A loaded level.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,14 +26,9 @@ shared! {
 
 /// `None` in the game-wide world, whose ID is empty.
 pub fn world_of(node: &Gd<Node>) -> Option<World> {
-    let root = engine::lineage(node).find(is_root)?;
-    let known = loaded(|loaded| {
-        loaded
-            .iter()
-            .find(|world| world.root == root.instance_id())
-            .cloned()
-    });
-    Some(known.unwrap_or_else(|| enter(&root)))
+    let root = direct::lineage(node.instance_id()).find(|node| is_root(*node))?;
+    let known = loaded(|loaded| loaded.iter().find(|world| world.root == root).cloned());
+    known.or_else(|| Some(enter(&engine::node(root)?)))
 }
 
 /// The loaded world that entered last.
@@ -73,7 +68,7 @@ pub fn loaded_worlds() -> Vec<World> {
 
 /// Call when a child of the tree's root, or the parent of a `WSRFWorld`, enters the tree.
 pub fn entered(node: &Gd<Node>) {
-    if is_root(node) {
+    if is_root(node.instance_id()) {
         enter(node);
         super::departure::note_homes_lost();
         super::arrival::look_for_spawned();
@@ -112,21 +107,24 @@ pub fn describe(root: &Gd<Node>) -> World {
 }
 
 /// A game may add its level to the root first, and call it the current scene only afterwards.
-pub fn is_root(node: &Gd<Node>) -> bool {
-    if marks::first(Mark::World, node.instance_id()).is_some() {
+fn is_root(node: InstanceId) -> bool {
+    if marks::first(Mark::World, node).is_some() {
         return true;
     }
-    let is_top = node
-        .get_parent()
-        .is_some_and(|parent| parent.get_parent().is_none() && parent.is_inside_tree());
-    is_top
-        && (engine::tree()
-            .and_then(|tree| tree.get_current_scene())
-            .as_ref()
-            == Some(node)
-            || !(node.get_scene_file_path().is_empty()
-                || marks::is_actor(node)
-                || is_autoload(node)))
+    let is_top = direct::lineage(node).take(3).count() == 2;
+    let is_level = |node: Gd<Node>| {
+        let is_current = || {
+            engine::tree()
+                .and_then(|tree| tree.get_current_scene())
+                .as_ref()
+                == Some(&node)
+        };
+        let is_scene = || {
+            !node.get_scene_file_path().is_empty() && !marks::is_actor(&node) && !is_autoload(&node)
+        };
+        node.is_inside_tree() && (is_current() || is_scene())
+    };
+    is_top && engine::node(node).is_some_and(is_level)
 }
 
 /// Also true once the level has left the tree.

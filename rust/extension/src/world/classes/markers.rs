@@ -3,9 +3,9 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use crate::engine;
 use crate::world::marks::{self, Mark};
 use crate::world::{registry, worlds};
+use crate::{direct, engine};
 
 /// Makes its parent a world: one level, with its own actors and records.
 ///
@@ -127,8 +127,8 @@ impl INode for RegionMarker {
 /// The tags of the nearest `WSRFRegion`. Works in the editor and outside the tree.
 pub fn inherited_regions(node: &Gd<Node>) -> PackedStringArray {
     let mut below = None;
-    for above in engine::lineage(node) {
-        let markers = marks::all(Mark::Region, above.instance_id());
+    for above in direct::lineage(node.instance_id()) {
+        let markers = marks::all(Mark::Region, above);
         let markers: Vec<Gd<RegionMarker>> = markers
             .into_iter()
             .filter_map(|id| Gd::try_from_instance_id(id).ok())
@@ -146,7 +146,7 @@ pub fn inherited_regions(node: &Gd<Node>) -> PackedStringArray {
         if let Some(tags) = found {
             return tags;
         }
-        below = Some(above.instance_id());
+        below = Some(above);
     }
     PackedStringArray::new()
 }

@@ -4,6 +4,7 @@ mod choices;
 mod component;
 mod markers;
 mod policy;
+pub mod reasons;
 mod reports;
 mod singleton;
 

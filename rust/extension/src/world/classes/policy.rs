@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 
-use super::component::default_reasons;
+use super::reasons;
 
 /// How an actor responds to resets: a [StateComponent]'s set-up, apart from its preset and regions.
 ///
@@ -12,7 +12,7 @@ use super::component::default_reasons;
 pub struct PolicyResource {
     /// See [member StateComponent.reset_reasons].
     #[export]
-    #[init(val = default_reasons())]
+    #[init(val = reasons::list(reasons::DEFAULT))]
     reset_reasons: PackedStringArray,
     /// See [member StateComponent.persistence].
     #[export]

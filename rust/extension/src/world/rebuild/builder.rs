@@ -9,7 +9,7 @@ use super::scenes::{layers, steps, within};
 use crate::world::snapshot::{Layout, held};
 
 /// Builds the node that `owner`'s scene has at `path`, with the overrides of the scenes around it.
-pub fn build(owner: &Gd<Node>, path: &NodePath) -> Option<(Gd<Node>, Pending)> {
+pub fn build(owner: &Gd<Node>, path: &str) -> Option<(Gd<Node>, Pending)> {
     let mut builder = Builder::default();
     let mut branch = steps(path);
     let mut scene = Some(owner.clone());

@@ -167,7 +167,7 @@ pub fn take_seat(node: &mut Gd<Node>, home: &Home, empty_before: i32) {
     };
     if node.get_name() != home.name
         && !is_made_up(&home.name)
-        && !parent.has_node(&engine::path_of(&home.name))
+        && engine::child_named(&parent, &home.name).is_none()
     {
         node.set_name(&home.name);
     }

@@ -6,6 +6,7 @@ use godot::classes::{PackedScene, ResourceLoader, SceneState};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::engine;
 use crate::state::shared;
 use crate::world::link::Link;
 
@@ -32,7 +33,7 @@ struct Loaded {
 shared!(fn scenes() -> FxHashMap<GString, Loaded>);
 
 /// Where a scene file has this node: the scene's root, and the path from there.
-pub fn source_of(node: &Gd<Node>) -> Option<(Link, NodePath)> {
+pub fn source_of(node: &Gd<Node>) -> Option<(Link, Rc<str>)> {
     let owner = node.get_owner()?;
     let path = Some(owner.get_scene_file_path()).filter(|path| !path.is_empty())?;
     let is_held = scenes(|scenes| {
@@ -44,7 +45,8 @@ pub fn source_of(node: &Gd<Node>) -> Option<(Link, NodePath)> {
     if !is_held && ResourceLoader::singleton().has_cached(&path) {
         hold(&owner);
     }
-    Some((Link::to(owner.instance_id()), owner.get_path_to(node)))
+    let path = engine::path_down(owner.instance_id(), node.instance_id());
+    Some((Link::to(owner.instance_id()), path.into()))
 }
 
 fn hold(root: &Gd<Node>) -> Option<Gd<PackedScene>> {
@@ -83,7 +85,7 @@ pub fn layers(root: &Gd<Node>) -> Option<Rc<[Layer]>> {
     scenes(|scenes| Some(scenes.get_mut(&path)?.layers.insert(layers.into()).clone()))
 }
 
-pub fn steps(path: &NodePath) -> Vec<String> {
+pub fn steps(path: &(impl ToString + ?Sized)) -> Vec<String> {
     path.to_string()
         .split('/')
         .filter(|step| !["", "."].contains(step))

@@ -1,11 +1,13 @@
 //! Pointing the game's script variables at re-created nodes.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use godot::global::is_same;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::direct;
 use crate::state::shared;
 use crate::world::snapshot::{Layout, held};
 
@@ -20,8 +22,9 @@ struct Holders {
     /// Nodes that entered the tree and were not looked at yet, which costs a load nothing.
     unsorted: Vec<InstanceId>,
     prune_at: usize,
-    /// The nodes whose scripts have a variable that could point at a node.
-    known: FxHashMap<InstanceId, Rc<Layout>>,
+    /// The nodes whose scripts have a variable that could point at a node. They go by age,
+    /// which is roughly their order in memory.
+    known: BTreeMap<InstanceId, Rc<Layout>>,
 }
 
 shared!(fn holders() -> Holders);
@@ -68,9 +71,7 @@ pub fn repoint(renewed: &Renewed) -> Vec<Patched> {
         return Vec::new();
     }
     for id in holders(|holders| std::mem::take(&mut holders.unsorted)) {
-        let scripted = Gd::<Object>::try_from_instance_id(id)
-            .ok()
-            .filter(|node| node.get_script().is_some());
+        let scripted = direct::object(id).filter(|_| !direct::get_script(id).is_nil());
         if let Some(layout) = scripted
             .map(|node| Layout::of(&node))
             .filter(|layout| layout.object_variables().next().is_some())
@@ -86,9 +87,8 @@ pub fn repoint(renewed: &Renewed) -> Vec<Patched> {
     };
     let mut known = holders(|holders| std::mem::take(&mut holders.known));
     known.retain(|id, layout| {
-        Gd::try_from_instance_id(*id)
-            .map(|node| search.variables(node, layout))
-            .is_ok()
+        search.variables(*id, layout);
+        id.lookup_validity()
     });
     holders(|holders| holders.known = known);
     search.patched
@@ -102,13 +102,12 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn variables(&mut self, mut object: Gd<Object>, layout: &Layout) {
+    fn variables(&mut self, holder: InstanceId, layout: &Layout) {
         for name in layout.object_variables() {
-            if let Some(new) = self.successor(&object.get(name)) {
-                object.set(name, &new.to_variant());
-                if !object.is_instance_valid() {
-                    return;
-                }
+            if let Some(new) = self.successor(&direct::get(holder, name))
+                && let Some(mut holder) = direct::object(holder)
+            {
+                holder.set(name, &new.to_variant());
             }
         }
     }
@@ -127,11 +126,11 @@ impl Search<'_> {
         };
         if is_new && self.open.len() < DEPTH {
             self.open.push(value.clone());
-            match id.and_then(|id| Gd::<Object>::try_from_instance_id(id).ok()) {
-                Some(object) if object.get_script().is_some() => {
-                    self.variables(object.clone(), &Layout::of(&object))
+            match id.map(|id| (id, direct::get_script(id).is_nil())) {
+                Some((_, true)) => {}
+                Some((id, false)) => {
+                    _ = direct::object(id).map(|object| self.variables(id, &Layout::of(&object)))
                 }
-                Some(_) => {}
                 None => self.collection(value),
             }
             self.open.pop();

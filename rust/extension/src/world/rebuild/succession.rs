@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use wsrf_core::world::ScopedId;
 
 use super::stale::{self, Patched, Renewed};
@@ -12,7 +12,7 @@ use crate::state::shared;
 use crate::world::actor::Actor;
 use crate::world::link::Link;
 use crate::world::registry::registry;
-use crate::world::snapshot::Snapshot;
+use crate::world::snapshot::{Extent, Snapshot};
 use crate::world::{StateComponent, departure, marks, removal};
 
 /// A re-creation, from the first new node until all are settled.
@@ -56,7 +56,7 @@ pub fn link(
     let pairs = dead
         .first_baseline()
         .map(|first| first.counterparts_under(node));
-    let component = node.get_node_or_null(&engine::path_of(&dead.state().home.component_name));
+    let component = engine::child_named(node, &dead.state().home.component_name);
     for (old, new) in pairs
         .into_iter()
         .flatten()
@@ -79,8 +79,7 @@ pub fn link(
             .parent
             .node()
             .filter(|parent| parent == node || node.is_ancestor_of(parent));
-        if let Some(inner_node) =
-            parent.and_then(|parent| parent.get_node_or_null(&engine::path_of(&home.name)))
+        if let Some(inner_node) = parent.and_then(|parent| engine::child_named(&parent, &home.name))
         {
             link(inner, &inner_node, nested, renewed);
         }
@@ -136,12 +135,13 @@ pub fn remove_echoes(arrivals: &mut Vec<Rc<Actor>>) {
     });
 }
 
-/// Gives each re-created actor its predecessor's baseline and connections, and says which those are.
+/// Gives each re-created actor its predecessor's baseline and connections, and says how much of each
+/// must be written to.
 /// `arrivals` have their own baselines, and parents come first.
-pub fn succeed(arrivals: &[Rc<Actor>]) -> FxHashSet<InstanceId> {
+pub fn succeed(arrivals: &[Rc<Actor>]) -> FxHashMap<InstanceId, Extent> {
     let mut late = Renewed::default();
     let mut remains = Vec::new();
-    let mut successors = FxHashSet::default();
+    let mut successors = FxHashMap::default();
     for actor in arrivals {
         let predecessor = actor.state().peek(|rare| rare.predecessor.take());
         let same_home = |dead: &Rc<Actor>| dead.state().home.parent == actor.state().home.parent;
@@ -158,6 +158,10 @@ pub fn succeed(arrivals: &[Rc<Actor>]) -> FxHashSet<InstanceId> {
                 late.insert(old, new);
             }
         }
+        let extent = match first.is_same_as(&fresh) {
+            true => Extent::Overlay,
+            false => Extent::Everything,
+        };
         inherit(actor, &dead, first);
         remains.extend(
             dead.state()
@@ -165,7 +169,7 @@ pub fn succeed(arrivals: &[Rc<Actor>]) -> FxHashSet<InstanceId> {
                 .into_iter()
                 .flatten(),
         );
-        successors.insert(actor.node);
+        successors.insert(actor.node, extent);
     }
     late.retain(|old, _| !old.is_ref_counted());
     let patched = stale::repoint(&late);

@@ -1,10 +1,12 @@
 //! Carrying a snapshot over to another instance of the same actor.
 
+use std::rc::Rc;
+
 use godot::prelude::*;
 
 use super::held::Held;
 use super::layout::Store;
-use super::wires::{Call, Span};
+use super::wires::Wire;
 use super::{Extra, Mark, Overlay, Part, Snapshot};
 
 impl Snapshot {
@@ -34,14 +36,13 @@ impl Snapshot {
                 let pairs = part.values.iter().zip(new.values.iter());
                 part.values = pairs.map(|(old, new)| merge(old, new)).collect();
             }
-            (part.id, part.role) = (new.id, new.role.clone());
+            part.id = new.id;
+            if !part.is_node() || part.role != new.role {
+                part.role = new.role.clone();
+            }
         }
         // Lambdas and work in flight are the new `_ready`'s to make.
-        let lasts = |wire: &super::Wire, parts: &[Part]| {
-            wire.span != Span::Passing
-                && !matches!(wire.call, Call::Await(_))
-                && !wire.is_own_lambda(parts)
-        };
+        let lasts = |wire: &Wire, parts: &[Part]| wire.is_lasting() && !wire.is_own_lambda(parts);
         aligned.wires.retain(|wire| lasts(wire, &self.parts));
         aligned.wires.extend(
             fresh
@@ -50,8 +51,28 @@ impl Snapshot {
                 .filter(|wire| !lasts(wire, &fresh.parts))
                 .cloned(),
         );
+        let is_wired_alike = renewed.len() == fresh.parts.len()
+            && aligned.wires.len() == fresh.wires.len()
+            && aligned.wires.iter().all(|wire| wire.is_among(&fresh.wires));
+        aligned
+            .wiring
+            .set(fresh.wiring.get().filter(|_| is_wired_alike));
         aligned.tweens = fresh.tweens.clone();
         (aligned, renewed)
+    }
+
+    /// Whether writing this snapshot to an actor that is as `other` says would do nothing.
+    pub fn is_same_as(&self, other: &Snapshot) -> bool {
+        let is_same = |(one, other): (&Part, &Part)| {
+            (one.id, &one.form, &one.row) == (other.id, &other.form, &other.row)
+                && (Rc::ptr_eq(&one.values, &other.values)
+                    || Held::are_same(&one.values, &other.values))
+        };
+        self.extras.is_empty()
+            && self.wiring.get().is_some()
+            && self.wiring == other.wiring
+            && self.parts.len() == other.parts.len()
+            && self.parts.iter().zip(&other.parts).all(is_same)
     }
 
     /// Takes over the values of an earlier snapshot of the same nodes: all that it has, or `only`
@@ -71,6 +92,9 @@ impl Snapshot {
             let Some(part) = indexes[from].map(|index| &mut self.parts[index]) else {
                 continue;
             };
+            if part.is_bare() {
+                continue;
+            }
             let (mut row, mut values) = (part.row.to_vec(), part.values.to_vec());
             let is_usable = |at| {
                 part.layout.matches(&old.layout)

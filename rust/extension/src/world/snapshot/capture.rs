@@ -1,22 +1,30 @@
 //! Taking a snapshot.
 
-use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use std::cell::Cell;
+use std::rc::Rc;
 
 use godot::global::is_same;
 use godot::prelude::*;
 
-use super::classes::{self, Kind};
+use super::classes::Kind;
 use super::held::{self, Collection, Held};
-use super::layout::{Layout, Source, Store};
+use super::layout::{Layout, Source};
+use super::part::{Form, Owner};
 use super::paths::{Path, PathLists};
+use super::twins::Twins;
 use super::{Extra, Mark, Part, Role, Shared, Snapshot, is_made_up, wires};
-use crate::engine;
+use crate::state::shared;
 use crate::world::link::Link;
-use crate::world::marks::is_actor;
+use crate::world::marks::has_component;
+use crate::{direct, engine};
 
 /// Collections nested deeper than this are only pointed at.
 const DEPTH: usize = 64;
+
+shared! {
+    /// The row and the values of a part that is not read.
+    fn nothing() -> (Rc<[u64]>, Rc<[Held]>)
+}
 
 /// How much a snapshot takes in.
 #[derive(Clone, Copy)]
@@ -34,11 +42,14 @@ pub enum Reach<'a> {
 
 impl Snapshot {
     pub fn capture(actor: &Gd<Node>, reach: Reach, shared: &Shared) -> Snapshot {
+        let id = actor.instance_id();
+        let scene = direct::get_scene_file_path(id);
         let mut capture = Capture {
             snapshot: Snapshot {
-                parts: Vec::new(),
+                parts: Vec::with_capacity(16),
                 extras: Vec::new(),
                 wires: Vec::new(),
+                wiring: Cell::default(),
                 tweens: Vec::new(),
             },
             paths: match reach {
@@ -48,16 +59,20 @@ impl Snapshot {
             reach,
             shared,
             open: Vec::new(),
-            row: Vec::new(),
+            row: Vec::with_capacity(64),
+            values: Vec::with_capacity(32),
+            twins: Twins::take(&scene),
         };
-        capture.add_node(actor, 0, actor.get_name(), 0);
+        capture.add_node(id, 0, StringName::default(), 0);
         let filled = capture.fill_from(0);
         capture.add_extras();
         capture.fill_from(filled);
         capture.leave_out_driven();
         let mut snapshot = capture.snapshot;
         snapshot.parts.shrink_to_fit();
-        snapshot.wires = wires::watched(&snapshot.parts);
+        capture.twins.share_forms(&mut snapshot.parts);
+        capture.twins.keep(scene);
+        snapshot.note_wires();
         snapshot
     }
 }
@@ -69,7 +84,10 @@ struct Capture<'a> {
     paths: Vec<Path>,
     /// The collections being copied, to notice one that contains itself.
     open: Vec<Variant>,
+    twins: Twins,
+    /// Room for the part that is being read.
     row: Vec<u64>,
+    values: Vec<Held>,
 }
 
 /// Where a value was found.
@@ -84,49 +102,50 @@ struct Place<'a> {
 impl Capture<'_> {
     fn add_part(
         &mut self,
-        object: &Gd<Object>,
+        id: InstanceId,
         layout: Rc<Layout>,
         parent: usize,
         step: StringName,
         role: Role,
     ) -> usize {
-        let (row, values) = (Rc::default(), Rc::default());
-        let id = object.instance_id();
+        let ((row, values), marks) = (nothing(|nothing| nothing.clone()), None);
         self.snapshot.parts.push(Part {
             id,
-            layout,
-            parent,
-            step,
-            role,
+            form: Rc::new(Form {
+                layout,
+                parent,
+                step,
+                role,
+                marks,
+            }),
             row,
             values,
-            marks: None,
         });
         self.snapshot.parts.len() - 1
     }
 
-    fn add_node(&mut self, node: &Gd<Node>, parent: usize, step: StringName, seat: i32) {
-        let object = node.clone().upcast();
-        let layout = Layout::of(&object);
+    fn add_node(&mut self, node: InstanceId, parent: usize, step: StringName, seat: i32) {
+        let Some(layout) = direct::object(node).map(|object| Layout::of(&object)) else {
+            return;
+        };
         let kind = layout.kind;
         let automatic = match self.reach {
             Reach::Actor { .. } if self.is_setup(kind) => false,
             Reach::Actor { automatic, .. } => automatic,
             Reach::Blueprint => true,
         };
-        let scene = Some(node.get_scene_file_path()).filter(|path| !path.is_empty());
+        let scene = Some(direct::get_scene_file_path(node)).filter(|path| !path.is_empty());
+        let owner = direct::get_owner(node).map(|owner| match self.snapshot.parts.first() {
+            Some(actor) if actor.id == owner => Owner::Actor,
+            _ => Owner::Other(Link::to(owner)),
+        });
         let role = Role::Node {
             scene,
             loose: !automatic,
             seat,
-            owner: (node.get_owner()).map(|owner| {
-                (
-                    Link::to(owner.instance_id()),
-                    node.is_unique_name_in_owner(),
-                )
-            }),
+            owner: owner.map(|owner| (owner, direct::is_unique_name_in_owner(node))),
         };
-        let index = self.add_part(&object, layout, parent, step, role);
+        let index = self.add_part(node, layout, parent, step, role);
         if self.is_setup(kind) {
             return;
         }
@@ -140,8 +159,8 @@ impl Capture<'_> {
             }
         }
         let nested_too = matches!(self.reach, Reach::Blueprint);
-        for (child, step) in own_children(node, kind, nested_too) {
-            self.add_node(&child, index, step, child.get_index());
+        for child in own_children(node, kind, nested_too) {
+            self.add_node(child.id, index, child.step, child.seat);
         }
     }
 
@@ -162,38 +181,46 @@ impl Capture<'_> {
 
     fn fill(&mut self, index: usize) {
         let layout = self.snapshot.parts[index].layout.clone();
-        let named = self.mark(index, &layout);
-        let object = self.snapshot.parts[index].read(&mut self.row);
-        let Some(object) = object else {
-            // A getter or a hook freed it, so nothing of it can be compared.
-            (0..layout.slots.len())
-                .for_each(|slot| self.snapshot.parts[index].set_mark(slot, Mark::Ignored));
+        let has_state = !self.is_setup(layout.kind);
+        // A getter or a hook may have freed it.
+        let object = has_state.then(|| self.snapshot.parts[index].read(&mut self.row));
+        let Some(object) = object.flatten() else {
+            self.snapshot.parts[index].marks = Some(layout.all_ignored.clone());
             return;
         };
-        let row = intern(&layout.recent_rows, &self.row, |one, other| one == other);
-        let mut values = Vec::with_capacity(16);
-        for (at, slot) in layout.slots.iter().enumerate() {
-            if let Store::Value(_) = slot.store {
-                let place = Place {
-                    part: index,
-                    label: &|| slot.label.clone(),
-                    named: named.contains(&at),
-                };
-                values.push(match self.snapshot.parts[index].mark(at) {
-                    Mark::Ignored => Held::Nil,
-                    _ => self.hold(slot.get(&object), place),
-                });
-            }
+        let named = self.mark(index, &layout);
+        self.snapshot.parts[index].row = self.twins.row(index, &self.row);
+        for at in &layout.valued {
+            let slot = &layout.slots[*at];
+            let place = Place {
+                part: index,
+                label: &|| slot.label.clone(),
+                named: named.contains(at),
+            };
+            let held = match self.snapshot.parts[index].mark(*at) {
+                Mark::Ignored => Held::Nil,
+                _ => match (slot.get(&object), slot.source) {
+                    // Nobody else has what live state gives.
+                    (value, Source::Live(_)) if held::is_packed(&value) => Held::Packed(value),
+                    (value, _) => self.hold(value, place),
+                },
+            };
+            self.values.push(held);
         }
-        let part = &mut self.snapshot.parts[index];
-        part.values = intern(&layout.recent_values, &values, Held::is_same);
-        part.row = row;
+        self.snapshot.parts[index].values = self.twins.values(index, &mut self.values);
     }
 
     /// Marks a part's slots, and gives those that a path names.
     fn mark(&mut self, index: usize, layout: &Layout) -> Vec<usize> {
-        if self.is_setup(layout.kind) {
-            self.ignore(index, |_| true);
+        if let (
+            Reach::Actor {
+                automatic: true,
+                ready: true,
+                ..
+            },
+            [],
+        ) = (self.reach, &self.paths[..])
+        {
             return Vec::new();
         }
         let is_node = self.snapshot.parts[index].is_node();
@@ -248,18 +275,22 @@ impl Capture<'_> {
     }
 
     fn hold_object(&mut self, value: Variant, place: Place) -> Held {
-        let Ok(object) = value.try_to::<Gd<Object>>() else {
+        let Some(id) = value
+            .object_id_unchecked()
+            .filter(|id| id.lookup_validity())
+        else {
             return Held::Nil;
         };
-        let id = object.instance_id();
         if let Some(index) = self.snapshot.index_of(id) {
             Held::Part(index)
         } else if !id.is_ref_counted() && engine::node(id).is_some() {
             Held::Node(Link::to(id))
-        } else if classes::is_own(&object) && !self.is_shared(&value, place) {
+        } else if let Some(object) = self.shared.ownable(id)
+            && !self.is_shared(&value, place)
+        {
             let step = StringName::from(&(place.label)());
             Held::Part(self.add_part(
-                &object,
+                id,
                 Layout::of(&object),
                 place.part,
                 step,
@@ -385,57 +416,32 @@ fn enabled_by(enabler: &Part) -> Option<InstanceId> {
     Some(enabler.get_node_or_null(&path)?.instance_id())
 }
 
-/// The children that belong to a node's own snapshot, each with its step.
-pub(super) fn own_children(
-    node: &Gd<Node>,
-    kind: Kind,
-    nested_too: bool,
-) -> Vec<(Gd<Node>, StringName)> {
+pub(super) struct Child {
+    pub id: InstanceId,
+    pub step: StringName,
+    seat: i32,
+}
+
+/// The children that belong to a node's own snapshot.
+pub(super) fn own_children(node: InstanceId, kind: Kind, nested_too: bool) -> Vec<Child> {
     let mut made_up = 0..;
-    let is_own = |child: &Gd<Node>| {
-        !child.is_queued_for_deletion()
-            && (nested_too || !is_actor(child))
-            && !is_scene_tile(kind, child)
+    let is_own = |(child, _): &(InstanceId, i32)| {
+        !direct::is_queued_for_deletion(*child)
+            && (nested_too || !has_component(*child))
+            && !is_scene_tile(kind, *child)
     };
-    (engine::children(node).into_iter().filter(is_own))
-        .map(|child| {
-            let name = child.get_name();
+    (direct::children(node).zip(0..).filter(is_own))
+        .map(|(id, seat)| {
+            let name = direct::get_name(id);
             let order = is_made_up(&name).then(|| made_up.next()).flatten();
-            (
-                child,
-                order.map_or(name, |order: u32| (&format!("@{order}")).into()),
-            )
+            let step = order.map_or(name, |order: u32| (&format!("@{order}")).into());
+            Child { id, step, seat }
         })
         .collect()
 }
 
-pub(super) fn is_scene_tile(parent: Kind, child: &Gd<Node>) -> bool {
+pub(super) fn is_scene_tile(parent: Kind, child: InstanceId) -> bool {
     parent == Kind::TileMap
-        && child.get_owner().is_none()
-        && !child.get_scene_file_path().is_empty()
-}
-
-/// Shares `values` with a recent instance that had the same.
-fn intern<T: Clone>(
-    recent: &RefCell<Vec<Weak<[T]>>>,
-    values: &[T],
-    same: impl Fn(&T, &T) -> bool,
-) -> Rc<[T]> {
-    const REMEMBERED: usize = 6;
-    let mut recent = recent.borrow_mut();
-    let is_equal = |known: &Rc<[T]>| {
-        known
-            .iter()
-            .zip(values)
-            .all(|(one, other)| same(one, other))
-    };
-    if let Some(known) = recent.iter().rev().filter_map(Weak::upgrade).find(is_equal) {
-        return known;
-    }
-    let values: Rc<[T]> = values.into();
-    if recent.len() == REMEMBERED {
-        recent.remove(0);
-    }
-    recent.push(Rc::downgrade(&values));
-    values
+        && direct::get_owner(child).is_none()
+        && !direct::get_scene_file_path(child).is_empty()
 }

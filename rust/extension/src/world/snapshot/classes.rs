@@ -1,14 +1,13 @@
-//! What particular engine classes need from a baseline. The manual lists the exceptions made here.
+//! What a baseline takes from particular engine classes. The manual lists the exceptions made here.
 
 use std::hash::BuildHasher;
 
 use godot::classes::{
-    AnimationMixer, AnimationTree, ClassDb, GridMap, MeshInstance3D, Script, ShaderMaterial,
-    TileMapLayer,
+    AnimationMixer, AnimationTree, ClassDb, MeshInstance3D, Script, ShaderMaterial,
 };
 use godot::prelude::*;
 
-use super::layout::Slot;
+use crate::direct;
 
 /// The basis says it all, but scripts read back the very angles and scale that they wrote.
 pub const TRANSFORM: [&str; 6] = [
@@ -18,6 +17,13 @@ pub const TRANSFORM: [&str; 6] = [
     "scale",
     "skew",
     "top_level",
+];
+
+pub const MOTION: [&str; 4] = [
+    "velocity",
+    "linear_velocity",
+    "angular_velocity",
+    "sleeping",
 ];
 
 /// Properties that belong to the editor, or that another slot or the engine looks after.
@@ -202,11 +208,11 @@ pub fn variety(object: &Gd<Object>) -> Option<Variety> {
     }
     let varieties: [(&[&str], Variety); 7] = [
         (&["MeshInstance3D"], |object| {
-            let mesh = object.clone().cast::<MeshInstance3D>();
-            match mesh.get_blend_shape_count() {
+            let mesh = direct::node::<MeshInstance3D>(object.instance_id_unchecked());
+            mesh.map_or(0, |mesh| match mesh.get_blend_shape_count() {
                 0 => mesh.get_surface_override_material_count() as u64,
                 _ => id(mesh.get_mesh()),
-            }
+            })
         }),
         (&["ShaderMaterial"], |object| {
             id(object.clone().cast::<ShaderMaterial>().get_shader())
@@ -260,143 +266,4 @@ pub fn watched_signals(class: &StringName, script: Option<&Gd<Script>>) -> Vec<S
         .filter(|signal| !is_busy(signal))
         .chain(of_script.iter().flat_map(Array::iter_shared).map(name))
         .collect()
-}
-
-/// Writes an engine property so that it takes.
-pub fn set(object: &mut Gd<Object>, slot: &Slot, value: &Variant) {
-    // A platform that follows physics would put its old transform back.
-    let follows_physics = slot.moves()
-        && is_any(object, &["AnimatableBody2D", "AnimatableBody3D"])
-        && object.get("sync_to_physics").booleanize();
-    if follows_physics {
-        object.set("sync_to_physics", &false.to_variant());
-    }
-    // Its `data` only ever adds to what is drawn.
-    if slot.label == "data"
-        && let Ok(mut grid) = object.clone().try_cast::<GridMap>()
-    {
-        grid.clear();
-    }
-    // Cells that are still there would keep their turn, and the data would never read the same.
-    if slot.label == "tile_map_data"
-        && let Ok(mut layer) = object.clone().try_cast::<TileMapLayer>()
-    {
-        layer.clear();
-        layer.update_internals();
-    }
-    // Switching this would rewrite the transform, to keep the node where it is.
-    let transform =
-        (slot.label == "top_level" && object.is_class("Node3D")).then(|| object.get("transform"));
-    object.set(&slot.name, value);
-    if let Some(transform) = transform {
-        object.set("transform", &transform);
-    }
-    if follows_physics {
-        object.set("sync_to_physics", &true.to_variant());
-    }
-}
-
-/// Puts an engine node's hidden progress back to the start, before its properties are restored.
-pub fn rewind(kind: Kind, object: &mut Gd<Object>) {
-    let is_on = |object: &Gd<Object>, property: &str| object.get(property).booleanize();
-    match kind {
-        // A fresh area has seen nobody: it must report those inside again, and none as leaving.
-        Kind::Area if is_on(object, "monitoring") && sees_someone(object) => {
-            reenter_space(object);
-            toggle_quietly(object, "monitoring");
-        }
-        Kind::AnimationTree => {
-            super::animation::restart_machines(object);
-            if is_on(object, "active") {
-                toggle_quietly(object, "active");
-            }
-        }
-        Kind::Cast if object.call("is_colliding", &[]).booleanize() => {
-            let enabled = object.get("enabled");
-            object.set("enabled", &false.to_variant());
-            object.set("enabled", &enabled);
-        }
-        Kind::Remote => _ = object.call("force_update_cache", &[]),
-        Kind::CharacterBody => forget_contacts(object),
-        Kind::Particles => object.clone().set("amount", &object.get("amount")),
-        _ => {}
-    }
-}
-
-/// Jolt keeps an area's overlaps until it leaves its space, and never reports them a second time.
-fn reenter_space(area: &Gd<Object>) {
-    use godot::classes::{Area3D, PhysicsServer3D};
-    if let Ok(area) = area.clone().try_cast::<Area3D>() {
-        let mut server = PhysicsServer3D::singleton();
-        let space = server.area_get_space(area.get_rid());
-        server.area_set_space(area.get_rid(), Rid::Invalid);
-        server.area_set_space(area.get_rid(), space);
-    }
-}
-
-/// A fresh character has touched nothing. Only a move that meets nothing says so again.
-fn forget_contacts(body: &mut Gd<Object>) {
-    let node = body.clone().cast::<Node>();
-    // A disabled body is in no space, and the engine divides by the frame's length.
-    let can_move =
-        node.is_inside_tree() && node.get_process_delta_time() > 0.0 && is_in_space(body);
-    let traces = [
-        "is_on_floor",
-        "is_on_wall",
-        "is_on_ceiling",
-        "get_real_velocity",
-    ];
-    if !can_move
-        || !traces
-            .iter()
-            .any(|trace| body.call(*trace, &[]).booleanize())
-    {
-        return;
-    }
-    let names = [
-        "velocity",
-        "collision_mask",
-        "platform_floor_layers",
-        "platform_wall_layers",
-    ];
-    let values = names.map(|name| body.get(name));
-    for (name, value) in names.into_iter().zip(&values) {
-        let zero = value.evaluate(value, VariantOperator::SUBTRACT);
-        body.set(name, &zero.unwrap_or_default());
-    }
-    body.call("move_and_slide", &[]);
-    for (name, value) in names.into_iter().zip(&values) {
-        body.set(name, value);
-    }
-}
-
-fn is_in_space(body: &Gd<Object>) -> bool {
-    use godot::classes::{CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D};
-    match body.clone().try_cast::<CollisionObject3D>() {
-        Ok(body) => PhysicsServer3D::singleton()
-            .body_get_space(body.get_rid())
-            .is_valid(),
-        Err(body) => (body.try_cast::<CollisionObject2D>()).is_ok_and(|body| {
-            PhysicsServer2D::singleton()
-                .body_get_space(body.get_rid())
-                .is_valid()
-        }),
-    }
-}
-
-fn sees_someone(area: &Gd<Object>) -> bool {
-    use godot::classes::{Area2D, Area3D};
-    match area.clone().try_cast::<Area3D>() {
-        Ok(area) => area.has_overlapping_bodies() || area.has_overlapping_areas(),
-        Err(area) => (area.try_cast::<Area2D>())
-            .is_ok_and(|area| area.has_overlapping_bodies() || area.has_overlapping_areas()),
-    }
-}
-
-fn toggle_quietly(object: &mut Gd<Object>, property: &str) {
-    let was_blocking = object.is_blocking_signals();
-    object.set_block_signals(true);
-    object.set(property, &false.to_variant());
-    object.set(property, &true.to_variant());
-    object.set_block_signals(was_blocking);
 }

@@ -5,8 +5,9 @@ use godot::prelude::*;
 use super::classes::Kind;
 use super::held::Held;
 use super::layout::{Slot, Store};
-use super::wires::{self, Bind, Call, Span, Wire};
+use super::wires::{Bind, Call, Span, Wire};
 use super::{Extra, Mark, Part, Snapshot, animation};
+use crate::{direct, engine};
 
 /// Labels for what is no property.
 pub(super) const LOST: &str = "@lost";
@@ -85,7 +86,7 @@ impl Snapshot {
             .filter_map(|(_, part)| Some(animation::driven_by(part.layout.kind, &part.object()?)))
             .flatten()
             .collect();
-        let mut row = Vec::new();
+        let mut row = Vec::with_capacity(64);
         for (index, part) in self.parts.iter().enumerate() {
             if index > 0 && part.is_node() && self.is_lost(index) {
                 if !self.is_lost(part.parent) || part.parent == 0 {
@@ -93,16 +94,18 @@ impl Snapshot {
                 }
                 continue;
             }
-            let Some(object) = part.read(&mut row) else {
+            let Some(object) = (!part.is_bare()).then(|| part.read(&mut row)).flatten() else {
                 continue;
             };
             if let Some(parent) = self.new_parent(index) {
                 add(index, PARENT, parent.to_variant(), Mark::Reset);
             }
-            let row_is_same = *row == *part.row && part.marks.is_none();
-            for (at, slot) in part.layout.slots.iter().enumerate() {
-                let mark = part.mark(at);
-                if mark == Mark::Ignored || (row_is_same && matches!(slot.store, Store::Row(_))) {
+            for at in part
+                .layout
+                .suspects(*row != *part.row || part.marks.is_some())
+            {
+                let (slot, mark) = (&part.layout.slots[at], part.mark(at));
+                if mark == Mark::Ignored {
                     continue;
                 }
                 if part.holds(at, &object, &row, &self.parts) && !is_due(mark) {
@@ -119,7 +122,7 @@ impl Snapshot {
                 let is_driven = driven
                     .iter()
                     .any(|(id, label)| *id == part.id && *label == slot.label);
-                let is_place = is_player && index == 0 && is_motion(slot);
+                let is_place = is_player && index == 0 && slot.is_motion();
                 if !is_driven && !is_place && !is_still_looping(part, slot, &object, &value) {
                     add(index, &slot.label, value, mark);
                 }
@@ -144,17 +147,20 @@ impl Snapshot {
     fn new_parent(&self, index: usize) -> Option<Gd<Node>> {
         let part = Some(&self.parts[index])
             .filter(|part| index > 0 && part.is_node() && !part.is_loose())?;
-        part.node()?
-            .get_parent()
-            .filter(|parent| parent.instance_id() != self.parts[part.parent].id)
+        engine::node(
+            direct::get_parent(part.id).filter(|parent| *parent != self.parts[part.parent].id)?,
+        )
     }
 
     fn changed_wires(&self) -> Vec<(Wire, Variant)> {
-        let present = wires::watched(&self.parts);
+        let Some(present) = self
+            .changed_wiring()
+            .map(|wiring| wiring.wires(&self.parts))
+        else {
+            return Vec::new();
+        };
         let only_in = |these: &[Wire], those: &[Wire]| -> Vec<Wire> {
-            let is_new = |wire: &&Wire| {
-                wire.span == Span::Inside && !those.iter().any(|other| other.is_same(wire))
-            };
+            let is_new = |wire: &&Wire| wire.span == Span::Inside && !wire.is_among(those);
             these.iter().filter(is_new).cloned().collect()
         };
         let cut = only_in(&self.wires, &present)
@@ -195,17 +201,6 @@ impl Snapshot {
             Call::Await(_) => None,
         }
     }
-}
-
-pub(super) fn is_motion(slot: &Slot) -> bool {
-    slot.moves()
-        || [
-            "velocity",
-            "linear_velocity",
-            "angular_velocity",
-            "sleeping",
-        ]
-        .contains(&&*slot.label)
 }
 
 /// A loop that ran at the baseline and still does is no difference, wherever it has got to.

@@ -4,11 +4,13 @@
 
 use godot::classes::ClassDb;
 use godot::prelude::*;
-use godot::sys::{self, GodotFfi};
+use godot::sys;
 
-/// `Class.property`, getter, signature hash, index argument and type; sorted. Made by `build.rs`.
-type Row = (&'static str, &'static str, i64, Option<i64>, Plain);
-static GETTERS: &[Row] = include!(concat!(env!("OUT_DIR"), "/getters.rs"));
+use crate::direct::{Class, Method};
+
+/// `Class.property`, getter, signature hash, index argument and plain type; sorted. Made by `build.rs`.
+type Entry = (&'static str, &'static str, i64, Option<i64>, Option<Plain>);
+static GETTERS: &[Entry] = include!(concat!(env!("OUT_DIR"), "/getters.rs"));
 
 macro_rules! plain_types {
     ($($Name:ident: $Type:ty),*) => {
@@ -17,15 +19,19 @@ macro_rules! plain_types {
         enum Plain { $($Name),* }
 
         impl Plain {
-            fn words(self) -> usize {
-                match self { $(Plain::$Name => size_of::<$Type>().div_ceil(8)),* }
+            fn size(self) -> usize {
+                match self { $(Plain::$Name => size_of::<$Type>()),* }
+            }
+
+            fn alignment(self) -> usize {
+                match self { $(Plain::$Name => align_of::<$Type>()),* }
             }
 
             /// # Safety
-            /// `words` must hold what a getter of this type wrote.
-            unsafe fn value(self, words: &[u64]) -> Variant {
-                // SAFETY: the caller vouches for the type, and no type needs more than 8-byte alignment.
-                match self { $(Plain::$Name => unsafe { words.as_ptr().cast::<$Type>().read() }.to_variant()),* }
+            /// `bytes` must be what a getter of this type wrote.
+            unsafe fn value(self, bytes: &[u8]) -> Variant {
+                // SAFETY: the caller vouches for the type.
+                match self { $(Plain::$Name => unsafe { bytes.as_ptr().cast::<$Type>().read_unaligned() }.to_variant()),* }
             }
         }
     };
@@ -34,18 +40,30 @@ macro_rules! plain_types {
 plain_types!(Bool: bool, Int: i64, Float: f64, Vector2: Vector2, Vector2i: Vector2i, Vector3: Vector3,
     Rect2: Rect2, Color: Color, Aabb: Aabb, Basis: Basis, Transform2D: Transform2D);
 
+/// How one property can be read without its name.
+pub enum Access {
+    /// From the row, under this number.
+    Row(usize),
+    /// From its getter, with this argument.
+    Call(Method, Option<Variant>),
+}
+
 struct Getter {
     method: sys::GDExtensionMethodBindPtr,
-    index: Option<i64>,
+    index: i64,
     plain: Plain,
+    /// In bytes.
     at: usize,
 }
 
 /// The direct getters of one class.
 pub struct Getters {
+    class: Class,
     lineage: Vec<StringName>,
     getters: Vec<Getter>,
-    words: usize,
+    size: usize,
+    /// Bytes that alignment skipped, which the next flags take.
+    gaps: Vec<usize>,
 }
 
 impl Getters {
@@ -53,73 +71,82 @@ impl Getters {
         let parent = |class: &StringName| {
             Some(ClassDb::singleton().get_parent_class(class)).filter(|name| !name.is_empty())
         };
-        let lineage = std::iter::successors(Some(class.clone()), parent).collect();
         Self {
-            lineage,
+            class: Class::named(class),
+            lineage: std::iter::successors(Some(class.clone()), parent).collect(),
             getters: Vec::new(),
-            words: 0,
+            size: 0,
+            gaps: Vec::new(),
         }
     }
 
-    /// Adds a property and gives its number, if it has a direct getter.
-    pub fn add(&mut self, property: &str) -> Option<usize> {
+    /// Finds a property's getter, and makes room in the row if it gives a plain type.
+    pub fn add(&mut self, property: &str) -> Option<Access> {
         let (class, &(_, name, hash, index, plain)) = self.lineage.iter().find_map(|class| {
             let key = format!("{class}.{property}");
-            let row = GETTERS.binary_search_by(|row| row.0.cmp(&key)).ok()?;
-            Some((class, &GETTERS[row]))
+            let entry = GETTERS.binary_search_by(|entry| entry.0.cmp(&key)).ok()?;
+            Some((class, &GETTERS[entry]))
         })?;
-        let name = StringName::from(name);
-        // SAFETY: both names are live `StringName`s. An unknown method gives null.
-        let method = unsafe {
-            sys::interface_fn!(classdb_get_method_bind)(class.sys().cast(), name.sys().cast(), hash)
+        let method = Method::find(class, name, hash)?;
+        let Some(plain) = plain else {
+            return Some(Access::Call(method, index.map(Variant::from)));
         };
-        if method.is_null() {
-            return None;
-        }
+        let at = self.make_room(plain);
         self.getters.push(Getter {
-            method,
-            index,
+            method: method.bind,
+            index: index.unwrap_or_default(),
             plain,
-            at: self.words,
+            at,
         });
-        self.words += plain.words();
-        Some(self.getters.len() - 1)
+        Some(Access::Row(self.getters.len() - 1))
     }
 
-    /// Replaces `row` with the present values.
-    ///
-    /// # Safety
-    /// `object` must be alive, and of the class that these getters are for.
-    pub unsafe fn read(&self, object: &Gd<Object>, row: &mut Vec<u64>) {
+    fn make_room(&mut self, plain: Plain) -> usize {
+        if let Some(gap) = self.gaps.pop_if(|_| plain.size() == 1) {
+            return gap;
+        }
+        let at = self.size.next_multiple_of(plain.alignment());
+        self.gaps.extend(self.size..at);
+        self.size = at + plain.size();
+        at
+    }
+
+    /// Replaces `row` with the present values. False if there is no such object of this class.
+    pub fn read(&self, id: InstanceId, row: &mut Vec<u64>) -> bool {
+        let Some(object) = self.class.pointer(id) else {
+            return false;
+        };
         row.clear();
-        row.resize(self.words, 0);
+        row.resize(self.size.div_ceil(8), 0);
         let call = sys::interface_fn!(object_method_bind_ptrcall);
-        let object = object.obj_sys();
         for getter in &self.getters {
-            let index = getter.index.unwrap_or_default();
-            let arguments = [(&raw const index).cast()];
-            let result = row[getter.at..].as_mut_ptr().cast();
+            let arguments = [(&raw const getter.index).cast()];
+            let result = row.as_mut_ptr().wrapping_byte_add(getter.at).cast();
             // SAFETY: the hash fixed the signature: at most this one integer in, and `plain` out,
-            // for which the row has room.
+            // for which the row has aligned room. An engine's getter frees nothing.
             unsafe { call(getter.method, object, arguments.as_ptr(), result) };
         }
+        true
+    }
+
+    fn span(&self, number: usize) -> std::ops::Range<usize> {
+        let getter = &self.getters[number];
+        getter.at..getter.at + getter.plain.size()
     }
 
     /// One property's share of a row.
-    pub fn words<'a>(&self, number: usize, row: &'a [u64]) -> &'a [u64] {
-        let getter = &self.getters[number];
-        &row[getter.at..getter.at + getter.plain.words()]
+    pub fn bytes<'a>(&self, number: usize, row: &'a [u64]) -> &'a [u8] {
+        &bytemuck::cast_slice(row)[self.span(number)]
     }
 
     pub fn copy(&self, number: usize, from: &[u64], to: &mut [u64]) {
-        let words = self.words(number, from);
-        to[self.getters[number].at..][..words.len()].copy_from_slice(words);
+        bytemuck::cast_slice_mut(to)[self.span(number)].copy_from_slice(self.bytes(number, from));
     }
 
     /// # Safety
     /// `row` must come from [`Self::read`] of these getters.
     pub unsafe fn value(&self, number: usize, row: &[u64]) -> Variant {
         // SAFETY: the caller vouches for the row.
-        unsafe { self.getters[number].plain.value(self.words(number, row)) }
+        unsafe { self.getters[number].plain.value(self.bytes(number, row)) }
     }
 }

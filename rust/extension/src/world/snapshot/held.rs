@@ -5,6 +5,7 @@ use godot::prelude::*;
 
 use super::Part;
 use super::wires::Lambda;
+use crate::state::name;
 use crate::world::link::Link;
 
 #[derive(Clone)]
@@ -83,14 +84,26 @@ impl Held {
         }
     }
 
-    /// Whether another instance could use this very value.
-    pub fn is_same(&self, other: &Held) -> bool {
+    pub fn are_same(these: &[Held], those: &[Held]) -> bool {
+        these.len() == those.len()
+            && these
+                .iter()
+                .zip(those)
+                .all(|(one, other)| one.is_same(other))
+    }
+
+    /// Whether another snapshot could use this very value.
+    fn is_same(&self, other: &Held) -> bool {
         match (self, other) {
             (Held::Nil, Held::Nil) => true,
             (Held::Value(one), Held::Value(other)) => is_same(one, other),
             (Held::Packed(one), Held::Packed(other)) => equal(one, other),
             (Held::Part(one), Held::Part(other)) => one == other,
             (Held::Node(one), Held::Node(other)) => one == other,
+            (Held::Lambda(one), Held::Lambda(other)) => one == other,
+            (Held::Collection(one), Held::Collection(other)) => {
+                is_same(&one.handle, &other.handle) && Held::are_same(&one.items, &other.items)
+            }
             _ => false,
         }
     }
@@ -137,14 +150,17 @@ pub fn is_packed(value: &Variant) -> bool {
 /// Inside a `Variant`, a packed array is shared by all who hold it.
 pub fn own_copy(value: Variant) -> Variant {
     if is_packed(&value) {
-        value.call("duplicate", &[])
+        value.call(&name!("duplicate"), &[])
     } else {
         value
     }
 }
 
 pub fn is_collection(value: &Variant) -> bool {
-    [VariantType::ARRAY, VariantType::DICTIONARY].contains(&value.get_type())
+    matches!(
+        value.get_type(),
+        VariantType::ARRAY | VariantType::DICTIONARY
+    )
 }
 
 /// An array's items, or a dictionary's keys and values in turn.

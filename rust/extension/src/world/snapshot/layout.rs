@@ -1,17 +1,17 @@
 //! Which values an object has. Worked out once for each class and script.
 
-use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use godot::classes::{ClassDb, Script};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags as Usage;
 use rustc_hash::FxHashMap;
 
-use super::getters::Getters;
-use super::held::Held;
+use super::getters::{Access, Getters};
+
 use super::live::{self, Live};
-use super::{classes, scripts};
+use super::{Mark, classes, scripts, writing};
+use crate::direct::{self, Method};
 use crate::state::shared;
 
 pub struct Layout {
@@ -19,15 +19,23 @@ pub struct Layout {
     pub script: Option<Gd<Script>>,
     /// In the order in which they are written: engine properties, script variables, live state.
     pub slots: Vec<Slot>,
+    /// The slots that are not in the row.
+    pub valued: Vec<usize>,
     pub getters: Getters,
     /// The signals whose connections are watched.
     pub signals: Vec<StringName>,
     pub has_hooks: bool,
     pub works_unseen: bool,
     pub kind: classes::Kind,
-    /// Values that recent instances had. Most instances have the same, and share them.
-    pub recent_rows: RefCell<Vec<Weak<[u64]>>>,
-    pub recent_values: RefCell<Vec<Weak<[Held]>>>,
+    /// The marks of an instance of which nothing is captured.
+    pub all_ignored: Rc<[Mark]>,
+}
+
+/// Layouts are worked out once, so each is equal only to itself.
+impl PartialEq for Layout {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 /// One value of an object.
@@ -39,6 +47,11 @@ pub struct Slot {
     pub is_exported: bool,
     pub source: Source,
     pub store: Store,
+    /// Whether writing it is sure to change nothing but the object's own row.
+    pub is_quiet: bool,
+    /// Whether it is part of an engine node's transform.
+    pub moves: bool,
+    getter: Option<(Method, Option<Variant>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -60,23 +73,25 @@ pub enum Store {
 
 impl Slot {
     pub fn get(&self, object: &Gd<Object>) -> Variant {
-        match self.source {
-            Source::Live(live) => (live.get)(object, &self.name),
-            _ => object.get(&self.name),
+        let id = object.instance_id_unchecked();
+        match (self.source, &self.getter) {
+            (Source::Live(live), _) => (live.get)(object, &self.name),
+            (_, Some((method, index))) => method.call(id, index.as_ref()),
+            _ => direct::get(id, &self.name),
         }
     }
 
     pub fn set(&self, object: &mut Gd<Object>, value: &Variant) {
         match self.source {
             Source::Live(live) => (live.set)(object, &self.name, value),
-            Source::Engine => classes::set(object, self, value),
+            Source::Engine => writing::set(object, self, value),
             _ => object.set(&self.name, value),
         }
     }
 
-    /// Whether it is part of an engine node's transform.
-    pub fn moves(&self) -> bool {
-        matches!(self.source, Source::Engine) && classes::TRANSFORM.contains(&&*self.label)
+    /// Whether it says where a body is, or where it is going.
+    pub fn is_motion(&self) -> bool {
+        self.moves || classes::MOTION.contains(&&*self.label)
     }
 }
 
@@ -90,8 +105,11 @@ shared!(fn families() -> FxHashMap<(GString, Option<InstanceId>), Family>);
 
 impl Layout {
     pub fn of(object: &Gd<Object>) -> Rc<Layout> {
-        let script = object.get_script();
-        let key = (object.get_class(), script.as_ref().map(Gd::instance_id));
+        let id = object.instance_id_unchecked();
+        let key = (
+            direct::get_class(id),
+            direct::get_script(id).object_id_unchecked(),
+        );
         let known = families(|families| {
             let family = families.get(&key)?;
             let variety = family.variety.map_or(0, |variety| variety(object));
@@ -100,7 +118,7 @@ impl Layout {
         if let Some(layout) = known {
             return layout;
         }
-        let variety = classes::variety(object);
+        let (script, variety) = (object.get_script(), classes::variety(object));
         let lists_its_own =
             (script.iter()).any(|script| scripts::defines(script, "_get_property_list"));
         let layout = Rc::new(Self::survey(
@@ -125,14 +143,14 @@ impl Layout {
         let mut layout = Layout {
             getters: Getters::of(&class),
             slots: Vec::new(),
+            valued: Vec::new(),
             signals: classes::watched_signals(&class, script.as_ref()),
             has_hooks: object.has_method("_wsrf_restore"),
             works_unseen: script.as_ref().is_some_and(scripts::works_unseen),
             kind: classes::Kind::of(object),
             class,
             script,
-            recent_rows: RefCell::default(),
-            recent_values: RefCell::default(),
+            all_ignored: Rc::default(),
         };
         let own = properties(object.get_property_list());
         let of_class = properties(ClassDb::singleton().class_get_property_list(&layout.class));
@@ -175,11 +193,10 @@ impl Layout {
                 false => Source::Variable,
             };
             layout.add(&property.name, &property.name, property.declared, source);
-            layout
-                .slots
-                .last_mut()
-                .into_iter()
-                .for_each(|slot| slot.is_exported = property.has(Usage::STORAGE));
+            if let Some(slot) = layout.slots.last_mut() {
+                slot.is_exported = property.has(Usage::STORAGE);
+                slot.is_quiet = !methods.contains(&format!("@{}_setter", property.name));
+            }
         }
         let names = own.iter().map(|property| property.name.as_str());
         for (name, live) in live::of(object, names) {
@@ -190,18 +207,29 @@ impl Layout {
                 Source::Live(live),
             );
         }
+        layout.all_ignored = vec![Mark::Ignored; layout.slots.len()].into();
+        // Only GDScript lists its setters, and these two hooks hear of engine properties as well.
+        let is_hook = |method: &String| ["_notification", "_set"].contains(&&**method);
+        let is_foreign = |script: &Gd<Script>| !script.is_class("GDScript");
+        if methods.iter().any(is_hook) || layout.script.as_ref().is_some_and(is_foreign) {
+            (layout.slots.iter_mut()).for_each(|slot| slot.is_quiet = false);
+        }
         layout
     }
 
     fn add(&mut self, name: &str, label: &str, declared: VariantType, source: Source) {
-        let direct = matches!(source, Source::Engine).then(|| self.getters.add(name));
-        let values = self
-            .slots
-            .iter()
-            .filter(|slot| matches!(slot.store, Store::Value(_)));
-        let store = direct
-            .flatten()
-            .map_or(Store::Value(values.count()), Store::Row);
+        let is_engines = matches!(source, Source::Engine);
+        let (store, getter) = match is_engines.then(|| self.getters.add(name)).flatten() {
+            Some(Access::Row(number)) => (Store::Row(number), None),
+            Some(Access::Call(method, index)) => {
+                (Store::Value(self.valued.len()), Some((method, index)))
+            }
+            None => (Store::Value(self.valued.len()), None),
+        };
+        if let Store::Value(_) = store {
+            self.valued.push(self.slots.len());
+        }
+        let moves = is_engines && classes::TRANSFORM.contains(&label);
         self.slots.push(Slot {
             name: name.into(),
             label: label.to_owned(),
@@ -209,13 +237,25 @@ impl Layout {
             is_exported: false,
             source,
             store,
+            is_quiet: is_engines && (moves || classes::MOTION.contains(&label)),
+            moves,
+            getter,
         });
+    }
+
+    /// The slots that can differ between two readings, given whether their rows do.
+    pub fn suspects(&self, rows_differ: bool) -> impl Iterator<Item = usize> {
+        let (all, valued) = match rows_differ {
+            true => (0..self.slots.len(), &[][..]),
+            false => (0..0, &self.valued[..]),
+        };
+        all.chain(valued.iter().copied())
     }
 
     /// The script variables that could point at an object, and can be read without running code.
     pub fn object_variables(&self) -> impl Iterator<Item = &StringName> {
         use VariantType as T;
-        (self.slots.iter())
+        (self.valued.iter().map(|at| &self.slots[*at]))
             .filter(|slot| matches!(slot.source, Source::Variable))
             .filter(|slot| [T::NIL, T::OBJECT, T::ARRAY, T::DICTIONARY].contains(&slot.declared))
             .map(|slot| &slot.name)

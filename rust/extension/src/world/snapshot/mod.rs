@@ -13,14 +13,17 @@ pub mod held;
 mod layout;
 mod live;
 mod overlay;
+mod part;
 mod paths;
 mod restore;
 mod scripts;
 mod shape;
 mod shared;
+mod twins;
 pub mod wires;
+mod writing;
 
-use std::rc::Rc;
+use std::cell::Cell;
 
 use godot::prelude::*;
 
@@ -34,9 +37,8 @@ pub use restore::{Extent, Restore};
 pub use shape::move_under;
 pub use shared::Shared;
 
-use super::link::Link;
 use held::Held;
-use layout::Store;
+use part::{Mark, Part, Role};
 use wires::Wire;
 
 #[derive(Clone)]
@@ -45,47 +47,10 @@ pub struct Snapshot {
     parts: Vec<Part>,
     extras: Vec<Extra>,
     wires: Vec<Wire>,
+    /// A digest of the engine's lists of connections, from when they last agreed with `wires`.
+    wiring: Cell<Option<u64>>,
     /// The tweens that `_ready` started.
     tweens: Vec<InstanceId>,
-}
-
-#[derive(Clone)]
-pub struct Part {
-    id: InstanceId,
-    layout: Rc<Layout>,
-    /// The node above, or the part that holds this object. The actor has itself.
-    parent: usize,
-    /// A node's name (`@0` for the first that the engine made up), or where the parent holds an object.
-    step: StringName,
-    role: Role,
-    row: Rc<[u64]>,
-    values: Rc<[Held]>,
-    /// One for each slot, where any isn't [`Mark::Reset`].
-    marks: Option<Box<[Mark]>>,
-}
-
-#[derive(Clone)]
-enum Role {
-    Node {
-        /// The file of a scene instance.
-        scene: Option<GString>,
-        /// In an ignored branch, where nodes may come and go.
-        loose: bool,
-        /// Its index among its siblings.
-        seat: i32,
-        /// With whether `%Name` finds it there.
-        owner: Option<(Link, bool)>,
-    },
-    /// Kept alive, so that it can be put back.
-    Object(#[expect(dead_code, reason = "held for its reference count")] Variant),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Mark {
-    Reset,
-    /// Left alone by resets, and always remembered.
-    Kept,
-    Ignored,
 }
 
 /// A value outside the automatic set.
@@ -152,69 +117,6 @@ impl Snapshot {
 
     pub fn had_tween(&self, tween: InstanceId) -> bool {
         self.tweens.contains(&tween)
-    }
-}
-
-impl Part {
-    fn object(&self) -> Option<Gd<Object>> {
-        Gd::try_from_instance_id(self.id).ok()
-    }
-
-    fn node(&self) -> Option<Gd<Node>> {
-        crate::engine::node(self.id)
-    }
-
-    fn is_node(&self) -> bool {
-        matches!(self.role, Role::Node { .. })
-    }
-
-    fn seat(&self) -> i32 {
-        match self.role {
-            Role::Node { seat, .. } => seat,
-            Role::Object(_) => 0,
-        }
-    }
-
-    fn is_loose(&self) -> bool {
-        matches!(self.role, Role::Node { loose: true, .. })
-    }
-
-    fn mark(&self, slot: usize) -> Mark {
-        self.marks.as_ref().map_or(Mark::Reset, |marks| marks[slot])
-    }
-
-    fn set_mark(&mut self, slot: usize, mark: Mark) {
-        let count = self.layout.slots.len();
-        self.marks
-            .get_or_insert_with(|| vec![Mark::Reset; count].into())[slot] = mark;
-    }
-
-    /// Reads the present numeric values into `row`, and gives the object unless it is gone.
-    fn read(&self, row: &mut Vec<u64>) -> Option<Gd<Object>> {
-        let object = self.object()?;
-        // SAFETY: the object is alive, and a part only ever has the ID of one of its layout's class.
-        unsafe { self.layout.getters.read(&object, row) };
-        Some(object)
-    }
-
-    /// Whether a slot has its captured value. `row` is from [`Self::read`].
-    fn holds(&self, slot: usize, object: &Gd<Object>, row: &[u64], parts: &[Part]) -> bool {
-        let slot = &self.layout.slots[slot];
-        match slot.store {
-            Store::Row(getter) => {
-                self.layout.getters.words(getter, row)
-                    == self.layout.getters.words(getter, &self.row)
-            }
-            Store::Value(index) => self.values[index].matches(&slot.get(object), parts),
-        }
-    }
-
-    fn value(&self, slot: usize, parts: &[Part]) -> Variant {
-        match self.layout.slots[slot].store {
-            // SAFETY: a part's row was read by its layout's getters.
-            Store::Row(getter) => unsafe { self.layout.getters.value(getter, &self.row) },
-            Store::Value(index) => self.values[index].thaw(parts),
-        }
     }
 }
 

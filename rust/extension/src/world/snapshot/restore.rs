@@ -1,12 +1,12 @@
 //! Making a living actor what a snapshot says, or that with a record laid over it.
 
+use godot::classes::node::ProcessMode;
 use godot::prelude::*;
 
-use super::classes::{self, Kind};
-use super::differences::is_motion;
-use super::layout::{Source, Store};
+use super::classes::Kind;
+use super::layout::{Slot, Source};
 use super::wires::Span;
-use super::{Mark, Overlay, Part, Snapshot, held, shape};
+use super::{Mark, Overlay, Part, Snapshot, held, shape, writing};
 use crate::world::removal;
 use crate::{bodies, engine};
 
@@ -73,6 +73,7 @@ impl Snapshot {
     /// This snapshot with its lost nodes made again, and each old ID with the new.
     pub fn mended(&self, overlay: &Overlay) -> (Snapshot, Vec<(InstanceId, InstanceId)>) {
         let mut mended = self.clone();
+        mended.wiring.set(None);
         let renewed = mended.remake_lost(&overlay.lost);
         (mended, renewed)
     }
@@ -80,6 +81,7 @@ impl Snapshot {
     /// Restores the automatic set, and says whether a script's setter may have run.
     pub fn restore(&self, how: &Restore) -> bool {
         let whole = how.extent != Extent::Overlay;
+
         if whole {
             self.restore_shape(how.is_player);
             self.restore_wires();
@@ -91,14 +93,21 @@ impl Snapshot {
                 .iter()
                 .filter(|part| part.layout.kind != Kind::Other && !part.is_loose())
             {
-                part.object()
-                    .inspect(|object| classes::rewind(part.layout.kind, &mut object.clone()));
+                if let Some(mut object) = part.object() {
+                    writing::rewind(part.layout.kind, &mut object);
+                }
             }
         }
-        let mut written = Written::default();
+
+        let mut written = Written {
+            row: Vec::with_capacity(64),
+            ..Written::default()
+        };
         for _ in 0..PASSES {
             written.again = false;
-            (0..self.parts.len()).for_each(|index| self.write_part(index, how, &mut written));
+            for index in 0..self.parts.len() {
+                (0..PASSES).any(|_| self.write_part(index, how, &mut written));
+            }
             if !written.again {
                 break;
             }
@@ -130,17 +139,22 @@ impl Snapshot {
         }
     }
 
-    fn write_part(&self, index: usize, how: &Restore, written: &mut Written) {
+    /// Says whether the part is done, as far as its own quiet slots go.
+    fn write_part(&self, index: usize, how: &Restore, written: &mut Written) -> bool {
         let part = &self.parts[index];
         let is_overlaid = how.overlay.slots.iter().any(|(part, ..)| *part == index);
-        if how.extent == Extent::Overlay && !is_overlaid {
-            return;
+        if part.is_bare() || (how.extent == Extent::Overlay && !is_overlaid) {
+            return true;
         }
         let Some(mut object) = part.read(&mut written.row) else {
-            return;
+            return true;
         };
-        let row_is_same = *written.row == *part.row;
-        for (at, slot) in part.layout.slots.iter().enumerate() {
+        let mut has_moved = false;
+        for at in part
+            .layout
+            .suspects(is_overlaid || *written.row != *part.row)
+        {
+            let slot = &part.layout.slots[at];
             let overlaid = is_overlaid.then(|| how.overlay.slot(index, at)).flatten();
             let value = match (overlaid, part.mark(at), how.extent) {
                 (Some(value), ..) if held::equal(&slot.get(&object), value) => continue,
@@ -148,29 +162,30 @@ impl Snapshot {
                 (None, Mark::Ignored, _)
                 | (None, Mark::Kept, Extent::Resettable)
                 | (None, _, Extent::Overlay) => continue,
-                _ if row_is_same && matches!(slot.store, Store::Row(_)) => continue,
                 _ if part.holds(at, &object, &written.row, &self.parts) => continue,
                 _ => part.value(at, &self.parts),
             };
-            if how.is_player && index == 0 && (slot.moves() || switches_off(slot, &value)) {
-                continue;
+            // A getter may have freed it.
+            if !object.is_instance_valid() {
+                return true;
             }
-            // The level sets these, and it may be another level than that of the baseline.
-            if how.is_player && slot.label.starts_with("limit_") && object.is_class("Camera2D") {
+            if how.is_player && is_left_to_the_level(index, slot, &object, &value) {
                 continue;
             }
             slot.set(&mut object, &value);
-            written.ran_scripts |= matches!(slot.source, Source::Variable | Source::Computed);
-            written.moved |= is_motion(slot);
-            written.again = true;
+            written.again |= !slot.is_quiet;
+            written.ran_scripts |=
+                !slot.is_quiet && matches!(slot.source, Source::Variable | Source::Computed);
             if !object.is_instance_valid() {
-                return;
+                return true;
             }
-            // One part of a transform changes the others.
-            if slot.moves() {
+            // One part of a motion changes the others.
+            if slot.is_motion() {
                 part.read(&mut written.row);
+                (has_moved, written.moved) = (true, true);
             }
         }
+        !has_moved || (!is_overlaid && *written.row == *part.row)
     }
 
     /// Restores tracked paths and calls the hooks. Gives the addresses of the nodes that refused.
@@ -204,12 +219,14 @@ struct Written {
     row: Vec<u64>,
 }
 
-/// A title screen may have hidden or stopped the player just as its baseline was taken.
-fn switches_off(slot: &super::layout::Slot, value: &Variant) -> bool {
-    use godot::classes::node::ProcessMode;
-    match &*slot.label {
-        "visible" => !value.booleanize(),
-        "process_mode" => *value == ProcessMode::DISABLED.to_variant(),
-        _ => false,
+/// What is never written to a player.
+fn is_left_to_the_level(part: usize, slot: &Slot, object: &Gd<Object>, value: &Variant) -> bool {
+    match (part, &*slot.label) {
+        // A title screen may have hidden or stopped it just as its baseline was taken.
+        (0, "visible") => !value.booleanize(),
+        (0, "process_mode") => *value == ProcessMode::DISABLED.to_variant(),
+        // It may be in another level than that of the baseline.
+        (_, label) if label.starts_with("limit_") => object.is_class("Camera2D"),
+        _ => part == 0 && slot.moves,
     }
 }

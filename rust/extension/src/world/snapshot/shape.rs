@@ -7,11 +7,12 @@ use super::capture::{is_scene_tile, own_children};
 use super::classes::Kind;
 use super::held::Held;
 use super::layout::{Source, Store};
+use super::part::Owner;
 use super::{Mark, Part, Role, Snapshot, is_made_up};
-use crate::engine;
 use crate::world::link::Link;
-use crate::world::marks::is_actor;
+use crate::world::marks::has_component;
 use crate::world::removal;
+use crate::{direct, engine};
 
 impl Snapshot {
     pub(super) fn nodes(&self) -> impl Iterator<Item = (usize, &Part)> {
@@ -23,7 +24,7 @@ impl Snapshot {
 
     pub(super) fn is_lost(&self, index: usize) -> bool {
         let part = &self.parts[index];
-        !part.is_loose() && part.node().is_none_or(|node| node.is_queued_for_deletion())
+        !part.is_loose() && (direct::is_queued_for_deletion(part.id) || !part.id.lookup_validity())
     }
 
     /// The node that stands at each node's address under `root`.
@@ -34,10 +35,17 @@ impl Snapshot {
                 found[part.parent]
                     .as_ref()
                     .and_then(|parent| match is_made_up(&part.step) {
-                        true => (own_children(parent, self.parts[part.parent].layout.kind, false)
-                            .into_iter())
-                        .find_map(|(child, step)| (step == part.step).then_some(child)),
-                        false => parent.get_node_or_null(&engine::path_of(&part.step)),
+                        true => (own_children(
+                            parent.instance_id(),
+                            self.parts[part.parent].layout.kind,
+                            false,
+                        )
+                        .into_iter())
+                        .find(|child| child.step == part.step)
+                        .and_then(|child| engine::node(child.id)),
+                        false => part
+                            .in_its_seat(parent.instance_id_unchecked())
+                            .or_else(|| engine::child_named(parent, &part.step)),
                     });
             found.push(child.filter(|child| part.fits(child)));
         }
@@ -80,8 +88,7 @@ impl Snapshot {
             let mut made = vec![(index, node.clone())];
             for (inner, part) in self.nodes().skip(index + 1) {
                 let above = made.iter().find(|(above, _)| *above == part.parent);
-                let found = above
-                    .and_then(|(_, above)| above.get_node_or_null(&engine::path_of(&part.step)));
+                let found = above.and_then(|(_, above)| engine::child_named(above, &part.step));
                 made.extend(
                     found
                         .filter(|node| part.fits(node))
@@ -96,7 +103,7 @@ impl Snapshot {
             made.iter()
                 .for_each(|(index, _)| self.write_unready(*index));
             parent.add_child(&node);
-            self.parts[index].take_seat(&mut parent);
+            self.parts[index].take_seat(&mut parent, self.parts[0].id);
         }
         renewed
     }
@@ -145,9 +152,9 @@ impl Snapshot {
                 continue;
             };
             if !keep_added {
-                let added = engine::children(&node)
-                    .into_iter()
-                    .filter(|child| self.is_added(part, child));
+                let added = engine::children(&node).into_iter().filter(|child| {
+                    child.is_instance_valid() && self.is_added(part, child.instance_id())
+                });
                 added.for_each(|child| removal::remove_added(&child, &node));
             }
 
@@ -165,42 +172,37 @@ impl Snapshot {
                 if child.get_name() != part.step && !is_made_up(&part.step) {
                     child.set_name(&part.step);
                 }
-                part.take_seat(&mut node);
+                part.take_seat(&mut node, self.parts[0].id);
             }
         }
     }
 
     /// For an actor that is back under its parent.
     pub fn restore_owner(&self) {
-        self.parts[0].restore_owner();
+        self.parts[0].restore_owner(self.parts[0].id);
     }
 
     fn has_its_shape(&self) -> bool {
-        self.nodes()
-            .filter(|(_, part)| !part.is_loose())
-            .all(|(index, part)| {
-                let Some(node) = part.node() else { return true };
-                let mut expected = self
-                    .nodes()
-                    .skip(index + 1)
-                    .filter(|(_, part)| part.parent == index)
-                    .peekable();
-                let is_expected = |child: Gd<Node>| match expected
-                    .next_if(|(_, part)| part.id == child.instance_id())
-                {
-                    Some((_, own)) => child.get_name() == own.step || is_made_up(&own.step),
-                    None => {
-                        self.index_of(child.instance_id()).is_none() && !self.is_added(part, &child)
-                    }
-                };
-                engine::children(&node).into_iter().all(is_expected) && expected.next().is_none()
-            })
+        let has_its_children = |(index, part): (usize, &Part)| {
+            // The nodes under one follow it directly.
+            let under = (self.parts[index + 1..].iter())
+                .take_while(|other| other.is_node() && other.parent >= index);
+            let mut expected = under.filter(|other| other.parent == index).peekable();
+            let is_expected = |child| match expected.next_if(|own| own.id == child) {
+                Some(own) => direct::get_name(child) == own.step || is_made_up(&own.step),
+                None => self.index_of(child).is_none() && !self.is_added(part, child),
+            };
+            direct::children(part.id).all(is_expected)
+                && (expected.next().is_none() || !part.id.lookup_validity())
+        };
+        (self.nodes().filter(|(_, part)| !part.is_loose())).all(has_its_children)
     }
 
-    fn is_added(&self, parent: &Part, child: &Gd<Node>) -> bool {
-        self.index_of(child.instance_id()).is_none()
-            && !is_actor(child)
-            && super::Layout::of(&child.clone().upcast()).kind != Kind::Component
+    fn is_added(&self, parent: &Part, child: InstanceId) -> bool {
+        let is_setup = |child: Gd<Object>| super::Layout::of(&child).kind == Kind::Component;
+        self.index_of(child).is_none()
+            && !has_component(child)
+            && !direct::object(child).is_some_and(is_setup)
             && !is_scene_tile(parent.layout.kind, child)
     }
 }
@@ -223,7 +225,7 @@ impl Part {
         Some(node)
     }
 
-    fn take_seat(&self, parent: &mut Gd<Node>) {
+    fn take_seat(&self, parent: &mut Gd<Node>, actor: InstanceId) {
         let seat = self.seat().min(parent.get_child_count() - 1);
         let node = self
             .node()
@@ -232,16 +234,20 @@ impl Part {
         if node.get_index() != seat {
             parent.move_child(&node, seat);
         }
-        self.restore_owner();
+        self.restore_owner(actor);
     }
 
     /// A node has no owner once it was remade, or has stood outside its owner's branch.
-    fn restore_owner(&self) {
+    fn restore_owner(&self, actor: InstanceId) {
         if let Role::Node {
             owner: Some((owner, is_unique)),
             ..
         } = &self.role
-            && let (Some(mut node), Some(owner)) = (self.node(), owner.node())
+            && let Some(mut node) = self.node()
+            && let Some(owner) = match owner {
+                Owner::Actor => engine::node(actor),
+                Owner::Other(link) => link.node(),
+            }
             && owner.is_ancestor_of(&node)
             && node.get_owner().as_ref() != Some(&owner)
         {
@@ -250,8 +256,18 @@ impl Part {
         }
     }
 
+    /// Quicker than a search by name.
+    fn in_its_seat(&self, parent: InstanceId) -> Option<Gd<Node>> {
+        let seat =
+            Some(self.seat().into()).filter(|seat| *seat < direct::get_child_count(parent))?;
+        engine::node(
+            direct::get_child(parent, seat)
+                .filter(|child| direct::get_name(*child) == self.step)?,
+        )
+    }
+
     fn fits(&self, node: &Gd<Node>) -> bool {
-        node.get_class() == GString::from(&self.layout.class)
+        direct::get_class(node.instance_id_unchecked()).chars() == self.layout.class.chars()
     }
 }
 

@@ -1,13 +1,16 @@
-//! The collections and objects that autoloads hold. An actor that points at one doesn't own it.
+//! Assets, and the collections and objects that autoloads hold. An actor that points at one doesn't own it.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use godot::global::is_same;
 use godot::prelude::*;
 
+use rustc_hash::FxHashSet;
+
+use super::classes;
 use super::held::{is_collection, items};
 use super::layout::Layout;
-use crate::engine;
+use crate::{direct, engine};
 
 /// How far the search goes. An item database must not slow every baseline down.
 const DEPTH: u32 = 3;
@@ -15,12 +18,27 @@ const WIDTH: i64 = 64;
 
 /// Looked up when first needed, and good for one batch of captures.
 #[derive(Default)]
-pub struct Shared(OnceCell<Vec<(InstanceId, Variant)>>);
+pub struct Shared {
+    by_autoloads: OnceCell<Vec<(InstanceId, Variant)>>,
+    assets: RefCell<FxHashSet<InstanceId>>,
+}
 
 impl Shared {
+    /// The object, if it is of a kind that an actor can own.
+    pub fn ownable(&self, id: InstanceId) -> Option<Gd<Object>> {
+        if self.assets.borrow().contains(&id) {
+            return None;
+        }
+        let object = direct::object(id).filter(classes::is_own);
+        if object.is_none() {
+            self.assets.borrow_mut().insert(id);
+        }
+        object
+    }
+
     /// Whether an autoload other than `actor` holds this very collection or object.
     pub fn contains(&self, value: &Variant, actor: InstanceId) -> bool {
-        let held = self.0.get_or_init(|| {
+        let held = self.by_autoloads.get_or_init(|| {
             let mut held = Vec::new();
             for autoload in autoloads() {
                 let mut values = Vec::new();

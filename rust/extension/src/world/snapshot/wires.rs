@@ -1,9 +1,15 @@
 //! Signal connections, in a form that outlasts the nodes at their ends.
 
+use std::hash::Hasher;
+
+use godot::builtin::inner::InnerCallable;
 use godot::classes::Script;
 use godot::prelude::*;
+use rustc_hash::FxHasher;
 
 use super::{Part, Snapshot, scripts};
+use crate::direct;
+use crate::state::name;
 use crate::world::link::Link;
 
 #[derive(Clone)]
@@ -67,49 +73,83 @@ pub(super) enum Span {
     Passing,
 }
 
-/// The connections that a baseline keeps up: those from scripts' signals and from what is special
-/// to a class, and those into nodes and scripts.
-pub(super) fn watched(parts: &[Part]) -> Vec<Wire> {
-    gather(parts, false)
-}
+/// The engine's lists of connections, as they are now.
+pub(super) struct Wiring(Vec<AnyArray>);
 
-fn gather(parts: &[Part], thorough: bool) -> Vec<Wire> {
-    const LIFE: [&str; 4] = ["tree_entered", "tree_exiting", "tree_exited", "ready"];
-    let mut wires: Vec<Wire> = Vec::new();
-    for (index, part) in parts
-        .iter()
-        .enumerate()
-        .filter(|(_, part)| thorough || !part.is_loose())
-    {
-        let Some(object) = part.object() else {
-            continue;
-        };
-        let life = (thorough && index == 0).then(|| LIFE.map(StringName::from));
-        let outgoing = (part.layout.signals.iter().chain(life.iter().flatten()))
-            .filter(|signal| object.has_connections(*signal))
-            .map(|signal| object.get_signal_connection_list(signal));
-        let incoming = (thorough || part.is_node() || part.layout.script.is_some())
-            .then(|| object.get_incoming_connections());
-        for list in outgoing.chain(incoming) {
-            for wire in list
-                .iter_shared()
-                .filter_map(|connection| Wire::read(&connection, parts))
-            {
-                if !wires.iter().any(|known| known.is_same(&wire)) {
-                    wires.push(wire);
-                }
+impl Wiring {
+    /// What a baseline keeps up: the connections from scripts' signals and from what is special to a
+    /// class, and those into nodes and scripts.
+    pub(super) fn watched(parts: &[Part]) -> Self {
+        let mut wiring = Self(Vec::new());
+        for part in parts.iter().filter(|part| !part.is_loose()) {
+            wiring.add_outgoing(part.id, &part.layout.signals);
+            if part.is_node() || part.layout.script.is_some() {
+                wiring.0.extend(direct::get_incoming_connections(part.id));
             }
         }
+        wiring
     }
-    wires.shrink_to_fit();
-    wires
+
+    fn thorough(parts: &[Part]) -> Self {
+        let mut wiring = Self(Vec::new());
+        let life = [
+            name!("tree_entered"),
+            name!("tree_exiting"),
+            name!("tree_exited"),
+            name!("ready"),
+        ];
+        wiring.add_outgoing(parts[0].id, &life);
+        for part in parts {
+            wiring.add_outgoing(part.id, &part.layout.signals);
+            wiring.0.extend(direct::get_incoming_connections(part.id));
+        }
+        wiring
+    }
+
+    fn add_outgoing(&mut self, source: InstanceId, signals: &[StringName]) {
+        let connected = signals
+            .iter()
+            .filter(|signal| direct::has_connections(source, signal));
+        (self.0).extend(
+            connected.filter_map(|signal| direct::get_signal_connection_list(source, signal)),
+        );
+    }
+
+    /// Covers each connection's source, signal, callable and flags.
+    fn digest(&self) -> u64 {
+        let mut hasher = FxHasher::default();
+        (self.0.iter()).for_each(|list| hasher.write_u32(list.hash_u32()));
+        hasher.finish()
+    }
+
+    pub(super) fn wires(&self, parts: &[Part]) -> Vec<Wire> {
+        let mut wires: Vec<Wire> = Vec::new();
+        for connection in self.0.iter().flat_map(AnyArray::iter_shared) {
+            let wire = Wire::read(&connection, parts);
+            wires.extend(wire.filter(|wire| !wire.is_among(&wires)));
+        }
+        wires.shrink_to_fit();
+        wires
+    }
 }
 
 impl Snapshot {
+    pub(super) fn note_wires(&mut self) {
+        let wiring = Wiring::watched(&self.parts);
+        self.wires = wiring.wires(&self.parts);
+        self.wiring.set(Some(wiring.digest()));
+    }
+
+    /// The present wiring, unless it is known to agree with the snapshot.
+    pub(super) fn changed_wiring(&self) -> Option<Wiring> {
+        Some(Wiring::watched(&self.parts))
+            .filter(|wiring| self.wiring.get() != Some(wiring.digest()))
+    }
+
     /// The connections between the actor and the rest of the game as they are now, which a
     /// successor inherits.
     pub fn outer_wires(&self) -> Vec<Wire> {
-        let mut wires = gather(&self.parts, true);
+        let mut wires = Wiring::thorough(&self.parts).wires(&self.parts);
         wires.retain(|wire| {
             matches!(wire.span, Span::Outgoing | Span::Incoming) && !wire.is_own_lambda(&self.parts)
         });
@@ -118,27 +158,30 @@ impl Snapshot {
 
     /// Makes the connections that went missing, and cuts those inside the actor that are new.
     pub(super) fn restore_wires(&self) {
-        let present = watched(&self.parts);
-        for wire in present
+        let Some(wiring) = self.changed_wiring() else {
+            return;
+        };
+        let present = wiring.wires(&self.parts);
+        let is_stale = |wire: &&Wire| match (&wire.call, wire.span) {
+            _ if wire.is_among(&self.wires) => false,
+            (Call::Await(_), _) => self.is_own_await(wire),
+            (_, span) => [Span::Inside, Span::Passing].contains(&span),
+        };
+        let is_missing = |wire: &&Wire| wire.is_lasting() && !wire.is_among(&present);
+        let stale = present
             .iter()
-            .filter(|wire| !self.wires.iter().any(|known| known.is_same(wire)))
-        {
-            let is_stale = match (&wire.call, wire.span) {
-                (Call::Await(_), _) => self.is_own_await(wire),
-                (_, Span::Inside | Span::Passing) => true,
-                _ => false,
-            };
-            if is_stale {
-                wire.disconnect();
-            }
-        }
-        let lasting = self
+            .filter(is_stale)
+            .inspect(|wire| wire.disconnect())
+            .count();
+        let missing = self
             .wires
             .iter()
-            .filter(|wire| wire.span != Span::Passing && !matches!(wire.call, Call::Await(_)));
-        lasting
-            .filter(|wire| !present.iter().any(|found| found.is_same(wire)))
-            .for_each(Wire::connect);
+            .filter(is_missing)
+            .inspect(|wire| wire.connect())
+            .count();
+        if stale + missing == 0 {
+            self.wiring.set(Some(wiring.digest()));
+        }
     }
 
     /// Whose function awaits can't be seen. One that began since the baseline, on a timer or an
@@ -160,11 +203,19 @@ impl Snapshot {
 }
 
 /// Whether the game made this connection, and not the engine or WSRF.
-pub fn is_the_games(callable: &Callable) -> bool {
+fn is_the_games(callable: &Callable) -> bool {
     if !callable.is_custom() {
         return true;
     }
-    let text = callable.to_string();
+    // Without arguments to bind or drop, only a script makes such a callable.
+    let is_bare_node = |id: InstanceId| !id.is_ref_counted() && direct::get_script(id).is_nil();
+    if callable.object_id().is_some_and(is_bare_node)
+        && callable.get_bound_arguments_count() == 0
+        && unbinds(callable) == 0
+    {
+        return false;
+    }
+    let text = text_of(callable);
     let names_a_method = |(_, method): (&str, &str)| {
         callable
             .object()
@@ -173,23 +224,38 @@ pub fn is_the_games(callable: &Callable) -> bool {
     is_fixed(&text) || text.rsplit_once("::").is_some_and(names_a_method)
 }
 
+fn text_of(callable: &Callable) -> String {
+    callable.to_variant().stringify().chars().iter().collect()
+}
+
+fn unbinds(callable: &Callable) -> usize {
+    InnerCallable::from_outer(callable).get_unbound_arguments_count() as usize
+}
+
+/// One entry of a list of connections: its callable and its flags, if the game made it.
+pub fn games_connection(connection: &Variant) -> Option<(Callable, u32)> {
+    let callable = field(connection, name!("callable")).filter(is_the_games)?;
+    Some((callable, field(connection, name!("flags"))?))
+}
+
+fn field<T: FromGodot>(connection: &Variant, name: StringName) -> Option<T> {
+    direct::entry(connection, &name).try_to().ok()
+}
+
 fn is_fixed(text: &str) -> bool {
     text.ends_with("lambda)") || text.ends_with("(Callable)")
 }
 
 impl Wire {
-    fn read(connection: &VarDictionary, parts: &[Part]) -> Option<Wire> {
-        let callable: Callable = connection.get("callable")?.try_to().ok()?;
-        if !is_the_games(&callable) {
-            return None;
-        }
-        let signal: Signal = connection.get("signal")?.try_to().ok()?;
+    fn read(connection: &Variant, parts: &[Part]) -> Option<Wire> {
+        let (callable, flags) = games_connection(connection)?;
+        let signal: Signal = field(connection, name!("signal"))?;
         let source = signal.object()?;
         let has = |id| parts.iter().any(|part| part.id == id);
         let mut wire = Wire {
             source: Link::to(source.instance_id()),
             signal: signal.name(),
-            flags: connection.get("flags")?.try_to().ok()?,
+            flags,
             call: Call::of(&callable)?,
             span: Span::Incoming,
         };
@@ -226,8 +292,17 @@ impl Wire {
         })
     }
 
+    /// Work in flight is not made again.
+    pub(super) fn is_lasting(&self) -> bool {
+        self.span != Span::Passing && !matches!(self.call, Call::Await(_))
+    }
+
+    pub(super) fn is_among(&self, wires: &[Wire]) -> bool {
+        wires.iter().any(|other| self.is_same(other))
+    }
+
     /// The engine tells connections apart without their bound arguments.
-    pub(super) fn is_same(&self, other: &Wire) -> bool {
+    fn is_same(&self, other: &Wire) -> bool {
         self.source == other.source
             && self.signal == other.signal
             && match (&self.call, &other.call) {
@@ -292,26 +367,25 @@ impl Wire {
 
 impl Call {
     fn of(callable: &Callable) -> Option<Call> {
-        let (mut binds, mut unbinds) = (Vec::new(), 0);
+        let (mut binds, mut dropped) = (Vec::new(), 0);
         if callable.is_custom() {
-            if is_fixed(&callable.to_string()) {
+            if is_fixed(&text_of(callable)) {
                 return Some(Call::Fixed(Lambda::of(callable)));
             }
             if callable.object()?.is_class("GDScriptFunctionState") {
                 return Some(Call::Await(callable.clone()));
             }
-            let ask = |question| callable.to_variant().call(question, &[]);
-            binds = super::held::items(&ask("get_bound_arguments"))
+            binds = super::held::items(&callable.to_variant().call("get_bound_arguments", &[]))
                 .into_iter()
                 .map(Bind::of)
                 .collect();
-            unbinds = ask("get_unbound_arguments_count").try_to::<u32>().ok()? as usize;
+            dropped = unbinds(callable);
         }
         Some(Call::Method {
             target: Link::to(callable.object_id()?),
             name: callable.method_name()?,
             binds,
-            unbinds,
+            unbinds: dropped,
         })
     }
 }

@@ -16,7 +16,7 @@ impl INode for StateComponent {
     fn on_notification(&mut self, what: NodeNotification) {
         use NodeNotification as N;
         match what {
-            N::PARENTED | N::UNPARENTED => marks::follow(Mark::Actor, &self.node(), what),
+            N::PARENTED | N::UNPARENTED => marks::follow(Mark::Actor, &self.base(), what),
             N::ENTER_TREE => {
                 self.has_entered = true;
                 self.in_game(entry::entered);

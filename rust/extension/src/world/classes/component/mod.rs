@@ -5,9 +5,10 @@ mod methods;
 mod settings;
 
 use godot::prelude::*;
-use wsrf_core::world::{Memory, Persistence, Recreate, RuntimeMode, reason};
+use wsrf_core::world::{Memory, Persistence, Recreate, RuntimeMode};
 
 use super::choices::Choice;
+use super::reasons;
 use super::reports::RequestObject;
 use crate::world::setup::{CaptureTiming, Origin, RestoreMode};
 
@@ -31,7 +32,7 @@ pub struct StateComponent {
     /// The reasons for a reset that the actor responds to. A tag covers the tags below it.
     #[export]
     #[var(set)]
-    #[init(val = default_reasons())]
+    #[init(val = reasons::list(reasons::DEFAULT))]
     reset_reasons: PackedStringArray,
     /// Whether resets return the actor to its baseline: one of the `PERSISTENCE_*` constants.
     #[export]
@@ -119,10 +120,6 @@ pub struct StateComponent {
     /// Whether the registry has heard of it. Until then it may be on any thread.
     has_entered: bool,
     base: Base<Node>,
-}
-
-pub(super) fn default_reasons() -> PackedStringArray {
-    [reason::MANUAL, reason::REGION].map(GString::from).into()
 }
 
 #[godot_api]

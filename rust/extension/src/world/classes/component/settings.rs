@@ -6,6 +6,7 @@ use wsrf_core::world::{Preset, ScopedId};
 use super::StateComponent;
 use crate::engine;
 use crate::world::classes::choices::Choice;
+use crate::world::classes::reasons;
 use crate::world::setup::{Origin, Settings};
 use crate::world::snapshot::PathLists;
 use crate::world::{identity, registry};
@@ -35,7 +36,7 @@ impl StateComponent {
     }
 
     pub fn settings_and_id(&self) -> (Settings, String) {
-        (self.settings(), self.stable_id.to_string())
+        (self.settings(), self.stable_id.chars().iter().collect())
     }
 
     pub fn take_settings(&mut self, settings: Settings) {
@@ -64,11 +65,7 @@ impl StateComponent {
             return self.settings();
         };
         Settings {
-            reasons: values
-                .reasons
-                .iter()
-                .map(|reason| GString::from(*reason))
-                .collect(),
+            reasons: reasons::list(values.reasons),
             persistence: values.persistence,
             memory: values.memory,
             recreate: values.recreate,
