@@ -12,9 +12,9 @@ var _properties := {}
 func _init(tree: SceneTree) -> void:
 	_tree = tree
 	_nodes = tree.root.get_children()
-	if Engine.has_singleton("WSRF") and not Engine.is_editor_hint():
+	if not Engine.is_editor_hint():
 		for property in ["bridge", "presenter", "active_slot"]:
-			_properties[property] = Engine.get_singleton("WSRF").get(property)
+			_properties[property] = WSRF.get(property)
 
 
 func wipe() -> void:
@@ -35,8 +35,7 @@ func _wipe_game() -> void:
 		Input.action_release(action)
 		if action not in _actions:
 			InputMap.erase_action(action)
-	if Engine.has_singleton("WSRF"):
-		_disconnect_lambdas(Engine.get_singleton("WSRF"))
+	_disconnect_lambdas(WSRF)
 	for node in _tree.root.get_children():
 		if is_instance_valid(node) and node not in _nodes and not node.name.begins_with("WSRF"):
 			node.queue_free()
@@ -47,22 +46,19 @@ func _restart_game() -> void:
 	_tree.change_scene_to_file(ProjectSettings.get_setting("application/run/main_scene"))
 	await _tree.scene_changed
 	await _tree.process_frame
-	if Engine.has_singleton("WSRF"):
-		await _start_new_game(Engine.get_singleton("WSRF"))
+	await _start_new_game()
 	_tree.paused = false
 	_empty_folder("user://")
 
 
-func _start_new_game(wsrf: Object) -> void:
+func _start_new_game() -> void:
 	for property in _properties:
-		if not is_same(wsrf.get(property), _properties[property]):
-			wsrf.set(property, _properties[property])
-	if wsrf.has_method("close_menu"):
-		wsrf.close_menu()
-	while wsrf.has_method("is_busy") and wsrf.is_busy():
+		if not is_same(WSRF.get(property), _properties[property]):
+			WSRF.set(property, _properties[property])
+	WSRF.close_menu()
+	while WSRF.is_busy():
 		await _tree.process_frame
-	if wsrf.has_method("new_game"):
-		await wsrf.new_game().wait()
+	await WSRF.new_game().wait()
 	await _tree.process_frame
 
 
