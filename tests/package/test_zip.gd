@@ -40,6 +40,16 @@ func test_it_is_laid_out_for_the_asset_library():
 	assert_has(notices, "Permission is hereby granted")
 
 
+func test_each_script_has_a_uid_that_no_release_changes():
+	var uids := {}
+	for file in _zip.get_files():
+		if file.ends_with(".gd"):
+			var uid := _zip.read_file(file + ".uid").get_string_from_utf8().strip_edges()
+			assert_eq(ResourceUID.id_to_text(ResourceUID.text_to_id(uid)), uid, file)
+			assert_eq(uids.get_or_add(uid, file), file)
+	assert_eq(uids.get("uid://blm76ppk8ldth"), "addons/wsrf/ui/menu.gd")
+
+
 func test_an_empty_project_opens_and_runs_the_loop():
 	timeout_seconds = 240
 	var project := ProjectSettings.globalize_path("res://../game/")

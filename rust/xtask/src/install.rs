@@ -43,7 +43,10 @@ pub fn run(options: &Options) -> Result<()> {
     addon::announce(project)?;
 
     println!("Installed into {}", destination.display());
-    println!("Open the project, and enable WSRF under Project > Project Settings > Plugins.");
+    println!(
+        "Open the project, and enable World State Reset Framework under Project > Project \
+         Settings > Plugins. docs/quick-start.md goes on from there."
+    );
     for (file, class) in clashes {
         eprintln!(
             "warning: {file} declares the class {class}, and so does WSRF. That script won't compile until you \

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use sha2::{Digest, Sha512};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
@@ -60,6 +61,12 @@ pub fn write_for_tests(library: &Path, archive: &Path) -> Result<()> {
 /// Puts all that users get, but for the library, into a project.
 pub fn lay_out(project: &Path) -> Result<()> {
     addon::copy_sources(project)?;
+    for file in files::sources(&files::repo("addons/wsrf"))? {
+        if file.ends_with(".gd") {
+            let path = project.join(format!("addons/wsrf/{file}.uid"));
+            files::write(&path, uid_of(&file) + "\n")?;
+        }
+    }
     files::copy(
         &files::repo("LICENSE"),
         &project.join("addons/wsrf/LICENSE"),
@@ -68,6 +75,16 @@ pub fn lay_out(project: &Path) -> Result<()> {
         &project.join("addons/wsrf/THIRD-PARTY.txt"),
         notices::text()?,
     )
+}
+
+/// The same in every version and every project, so that a game's scenes still find the addon's
+/// scripts after an update. Left to Godot, it would depend on the script's text.
+fn uid_of(script: &str) -> String {
+    const DIGITS: &[u8] = b"abcdefghijklmnopqrstuvwxy012345678";
+    let hash = Sha512::digest(format!("wsrf/{script}"));
+    let digit = |byte: &u8| char::from(DIGITS[usize::from(*byte) % DIGITS.len()]);
+    // `b` and twelve more digits always fit in 63 bits.
+    format!("uid://b{}", String::from_iter(hash[..12].iter().map(digit)))
 }
 
 fn empty_root() -> Result<PathBuf> {
