@@ -2,6 +2,7 @@
 extends WSRFTest
 ## A small game that knows nothing of WSRF, and the means to edit it as a user does.
 
+const Commands := preload("res://addons/wsrf/editor/ui/commands.gd")
 const PLAYER := """
 	extends CharacterBody3D
 	signal health_changed(now, most)
@@ -175,6 +176,13 @@ func dock_tree() -> Tree:
 	return find_type("Tree", dock()).filter(func(tree): return tree.is_visible_in_tree())[0]
 
 
+func dock_item(node) -> TreeItem:
+	var item = dock_tree().get_root()
+	while item.get_text(0) != node.name:
+		item = item.get_next_in_tree()
+	return item
+
+
 ## Presses Ctrl and a key in the Scene dock.
 func control(key, shift := false):
 	dock_tree().grab_focus()
@@ -194,6 +202,35 @@ func undo():
 
 func redo():
 	await control(KEY_Z, true)
+
+
+func statue(root):
+	return root.get_node("OldStatue")
+
+
+func make_site(root, source = RestSite.PRESET_BONFIRE, options := {}):
+	return WSRFEditor.make_rest_site([statue(root)], source, options)[0]
+
+
+func write_profile(name := "shrine"):
+	var profile = RestSiteProfile.new()
+	profile.apply_preset(RestSite.PRESET_SAVE_POINT)
+	ResourceSaver.save(profile, game + name + ".tres")
+	return load(game + name + ".tres")
+
+
+func command(id, nodes):
+	await select(nodes)
+	find_scripted("commands.gd").run_on_selection(id)
+	await frames(3)
+	return find_scripted("commands.gd").get_child(-1)
+
+
+func inspect(node):
+	await select([node])
+	EditorInterface.inspect_object(node)
+	await frames(5)
+	return EditorInterface.get_inspector()
 
 
 func codes(findings):

@@ -237,6 +237,18 @@ func test_a_fault_in_an_instanced_scene_is_told_once():
 	assert_eq(codes(WSRFEditor.health_check(site)), [], "a site's check is about that site")
 
 
+func test_a_scene_that_does_not_load_is_told_and_the_others_are_checked():
+	var cave = scene("cave", make("Node", "Cave", [make("Node", "Rat", [state({stable_id = ""})])]))
+	var merged = write_file(
+		game + "merged.tscn", FileAccess.get_file_as_string(cave) + "[node <<<<"
+	)
+	var findings = WSRFEditor.health_check()
+	assert_eq(codes(findings), ["empty_id", "broken_scene"])
+	assert_eq(findings.map(func(finding): return finding.scene_path), [cave, merged])
+	assert_eq(findings[1].severity, "error")
+	expect_error("merged.tscn", -1)
+
+
 func test_the_panel_selects_and_fixes_in_a_scene_that_was_closed():
 	scene("cave", make("Node", "Cave", [make("Node", "Rat", [state({stable_id = ""})])]))
 	var panel = find_scripted("health_panel.gd")

@@ -72,9 +72,7 @@ func confirm(file):
 
 
 func row_of(node):
-	var item = dock_tree().get_root()
-	while item.get_text(0) != node.name:
-		item = item.get_next_in_tree()
+	var item = dock_item(node)
 	dock_tree().scroll_to_item(item)
 	await settle()
 	var area = dock_tree().get_item_area_rect(item)
@@ -158,6 +156,9 @@ func test_from_the_scene_dock_to_a_running_game():
 	await hover_entry("Make Rest Site…")
 	await shoot("menu", Rect2i(0, 0, 1000, 900))
 	await xdotool(["click", 1])
+	await until(func(): return find_scripted("site_chooser.gd") != null, 90)
+	await settle()
+	await press(find_button("Continue from the save when the game starts"))
 	await shoot_dialog("chooser", "site_chooser.gd")
 	await confirm("site_chooser.gd")
 	var site = root.get_node("OldStatue/RestSite")
@@ -173,6 +174,12 @@ func test_from_the_scene_dock_to_a_running_game():
 	await press(find_button("WSRF"))
 	await pick_entry("Preview Menu")
 	await shoot_dialog("preview", "menu_preview.gd")
+	var entry = find_button("Fast Travel", find_scripted("menu_preview.gd"))
+	var holder = entry.get_viewport().get_parent()
+	var zoom = holder.size / entry.get_viewport().get_visible_rect().size
+	await click(on_screen(holder, entry.get_global_rect().get_center() * zoom))
+	assert_ne(find_scripted("travel.gd"), null)
+	await shoot_dialog("preview-travel", "menu_preview.gd")
 	await confirm("menu_preview.gd")
 	await save()
 	await scan()
@@ -242,6 +249,11 @@ func test_a_right_click_in_the_2d_view():
 	await pick_entry("Make Rest Site…")
 	await confirm("site_chooser.gd")
 	assert_true(root.has_node("OldStatue/RestSite"))
+	var marker = root.get_node("OldStatue/RespawnPoint")
+	await click(
+		on_screen(stage.get_parent(), stage.global_canvas_transform * marker.global_position)
+	)
+	assert_eq(EditorInterface.get_selection().get_selected_nodes(), [marker], "not the area")
 	await select([root.get_node("OldStatue/ThumbnailView")])
 	await shoot("view-2d")
 	await save()

@@ -3,16 +3,6 @@ extends "base.gd"
 
 # needs: editor
 
-const Commands := preload("res://addons/wsrf/editor/ui/commands.gd")
-
-
-func statue(root):
-	return root.get_node("OldStatue")
-
-
-func make_site(root, source = RestSite.PRESET_BONFIRE, options := {}):
-	return WSRFEditor.make_rest_site([statue(root)], source, options)[0]
-
 
 func id_of(site):
 	return site.get_node("../StateComponent").get_scoped_id()
@@ -24,40 +14,6 @@ func spot(site, helper):
 
 func action_ids(site):
 	return site.get_effective_profile().actions.map(func(action): return action.id)
-
-
-func write_profile(name := "shrine"):
-	var profile = RestSiteProfile.new()
-	profile.apply_preset(RestSite.PRESET_SAVE_POINT)
-	ResourceSaver.save(profile, game + name + ".tres")
-	return load(game + name + ".tres")
-
-
-func command(id, nodes):
-	await select(nodes)
-	find_scripted("commands.gd").run_on_selection(id)
-	await frames(3)
-	return find_scripted("commands.gd").get_child(-1)
-
-
-func inspect(node):
-	await select([node])
-	EditorInterface.inspect_object(node)
-	await frames(5)
-	return EditorInterface.get_inspector()
-
-
-func editor_of(property):
-	for editor in find_type("EditorProperty", EditorInterface.get_inspector()):
-		if editor.get_edited_property() == property and not editor.is_queued_for_deletion():
-			return editor
-
-
-## The labels of a picker's list.
-func open_list(button):
-	button.about_to_popup.emit()
-	var popup = button.get_popup()
-	return range(popup.item_count).map(popup.get_item_text)
 
 
 func test_one_undo_leaves_the_file_as_it_was_and_redo_keeps_the_id():
@@ -317,16 +273,19 @@ func test_add_state_offers_the_scene_that_instances_come_from():
 	var source = scene("bat", make("Node3D", "Bat"))
 	var root = await edit("level", level_3d([make(source, "A"), make(source, "B")]))
 	var dialog = await command(Commands.Id.ADD_STATE, [root.get_node("A"), root.get_node("B")])
+	dialog.choose(StateComponent.PRESET_TRAP)
 	find_button("Add in bat.tscn…", dialog).pressed.emit()
 	await frames(5)
 	find_scripted("state_chooser.gd").get_ok_button().pressed.emit()
-	assert_has(await save(), 'type="StateComponent"')
+	assert_has(await save(), "behavior_preset = %d" % StateComponent.PRESET_TRAP)
 	await edit("level")
 	assert_eq(find_type("StateComponent", await reopen()).size(), 2)
 
 
 func test_the_chooser_offers_the_first_steps_only_once():
 	var root = await edit("level", level_3d([player_3d(), make("Node3D", "Well")]))
+	var main_scene = ProjectSettings.get_setting("application/run/main_scene")
+	ProjectSettings.set_setting("application/run/main_scene", "")
 	var profile = write_profile()
 	await scan()
 	var dialog = await command(Commands.Id.MAKE_SITE, [statue(root)])
@@ -338,6 +297,7 @@ func test_the_chooser_offers_the_first_steps_only_once():
 	for setting in ["wsrf/save/load_on_start", "wsrf/respawn/start_is_checkpoint"]:
 		assert_true(ProjectSettings.get_setting(setting))
 		ProjectSettings.set_setting(setting, false)
+	ProjectSettings.set_setting("application/run/main_scene", main_scene)
 	ProjectSettings.save()
 
 	dialog = await command(Commands.Id.MAKE_SITE, [root.get_node("Well")])
@@ -351,117 +311,15 @@ func test_the_chooser_offers_the_first_steps_only_once():
 	assert_eq([site.profile, site.region], [profile, "Cave"])
 
 
-func test_the_inspector_shows_inherited_values_with_a_switch_for_each_group():
-	var site = make_site(await edit("level", level_3d()), write_profile())
-	var inspector = await inspect(site)
-	assert_eq(inspector.find_children("Override*", "CheckButton", true, false).size(), 7)
-	assert_true(site.can_rest, "the site's own value")
-	assert_true(editor_of("can_rest").read_only)
-	assert_false(find_type("CheckBox", editor_of("can_rest"))[0].button_pressed)
-	assert_eq(editor_of("reset_on_rest"), null, "unused, so hidden")
-
-	inspector.find_child("OverrideRest", true, false).button_pressed = true
-	await frames(5)
-	assert_eq([site.local_overrides, site.can_rest], [RestSite.OVERRIDE_REST, false])
-	assert_false(editor_of("can_rest").read_only)
-	await undo()
-	assert_eq([site.local_overrides, site.can_rest], [0, true])
-
-
-func test_regions_and_property_paths_are_picked_from_lists():
-	scene("far", make("Node", "Far", [state({regions = ["Castle.Crypt", "Moor"]})]))
-	var root = await edit("level", level_3d([player_3d()]))
-	var site = make_site(root)
-	await inspect(site)
-	var button = find_type("MenuButton", editor_of("region"))[0]
-	assert_eq(open_list(button), ["Everything (*)", "Castle", "Castle.Crypt", "Moor"])
-	button.get_popup().index_pressed.emit(2)
-	assert_eq(site.region, "Castle.Crypt")
-
-	var component = WSRFEditor.add_state([root.get_node("Hero")], StateComponent.PRESET_TRAP)[0]
-	await inspect(component)
-	button = find_type("MenuButton", editor_of("ignored_properties"))[0]
-	button.get_popup().index_pressed.emit(open_list(button).find("fall_speed"))
-	await frames(3)
-	button = find_type("MenuButton", editor_of("ignored_properties"))[0]
-	var at = open_list(button).find("Mesh:")
-	button.get_popup().get_item_submenu_node(at).index_pressed.emit(0)
-	await frames(3)
-	assert_eq(Array(component.ignored_properties), ["fall_speed", "Mesh:"])
-	var buttons = find_type("Button", editor_of("ignored_properties"))
-	buttons.filter(func(one): return one.tooltip_text == "Remove")[0].pressed.emit()
-	assert_eq(Array(component.ignored_properties), ["Mesh:"])
-
-
-func test_undoing_a_preset_in_the_inspector_brings_back_every_value():
-	var component = state({memory = StateComponent.MEMORY_NOTHING, reset_reasons = ["Moon"]})
-	var root = await edit("level", level_3d([make("Node", "Bat", [component])]))
-	var before = await save()
-	await inspect(root.get_node("Bat/State"))
-	editor_of("behavior_preset").emit_changed("behavior_preset", StateComponent.PRESET_BOSS)
-	assert_eq(root.get_node("Bat/State").persistence, StateComponent.PERSISTENCE_ONE_SHOT)
-	await undo()
-	assert_eq(await save(), before)
-
-
-func test_preview_menu_draws_the_sites_actions():
+func test_a_load_at_the_start_is_not_proposed_where_it_would_skip_a_title_screen():
 	var root = await edit("level", level_3d())
-	make_site(root, RestSite.PRESET_SANCTUARY)
-	var dialog = await command(Commands.Id.PREVIEW, [statue(root)])
-	var texts = (find_type("Button", dialog) + find_type("Label", dialog)).map(
-		func(one): return one.text
-	)
-	for text in ["Old Statue", "Rest", "Fast Travel", "Save", "Leave"]:
-		assert_has(texts, text)
-	dialog.hide()
-
-
-func test_lines_follow_a_marker():
-	var root = await edit("level", level_3d())
-	var site = make_site(root)
-	var marker = site.get_node(site.respawn_point)
-	await select([marker])
-	marker.global_position = Vector3(40, 0, 0)
-	await frames(2)
-	var lines = find_scripted("guides.gd").mesh
-	assert_near(lines.get_aabb().end.x, 40.3, 0.1)
-	await undo()
-	assert_eq(lines.get_surface_count(), 0)
-
-
-func test_every_class_that_users_place_has_an_icon():
-	var manifest = ConfigFile.new()
-	manifest.load("res://addons/wsrf/wsrf.gdextension")
-	for type in ClassDB.get_class_list():
-		var is_placed = (
-			ClassDB.is_parent_class(type, "Node") or ClassDB.is_parent_class(type, "Resource")
-		)
-		var is_own = (
-			type == "StateComponent" or type.begins_with("WSRF") or type.begins_with("RestSite")
-		)
-		if is_own and is_placed and type not in ["WSRFBuiltInPlugin", "WSRFInteraction"]:
-			var icon = manifest.get_value("icons", type, "no icon for " + type)
-			assert_true(load("res://addons/wsrf/" + icon) is Texture2D)
-
-
-func test_the_plugin_goes_off_and_on_and_leaves_nothing_behind():
-	var root = await edit("level", level_3d())
-	await inspect(make_site(root, write_profile()))
-	var counts = []
-	for _round in 3:
-		await command(Commands.Id.ADD_STATE, [root.get_node("Floor")])
-		EditorInterface.set_plugin_enabled("wsrf", false)
-		await select([])
-		await frames(5)
-		assert_eq(find_scripted("state_chooser.gd"), null)
-		assert_eq(find_scripted("health_panel.gd"), null)
-		counts.append([get_tree().get_node_count(), Node.get_orphan_node_ids().size()])
-		EditorInterface.set_plugin_enabled("wsrf", true)
-		await frames(3)
-	assert_eq(counts[2], counts[1])
-	assert_eq(find_scripted("guides.gd").mesh.get_surface_count(), 1)
-	await undo()
-	assert_false(statue(root).has_node("RestSite"))
+	var title = scene("title", make("Control", "Title"))
+	for main_scene in [title, root.scene_file_path]:
+		ProjectSettings.set_setting("application/run/main_scene", main_scene)
+		var dialog = await command(Commands.Id.MAKE_SITE, [statue(root)])
+		var box = find_button("Continue from the save when the game starts", dialog)
+		assert_eq(box.button_pressed, main_scene != title)
+		dialog.hide()
 
 
 func test_the_site_works_in_the_game_and_its_view_is_no_camera():

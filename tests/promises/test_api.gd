@@ -2,6 +2,9 @@ extends WSRFTest
 ## Games and scenes depend on every line of api.txt. To add what is new, run this test with
 ## WSRF_EXTEND_API=1. A line is never changed or removed.
 
+## Registered as internal, so that neither the editor nor a script offers them.
+const INTERNAL := ["WSRFEditorRules", "WSRFInteraction"]
+
 var _path := OS.get_environment("WSRF_REPO").path_join("tests/promises/api.txt")
 
 
@@ -21,6 +24,14 @@ func test_all_that_is_public_is_promised():
 	assert_eq(added, [], "Run this test with WSRF_EXTEND_API=1.")
 
 
+func test_no_script_can_name_an_internal_class():
+	for type in INTERNAL:
+		var script := GDScript.new()
+		script.source_code = "var it: " + type
+		assert_ne(script.reload(), OK)
+		expect_error('Could not find type "%s"' % type)
+
+
 func _promised() -> Array:
 	return Array(FileAccess.get_file_as_string(_path).split("\n", false))
 
@@ -28,7 +39,7 @@ func _promised() -> Array:
 func _describe_api() -> Array:
 	var lines := []
 	for type in ClassDB.get_class_list():
-		if ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION:
+		if ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION and type not in INTERNAL:
 			lines.append("%s extends %s" % [type, ClassDB.get_parent_class(type)])
 			lines.append_array(_members(type).map(func(member): return "%s.%s" % [type, member]))
 	for entry in ProjectSettings.get_global_class_list():

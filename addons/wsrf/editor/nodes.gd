@@ -2,6 +2,8 @@
 extends RefCounted
 ## Questions about a scene's nodes. All hold outside the tree too, where Health Check asks them.
 
+const Rules := preload("rules.gd")
+## More children than this are not searched one by one.
 const CROWD := 64
 
 
@@ -44,6 +46,11 @@ static func site_of(node: Node) -> RestSite:
 		if beside.get_node_or_null(path) == node:
 			return beside
 	return null
+
+
+## What a menu or a dialog calls the nodes that it is for.
+static func title_of(nodes: Array[Node]) -> String:
+	return str(nodes[0].name) if nodes.size() == 1 else "%d Nodes" % nodes.size()
 
 
 static func world_of(root: Node) -> WSRFWorld:
@@ -95,7 +102,7 @@ static func source_of(node: Node) -> String:
 
 static func is_player(node: Node) -> bool:
 	var component := component_of(node)
-	return (component != null and component.is_player) or _is_in_player_group(node)
+	return (component != null and component.is_player) or Rules.is_in_player_group(node)
 
 
 static func player_in(root: Node) -> Node:
@@ -103,7 +110,7 @@ static func player_in(root: Node) -> Node:
 		if component.is_player:
 			return component.get_parent()
 	for node in find_all(root, "Node"):
-		if _is_in_player_group(node):
+		if node.get_groups() and Rules.is_in_player_group(node):
 			return node
 	return null
 
@@ -124,13 +131,6 @@ static func transform_2d(node: Node) -> Transform2D:
 
 static func is_within(node: Node, branch: Node) -> bool:
 	return node == branch or branch.is_ancestor_of(node)
-
-
-static func _is_in_player_group(node: Node) -> bool:
-	for group in node.get_groups():
-		if group.nocasecmp_to(ProjectSettings.get_setting("wsrf/player/group")) == 0:
-			return true
-	return false
 
 
 static func _child(parent: Node, type: String) -> Node:

@@ -10,6 +10,7 @@ const HealthPanel := preload("ui/health_panel.gd")
 const Inspector := preload("ui/inspector.gd")
 const Look := preload("ui/look.gd")
 const Pointing := preload("ui/pointing.gd")
+const Warnings := preload("ui/warnings.gd")
 ## Pixels. A right button that moves further is looking around.
 const CLICK_SLACK := 4.0
 
@@ -27,6 +28,7 @@ func _enter_tree() -> void:
 	_view_menu = _own(PopupMenu.new())
 	_guides = _own(Guides.new())
 	_guides.changed.connect(update_overlays)
+	_own(Warnings.new())
 	set_force_draw_over_forwarding_enabled()
 	set_input_event_forwarding_always_enabled()
 	_add_menus()

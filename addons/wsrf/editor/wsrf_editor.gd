@@ -128,8 +128,7 @@ static func capture_thumbnail(site: Node, replace := false) -> String:
 static func _view_of(site: RestSite) -> Node:
 	if not Thumbnails.is_view(site.get_node_or_null(site.thumbnail_view)):
 		var step := Transaction.new("Add Thumbnail View")
-		var surroundings := Surroundings.new(Nodes.root_of(site))
-		Sites.add_helper(step, site, "thumbnail_view", surroundings.layout(site.get_parent()))
+		Sites.add_helper(step, site, "thumbnail_view")
 		step.commit()
 	return site.get_node(site.thumbnail_view)
 

@@ -15,11 +15,12 @@ func run() -> void:
 		var actor := component.get_parent()
 		if actor == null:
 			continue
-		var kind := [component.persistence, component.memory, component.consumed_when]
-		kind.append_array(Array(LISTS).map(component.get))
-		kind.append_array([actor.get_script(), actor.get_child_count()])
-		var file := component.owner
-		kind.append([file.scene_file_path, file.get_path_to(component)])
+		var kind := [
+			[component.owner.scene_file_path, component.owner.get_path_to(component)],
+			[actor.get_script(), actor.get_child_count()],
+			[component.persistence, component.memory, component.consumed_when],
+			Array(LISTS).map(component.get),
+		]
 		if kind not in seen:
 			seen[kind] = true
 			_check_paths(component)
@@ -68,18 +69,18 @@ func _check_ending(component: StateComponent, actor: Node) -> void:
 
 ## The declared type of a variable, or of its items, that no save can hold. Empty if there is none.
 static func _unsaveable_type(variable: Dictionary) -> String:
-	if not WSRFEditorRules.can_store(variable.type, ""):
+	if not Rules.can_store(variable.type):
 		return type_string(variable.type)
 	if variable.type == TYPE_OBJECT:
 		var type: String = variable["class_name"]
-		return "" if WSRFEditorRules.can_store(TYPE_OBJECT, type) else type
+		return "" if Rules.can_store(TYPE_OBJECT, type) else type
 	if variable.type in [TYPE_ARRAY, TYPE_DICTIONARY]:
 		for item: String in variable.hint_string.split(";", false):
 			var is_class := ClassDB.class_exists(item)
-			if is_class and not WSRFEditorRules.can_store(TYPE_OBJECT, item):
+			if is_class and not Rules.can_store(TYPE_OBJECT, item):
 				return item
 			for type in TYPE_MAX:
-				if item == type_string(type) and not WSRFEditorRules.can_store(type, ""):
+				if item == type_string(type) and not Rules.can_store(type):
 					return item
 	return ""
 

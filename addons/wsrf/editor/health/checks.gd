@@ -4,6 +4,7 @@ extends RefCounted
 ## One family of checks, run on one branch of one scene.
 
 const Nodes := preload("../nodes.gd")
+const Rules := preload("../rules.gd")
 const Transaction := preload("../transaction.gd")
 const Facts := preload("facts.gd")
 const Finding := preload("finding.gd")

@@ -3,6 +3,7 @@ extends RefCounted
 ## What one scene can't answer alone. The project's scenes are read only once something asks.
 
 const Nodes := preload("../nodes.gd")
+const Rules := preload("../rules.gd")
 const Project := preload("../project.gd")
 
 var project: Project
@@ -11,10 +12,10 @@ var _is_read := false
 var _has_player := false
 ## Scenes of which a level has marked its own instance as the player.
 var _player_scenes: Dictionary[String, String] = {}
-var _responders: Dictionary[Array, bool] = {}
+var _responses: Dictionary[Array, bool] = {}
 ## The places of the worlds with each ID.
 var _worlds: Dictionary[String, Array] = {}
-var _responders_by_root: Dictionary[int, Dictionary] = {}
+var _answers: Dictionary[Array, bool] = {}
 
 
 func _init(files: Project) -> void:
@@ -38,13 +39,15 @@ func level_with_player(scene: String) -> String:
 
 ## Whether a reset of the region, for that reason, reaches an actor of this scene or any other.
 func responds(root: Node, region: String, reason: String) -> bool:
-	var id := root.get_instance_id()
-	if id not in _responders_by_root:
-		_responders_by_root[id] = _responders_in(root)
-	if _reaches(_responders_by_root[id], region, reason):
+	var question := [root.get_instance_id(), region, reason]
+	if question not in _answers:
+		var is_reached := func(component: StateComponent) -> bool:
+			return _is_reached(_response_of(component), region, reason)
+		_answers[question] = Nodes.find_all(root, "StateComponent").any(is_reached)
+	if _answers[question]:
 		return true
 	_read()
-	return _reaches(_responders, region, reason)
+	return _responses.keys().any(_is_reached.bind(region, reason))
 
 
 ## The places of the other worlds with this one's ID.
@@ -116,7 +119,8 @@ func _learn(root: Node) -> void:
 		_has_player = true
 		if player != root and player.scene_file_path:
 			_player_scenes[player.scene_file_path] = root.scene_file_path
-	_responders.merge(_responders_in(root))
+	for component: StateComponent in Nodes.find_all(root, "StateComponent"):
+		_responses[_response_of(component)] = true
 	for world: WSRFWorld in Nodes.find_all(root, "WSRFWorld"):
 		if world.owner == root and world.world_id:
 			_worlds.get_or_add(world.world_id, []).append(_place(world))
@@ -126,23 +130,15 @@ static func _place(world: WSRFWorld) -> String:
 	return "%s, %s" % [world.owner.scene_file_path, world.owner.get_path_to(world)]
 
 
-## Each pair of regions and reasons for which some actor is reset.
-static func _responders_in(root: Node) -> Dictionary[Array, bool]:
-	var pairs: Dictionary[Array, bool] = {}
-	for component: StateComponent in Nodes.find_all(root, "StateComponent"):
-		var is_kept := component.persistence == StateComponent.PERSISTENCE_PERSISTENT
-		if not is_kept and not component.is_player:
-			var own := component.regions
-			var regions := own if own else WSRFEditorRules.regions_around(component)
-			pairs[[regions, component.reset_reasons]] = true
-	return pairs
+## The regions and the reasons for which an actor is reset.
+static func _response_of(component: StateComponent) -> Array[Array]:
+	if component.persistence == StateComponent.PERSISTENCE_PERSISTENT or component.is_player:
+		return [[], []]
+	var regions := component.regions if component.regions else Rules.regions_around(component)
+	return [Array(regions) if regions else [""], Array(component.reset_reasons)]
 
 
-static func _reaches(pairs: Dictionary, region: String, reason: String) -> bool:
-	var is_inside := func(own: String) -> bool: return WSRFEditorRules.covers(region, own)
-	var answers := func(own: String) -> bool: return WSRFEditorRules.covers(own, reason)
-	for pair: Array in pairs:
-		var regions := Array(pair[0]) if pair[0] else [""]
-		if regions.any(is_inside) and Array(pair[1]).any(answers):
-			return true
-	return false
+static func _is_reached(response: Array, region: String, reason: String) -> bool:
+	var is_inside := func(own: String) -> bool: return Rules.covers(region, own)
+	var answers := func(own: String) -> bool: return Rules.covers(own, reason)
+	return response[1].any(answers) and response[0].any(is_inside)

@@ -41,7 +41,7 @@ func _init(its_code: String, its_severity: String, about: Node, text: String) ->
 
 
 func _to_string() -> String:
-	return "%s [%s]" % [" ".join([describe_place() + ":", message]), code]
+	return "%s: %s [%s]" % [describe_place(), message, code]
 
 
 ## `mend` takes a transaction. A node inside an instance is better mended in its own scene.

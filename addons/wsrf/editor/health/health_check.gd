@@ -2,8 +2,8 @@
 extends RefCounted
 ## One run of Health Check. It edits nothing, and needs no editor.
 
-const Nodes := preload("../nodes.gd")
 const Project := preload("../project.gd")
+const Rules := preload("../rules.gd")
 const Checks := preload("checks.gd")
 const Facts := preload("facts.gd")
 const Finding := preload("finding.gd")
@@ -40,9 +40,8 @@ func of_files(scenes: PackedStringArray) -> Array[Finding]:
 	_check_settings()
 	for scene in scenes:
 		if not _project.visit(scene, _check_branch.bind(scene in _project.open_roots)):
-			var finding := Finding.new(
-				"broken_scene", Finding.ERROR, null, "The scene does not load."
-			)
+			var message := "The scene does not load, so it was not checked. Open it to see why."
+			var finding := Finding.new("broken_scene", Finding.ERROR, null, message)
 			finding.scene_path = scene
 			_findings[scene] = finding
 	return _sorted()
@@ -79,7 +78,7 @@ func _keep(finding: Finding) -> void:
 
 
 func _check_settings() -> void:
-	var cycle := WSRFEditorRules.find_redirect_cycle()
+	var cycle := Rules.find_redirect_cycle()
 	if cycle:
 		_keep(Finding.new("redirect_cycle", Finding.ERROR, null, cycle))
 	var mode: int = ProjectSettings.get_setting("wsrf/save/mode")

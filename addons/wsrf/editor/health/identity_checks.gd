@@ -7,13 +7,14 @@ const Actors := preload("../setup/actors.gd")
 
 func run() -> void:
 	var seen: Dictionary[String, Node] = {}
-	for component: StateComponent in Nodes.find_all(_root, "StateComponent"):
-		var id := component.get_scoped_id()
-		var first: Node = seen.get_or_add(id, component) if id else component
+	var components := Nodes.find_all(_root, "StateComponent")
+	var ids := Rules.scoped_ids(components)
+	for at in ids.size():
+		var component: StateComponent = components[at]
 		if component.stable_id.is_empty():
 			_check_empty(component)
-		elif first != component:
-			_report_twin(component, first)
+		elif ids[at] and seen.get_or_add(ids[at], component) != component:
+			_report_twin(component, seen[ids[at]])
 	for world: WSRFWorld in Nodes.find_all(_branch, "WSRFWorld"):
 		_check_world(world)
 	if _branch == _root:
@@ -64,4 +65,4 @@ func _check_level() -> void:
 
 
 static func _rename(step: Transaction, node: Node, property: String) -> void:
-	step.set_value(node, property, WSRFEditorRules.new_id())
+	step.set_value(node, property, Rules.new_id())

@@ -41,11 +41,14 @@ func _check(site: RestSite) -> void:
 		return
 	_check_region(site, values)
 	var layout := _surroundings.layout(site.get_parent())
-	if values.is_respawn_point:
-		_check_marker(site, "respawn_point", layout)
-	if values.is_travel_destination:
-		_check_marker(site, "arrival_point", layout)
-	_check_area(site, values, layout)
+	for helper in Rules.missing_helpers(site):
+		var finding := _report_missing(site, helper)
+		if layout:
+			finding.offer("Add One", Sites.add_helper.bind(site, helper))
+	if layout and values.is_respawn_point:
+		_check_footing(site, "respawn_point", layout)
+	if layout and values.is_travel_destination:
+		_check_footing(site, "arrival_point", layout)
 
 
 func _check_component(site: RestSite) -> void:
@@ -75,15 +78,20 @@ func _check_region(site: RestSite, values: RestSiteProfile) -> void:
 		_warn("empty_region", site, message % [place, "rest" if on_rest else "death"])
 
 
-func _check_marker(site: RestSite, helper: String, layout: Layout) -> void:
+func _report_missing(site: RestSite, helper: String) -> Finding:
+	var lack := "The site has no %s, so " % helper.replace("_", " ")
+	if helper in Sites.MARKERS:
+		return _warn("missing_marker", site, lack + "the player will be put inside its actor.")
+	return _error("missing_area", site, lack + "it can't tell when a player is near.")
+
+
+func _check_footing(site: RestSite, helper: String, layout: Layout) -> void:
 	var marker := site.get_node_or_null(site.get(helper))
-	var name := helper.replace("_", " ")
-	if marker is not Node3D and marker is not CanvasItem:
-		var message := "The site has no %s, so the player will be put inside its actor." % name
-		_offer_helper(_warn("missing_marker", site, message), site, helper, layout)
+	if marker == null:
 		return
+	var name := helper.replace("_", " ")
 	var parent: Node = null if marker.get("top_level") else marker.get_parent()
-	var footing := layout.judge(parent, marker.get("transform")) if layout else Layout.Footing.GOOD
+	var footing := layout.judge(parent, marker.get("transform"))
 	if footing == Layout.Footing.GOOD:
 		return
 	var finding := (
@@ -94,24 +102,6 @@ func _check_marker(site: RestSite, helper: String, layout: Layout) -> void:
 	var better: Variant = layout.spot_for(parent, Sites.MARKERS.find(helper))
 	if layout.judge(parent, better) == Layout.Footing.GOOD:
 		finding.offer("Move It", _write.bind(marker, "transform", better))
-
-
-func _check_area(site: RestSite, values: RestSiteProfile, layout: Layout) -> void:
-	var area := site.get_node_or_null(site.proximity_area)
-	var is_used := (
-		values.built_in_interaction
-		or values.checkpoint_on_return
-		or values.discovery_mode == RestSite.DISCOVERY_PROXIMITY
-		or values.activation_mode == RestSite.ACTIVATION_PROXIMITY
-	)
-	if is_used and area is not Area2D and area is not Area3D:
-		var message := "The site has no proximity area, so it can't tell when a player is near."
-		_offer_helper(_error("missing_area", site, message), site, "proximity_area", layout)
-
-
-func _offer_helper(finding: Finding, site: RestSite, helper: String, layout: Layout) -> void:
-	if layout:
-		finding.offer("Add One", _add_helper.bind(site, helper))
 
 
 func _check_player(site: Node) -> void:
@@ -127,8 +117,3 @@ func _check_player(site: Node) -> void:
 			var message := "This is the player in %s, but not here. Mark it here too, or once in %s."
 			var finding := _warn("unmarked_player", node, message % [level, node.scene_file_path])
 			finding.offer("Mark It", Actors.give_role.bind(node, StateComponent.PRESET_PLAYER))
-
-
-static func _add_helper(step: Transaction, site: RestSite, helper: String) -> void:
-	var surroundings := Surroundings.new(Nodes.root_of(site))
-	Sites.add_helper(step, site, helper, surroundings.layout(site.get_parent()))

@@ -3,6 +3,7 @@ extends RefCounted
 ## The steps that make actors and levels. Each goes into the transaction that it is given.
 
 const Nodes := preload("../nodes.gd")
+const Rules := preload("../rules.gd")
 const Transaction := preload("../transaction.gd")
 const Proposals := preload("proposals.gd")
 
@@ -15,7 +16,7 @@ static func objection(node: Node) -> String:
 
 static func add_component(step: Transaction, actor: Node) -> StateComponent:
 	var component := StateComponent.new()
-	component.stable_id = WSRFEditorRules.new_id()
+	component.stable_id = Rules.new_id()
 	return step.add(actor, component, "StateComponent")
 
 

@@ -3,6 +3,7 @@ extends RefCounted
 ## Guesses from the names in an actor's scripts, the likeliest first.
 
 const Nodes := preload("../nodes.gd")
+const Rules := preload("../rules.gd")
 
 const ENDED := (
 	"(^|_)(died|dead|death|defeated|killed|slain|destroyed|depleted|broken"
@@ -89,7 +90,7 @@ static func keepable(actor: Node) -> PackedStringArray:
 	var paths: PackedStringArray = []
 	for part in Nodes.parts_of(actor):
 		for variable in Nodes.variables_of(part):
-			if not _holds_nodes(variable) and WSRFEditorRules.can_store(variable.type, ""):
+			if not _holds_nodes(variable) and Rules.can_store(variable.type):
 				paths.append(Nodes.member_path(actor, part, variable.name))
 	return paths
 

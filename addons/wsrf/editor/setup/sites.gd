@@ -3,15 +3,18 @@ extends RefCounted
 ## The steps that make and change rest sites. Each goes into the transaction that it is given.
 
 const Nodes := preload("../nodes.gd")
+const Rules := preload("../rules.gd")
 const Transaction := preload("../transaction.gd")
 const Layout := preload("../layout/layout.gd")
+const Surroundings := preload("../layout/surroundings.gd")
 const Actors := preload("actors.gd")
 
-## Each helper's property on the site, and its node's name.
+## Each helper's property on the site, and its node's name. The area comes first, since a click in
+## the 2D view picks the last of the nodes under it.
 const HELPERS: Dictionary[String, String] = {
+	"proximity_area": "ProximityArea",
 	"respawn_point": "RespawnPoint",
 	"arrival_point": "ArrivalPoint",
-	"proximity_area": "ProximityArea",
 	"thumbnail_view": "ThumbnailView",
 }
 const MARKERS: PackedStringArray = ["respawn_point", "arrival_point"]
@@ -33,7 +36,7 @@ static func make(step: Transaction, actor: Node, layout: Layout, region: String)
 	site.region = region
 	step.add(actor, site, "RestSite")
 	for helper in HELPERS:
-		add_helper(step, site, helper, layout)
+		_add_helper(step, site, helper, layout)
 	return site
 
 
@@ -46,29 +49,19 @@ static func make_persistent(step: Transaction, actor: Node) -> void:
 		func() -> void:
 			component.persistence = StateComponent.PERSISTENCE_PERSISTENT
 			if component.stable_id.is_empty():
-				component.stable_id = WSRFEditorRules.new_id()
+				component.stable_id = Rules.new_id()
 	)
 
 
-static func add_helper(step: Transaction, site: RestSite, helper: String, layout: Layout) -> void:
-	var node: Node
-	match helper:
-		"proximity_area":
-			node = layout.make_area()
-			node.set("collision_layer", 0)
-			node.set("collision_mask", 0xFFFFFFFF)
-		"thumbnail_view":
-			node = layout.make_view()
-		_:
-			node = layout.make_marker()
-			node.set("transform", layout.spot_for(site.get_parent(), MARKERS.find(helper)))
-	step.add(site.get_parent(), node, HELPERS[helper])
-	step.set_value(site, helper, site.get_path_to(node))
+## Gives a site one of its `HELPERS`.
+static func add_helper(step: Transaction, site: RestSite, helper: String) -> void:
+	var surroundings := Surroundings.new(Nodes.root_of(site))
+	_add_helper(step, site, helper, surroundings.layout(site.get_parent()))
 
 
 ## The region in which the node lies, or `*`.
 static func region_around(node: Node) -> String:
-	var regions := WSRFEditorRules.regions_around(node)
+	var regions := Rules.regions_around(node)
 	return regions[0] if regions else "*"
 
 
@@ -131,3 +124,19 @@ static func override(site: RestSite, flag: int, is_local: bool) -> void:
 		if is_local and inherited and flags[property] == flag:
 			site.set(property, inherited.get(property))
 	site.local_overrides = site.local_overrides | flag if is_local else site.local_overrides & ~flag
+
+
+static func _add_helper(step: Transaction, site: RestSite, helper: String, layout: Layout) -> void:
+	var node: Node
+	match helper:
+		"proximity_area":
+			node = layout.make_area()
+			node.set("collision_layer", 0)
+			node.set("collision_mask", 0xFFFFFFFF)
+		"thumbnail_view":
+			node = layout.make_view()
+		_:
+			node = layout.make_marker()
+			node.set("transform", layout.spot_for(site.get_parent(), MARKERS.find(helper)))
+	step.add(site.get_parent(), node, HELPERS[helper])
+	step.set_value(site, helper, site.get_path_to(node))

@@ -1,18 +1,21 @@
 @tool
+@abstract
 extends ConfirmationDialog
 ## A dialog with a list to choose from, a few words on the chosen entry, and room for options.
 
+const Nodes := preload("../nodes.gd")
 const Look := preload("look.gd")
 const WIDTH := 520.0
 
+var _nodes: Array[Node]
 var _list := Tree.new()
 var _about := Look.hint("", WIDTH)
 var _options := VBoxContainer.new()
 
 
 func _init(action: String, nodes: Array[Node]) -> void:
-	var subject := str(nodes[0].name) if nodes.size() == 1 else "%d Nodes" % nodes.size()
-	title = "%s: %s" % [action, subject]
+	_nodes = nodes
+	title = "%s: %s" % [action, Nodes.title_of(nodes)]
 	ok_button_text = action
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	_list.hide_root = true
@@ -71,9 +74,6 @@ func _on_selected() -> void:
 	_show_options()
 
 
-func _show_options() -> void:
-	pass
+@abstract func _show_options() -> void
 
-
-func _confirm() -> void:
-	pass
+@abstract func _confirm() -> void

@@ -18,6 +18,8 @@ const SiteChooser := preload("site_chooser.gd")
 const StateChooser := preload("state_chooser.gd")
 
 const TITLE := "World State Reset Framework"
+## The ID of a separator, which would otherwise take that of an action.
+const NO_ACTION := 99
 const LABELS: Dictionary[Id, String] = {
 	Id.MAKE_SITE: "Make Rest Site…",
 	Id.ADD_STATE: "Add State…",
@@ -46,12 +48,10 @@ func fill(menu: PopupMenu, nodes: Array[Node]) -> PopupMenu:
 	menu.clear()
 	menu.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	if nodes:
-		menu.add_separator(
-			str(nodes[0].name) if nodes.size() == 1 else "%d Nodes" % nodes.size(), 99
-		)
+		menu.add_separator(Nodes.title_of(nodes), NO_ACTION)
 	for id in LABELS:
 		if id in [Id.APPLY_PRESET, Id.CHECK]:
-			menu.add_separator("", 99)
+			menu.add_separator("", NO_ACTION)
 		menu.add_icon_item(icon_of(id), LABELS[id], id)
 		menu.set_item_disabled(-1, id != Id.CHECK and _subjects(id, nodes).is_empty())
 	for connection: Dictionary in menu.id_pressed.get_connections():
@@ -82,9 +82,7 @@ func run(id: Id, nodes: Array[Node]) -> void:
 		Id.MAKE_SITE:
 			_show(SiteChooser.new(subjects))
 		Id.ADD_STATE:
-			var chooser := StateChooser.new(subjects)
-			chooser.source_wanted.connect(_add_state_in, CONNECT_DEFERRED)
-			_show(chooser)
+			_ask_for_state(subjects)
 		Id.APPLY_PRESET:
 			_show(SetupChooser.new(subjects))
 		Id.SAVE_PROFILE:
@@ -107,9 +105,18 @@ func _subjects(id: Id, nodes: Array[Node]) -> Array[Node]:
 	return subjects.keys()
 
 
-func _add_state_in(scene_path: String) -> void:
+func _ask_for_state(nodes: Array[Node]) -> StateChooser:
+	var chooser := StateChooser.new(nodes)
+	chooser.source_wanted.connect(_add_state_in, CONNECT_DEFERRED)
+	_show(chooser)
+	return chooser
+
+
+func _add_state_in(scene_path: String, preset: int) -> void:
 	EditorInterface.open_scene_from_path(scene_path)
-	run(Id.ADD_STATE, [EditorInterface.get_edited_scene_root()])
+	var root := EditorInterface.get_edited_scene_root()
+	if root.scene_file_path == scene_path:
+		_ask_for_state([root]).choose(preset)
 
 
 func _ask_for_profile_path(actor: Node) -> void:

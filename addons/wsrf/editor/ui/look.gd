@@ -34,9 +34,15 @@ static func hint(words: String, width := 100.0) -> Label:
 	return label
 
 
-static func heading(words: String) -> Label:
+## One line, as wide as its words.
+static func caption(words: String) -> Label:
 	var label := Label.new()
 	label.text = words
+	return label
+
+
+static func heading(words: String) -> Label:
+	var label := caption(words)
 	label.theme_type_variation = &"HeaderSmall"
 	return label
 

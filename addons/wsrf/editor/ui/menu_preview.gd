@@ -2,9 +2,10 @@
 extends AcceptDialog
 ## Preview Menu: the site's menu at the game's resolution, over its thumbnail.
 
+const Rules := preload("../rules.gd")
 const Thumbnails := preload("../thumbnails.gd")
 const Look := preload("look.gd")
-const Preview := preload("../../ui/preview.gd")
+const MenuScreen := preload("menu_screen.gd")
 
 var _site: RestSite
 var _screen := SubViewport.new()
@@ -30,11 +31,10 @@ func _init(site: RestSite) -> void:
 
 
 func _ready() -> void:
-	var problems := _site.get_problems()
-	if _site.get_effective_profile() == null:
-		_say(problems[0].message)
+	var model := Rules.preview_menu(_site)
+	if model == null:
+		_say(_site.get_problems()[0].message)
 		return
-	var model := WSRFMenuModel.preview(_site)
 	if model.actions.is_empty():
 		_say("This site has no actions, so players get no menu.")
 		return
@@ -45,9 +45,7 @@ func _ready() -> void:
 		backdrop.stretch_mode = TextureRect.STRETCH_KEEP_ASPECT_COVERED
 		backdrop.set_anchors_preset(Control.PRESET_FULL_RECT)
 		_screen.add_child(backdrop)
-	var view := Preview.new()
-	_screen.add_child(view)
-	view.show_model(model)
+	_screen.add_child(MenuScreen.new(_site))
 
 
 func _say(message: String) -> void:

@@ -2,7 +2,6 @@
 extends "chooser.gd"
 ## Apply Rest Site Preset: picks a preset, another site or a profile.
 
-const Nodes := preload("../nodes.gd")
 const Project := preload("../project.gd")
 const PRESETS: Dictionary[int, Array] = {
 	RestSite.PRESET_BONFIRE:
@@ -16,7 +15,6 @@ const PRESETS: Dictionary[int, Array] = {
 	["Sanctuary", "Rest, travel and save in peace: resting here brings nothing back."],
 }
 
-var _nodes: Array[Node]
 var _project := Project.new()
 var _link := Look.check(
 	"Link to the profile, and follow its later edits", true, "Off copies its values once."
@@ -25,7 +23,6 @@ var _link := Look.check(
 
 func _init(nodes: Array[Node], action := "Apply Rest Site Preset") -> void:
 	super(action, nodes)
-	_nodes = nodes
 	_options.add_child(_link)
 	var presets := _add_section("Presets")
 	for preset in PRESETS:

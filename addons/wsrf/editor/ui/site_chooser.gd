@@ -34,12 +34,9 @@ func _init(nodes: Array[Node]) -> void:
 	_region = TextPicker.new(_enclosing, Choices.site_regions)
 	_region.line.tooltip_text = "What comes back when a player rests or respawns here."
 	register_text_enter(_region.line)
-	var label := Label.new()
-	label.text = "Resets the region"
-	var note := Label.new()
-	note.text = "* is everything"
+	var note := Look.caption("* is everything")
 	note.modulate.a = _about.modulate.a
-	_options.add_child(Look.row([label, _region, note]))
+	_options.add_child(Look.row([Look.caption("Resets the region"), _region, note]))
 	var root := EditorInterface.get_edited_scene_root()
 	if Nodes.find_all(root, "RestSite").is_empty() and not _project.has_site():
 		_offer_first_steps(root)
@@ -53,9 +50,13 @@ func _offer_first_steps(root: Node) -> void:
 		var tooltip := "Adds a WSRFWorld, so that travel and loading find this level."
 		_mark_level = Look.check("Mark this scene as a level", root not in _nodes, tooltip)
 		_options.add_child(_mark_level)
+	# Any other main scene may be a title screen, which a load at the start would skip.
+	var main_scene: String = ProjectSettings.get_setting("application/run/main_scene")
+	var starts_here := ResourceUID.ensure_path(main_scene) in ["", root.scene_file_path]
 	for setting in SETTINGS:
 		if not ProjectSettings.get_setting(setting):
-			_settings[setting] = Look.check(SETTINGS[setting][0], true, SETTINGS[setting][1])
+			var is_ticked := starts_here or setting != "wsrf/save/load_on_start"
+			_settings[setting] = Look.check(SETTINGS[setting][0], is_ticked, SETTINGS[setting][1])
 			_options.add_child(_settings[setting])
 	_options.add_child(Look.hint("Then call WSRF.respawn() where your player dies.", WIDTH))
 

@@ -3,9 +3,8 @@ extends "chooser.gd"
 ## Add State: picks a preset, and shows what is proposed with it.
 
 ## The user would rather add the state once, in the scene of which the nodes are instances.
-signal source_wanted(scene_path: String)
+signal source_wanted(scene_path: String, preset: int)
 
-const Nodes := preload("../nodes.gd")
 const Proposals := preload("../setup/proposals.gd")
 const Choices := preload("choices.gd")
 const TextPicker := preload("text_picker.gd")
@@ -25,7 +24,6 @@ const PRESETS: Dictionary[int, Array] = {
 	StateComponent.PRESET_CUSTOM: ["Custom", "Only the component, to set up in the inspector."],
 }
 
-var _nodes: Array[Node]
 var _consumed_when: TextPicker
 ## The boxes for each list of the component.
 var _ticks: Dictionary[String, Container] = {}
@@ -33,7 +31,6 @@ var _ticks: Dictionary[String, Container] = {}
 
 func _init(nodes: Array[Node]) -> void:
 	super("Add State", nodes)
-	_nodes = nodes
 	_about.custom_minimum_size.y = 0
 	_list.custom_minimum_size.y = Look.scaled(Vector2(0, 280)).y
 	for preset in PRESETS:
@@ -59,7 +56,7 @@ func _likely_preset(node: Node) -> int:
 
 func _open_source(source: String) -> void:
 	hide()
-	source_wanted.emit(source)
+	source_wanted.emit(source, chosen())
 
 
 func _show_options() -> void:
@@ -91,9 +88,7 @@ func _proposed(actor: Node, property: String) -> Variant:
 func _offer_ending(actor: Node) -> void:
 	_consumed_when = TextPicker.new(_proposed(actor, "consumed_when"), Choices.endings.bind(actor))
 	_consumed_when.line.placeholder_text = "It is freed"
-	var label := Label.new()
-	label.text = "Gone for good when"
-	_options.add_child(Look.row([label, _consumed_when]))
+	_options.add_child(Look.row([Look.caption("Gone for good when"), _consumed_when]))
 	if not Proposals.ends_itself(actor):
 		var words := "It never seems to free itself, so name a signal, or a test such as hp <= 0."
 		_options.add_child(Look.hint(words, WIDTH))

@@ -1,38 +1,49 @@
 //! The runtime's rules, lent to the editor addon so that it holds no second copy of them.
+//! `addons/wsrf/editor/rules.gd` is their only caller, and describes each.
 
 use godot::prelude::*;
-use wsrf_core::ops::Redirects;
+use wsrf_core::ops::{Redirects, SiteState};
 use wsrf_core::tag::Tag;
 
 use super::ids;
+use crate::menu::MenuModel;
+use crate::ops::SiteInfo;
+use crate::sites::{self, RestSite};
 use crate::{codec, settings, world};
 
-/// The runtime's rules, as the editor addon asks for them. Games have no need of this class.
 #[derive(GodotClass)]
-#[class(no_init, tool, base = Object, rename = WSRFEditorRules)]
+#[class(no_init, tool, internal, base = Object, rename = WSRFEditorRules)]
 struct Rules {}
 
 #[godot_api]
 impl Rules {
-    /// A fresh value for `StateComponent.stable_id`.
     #[func]
     fn new_id() -> String {
         ids::new_id()
     }
 
-    /// Whether the tag `outer` covers the tag `inner`.
+    #[func]
+    fn scoped_ids(components: Array<Gd<Node>>) -> PackedStringArray {
+        let ids = world::authored_ids(components.iter_shared()).into_iter();
+        let texts = ids.map(|id| id.map(|id| id.to_string()).unwrap_or_default());
+        texts.map(|text| GString::from(&text)).collect()
+    }
+
     #[func]
     fn covers(outer: String, inner: String) -> bool {
         Tag::new(&outer).covers(&Tag::new(&inner))
     }
 
-    /// The tags of the `WSRFRegion` in which a node lies.
     #[func]
     fn regions_around(node: Gd<Node>) -> PackedStringArray {
         world::inherited_regions(&node)
     }
 
-    /// The first cycle in `wsrf/worlds/redirects`, as a message. Empty when there is none.
+    #[func]
+    fn is_in_player_group(node: Gd<Node>) -> bool {
+        !settings::player_groups_of(&node).is_empty()
+    }
+
     #[func]
     fn find_redirect_cycle() -> String {
         let pairs: Vec<_> = (settings::redirects().iter_shared())
@@ -45,10 +56,36 @@ impl Rules {
         cycle.map(|problem| problem.message).unwrap_or_default()
     }
 
-    /// Whether a save can hold a variable of this `Variant.Type` and, for an object, this class.
     #[func]
     fn can_store(type_: i32, class: String) -> bool {
         VariantType::try_from_ord(type_).is_some_and(codec::can_store_type)
             && (class.is_empty() || codec::can_store_class(&class))
+    }
+
+    #[func]
+    fn missing_helpers(site: Gd<RestSite>) -> PackedStringArray {
+        let missing = sites::missing_helpers(&site.bind()).into_iter();
+        missing.map(|(property, _)| property.into()).collect()
+    }
+
+    #[func]
+    fn preview_menu(site: Gd<RestSite>, places: Array<Gd<SiteInfo>>) -> Option<Gd<MenuModel>> {
+        MenuModel::preview(&site.bind(), places).map(Gd::from_object)
+    }
+
+    #[func]
+    fn preview_destination(site: Gd<RestSite>, world_name: GString) -> Gd<SiteInfo> {
+        Gd::from_object(SiteInfo {
+            id: GString::from(&site.instance_id().to_string()),
+            world_id: world_name.clone(),
+            world_name,
+            scene_path: GString::new(),
+            display_name: site.bind().get_title(),
+            region: GString::new(),
+            state: SiteState::Activated as i64,
+            locked: false,
+            thumbnail: site.bind().thumbnail.clone(),
+            position: Variant::nil(),
+        })
     }
 }

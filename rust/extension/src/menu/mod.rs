@@ -12,6 +12,7 @@ mod tags;
 use godot::prelude::*;
 use wsrf_core::ops::Kind;
 
+pub use model::MenuModel;
 pub use presentation::{Presentation, present_activation, present_discovery};
 pub use presenter::{assign_presenter, assigned_presenter, fade_in, fade_out};
 pub use session::{open, refresh_soon};

@@ -67,23 +67,19 @@ pub struct MenuAction {
     pub closes_menu: bool,
 }
 
-#[godot_api]
 impl MenuModel {
     /// The menu of `site` with no game running: no tag is held, no bridge is asked, and there is
-    /// somewhere to travel to. Null if its profile is broken.
-    #[func]
-    fn preview(site: Option<Gd<RestSite>>) -> Option<Gd<Self>> {
-        let site = site?;
-        let setup = site.bind().setup().ok()?;
-        let mut model = Self::empty(&site.bind(), GString::new(), 0);
+    /// somewhere to travel to. `None` if its profile is broken.
+    pub fn preview(site: &RestSite, destinations: Array<Gd<SiteInfo>>) -> Option<Self> {
+        let setup = site.setup().ok()?;
+        let mut model = Self::empty(site, GString::new(), 0);
+        model.destinations = destinations;
         for entry in site::entries(&setup.actions, abilities(&setup, true), &[]) {
             model.list(MenuAction::of(&entry));
         }
-        Some(Gd::from_object(model))
+        Some(model)
     }
-}
 
-impl MenuModel {
     /// Runs game code.
     pub fn of(id: &ScopedId, player: i64) -> Result<Self, Problem> {
         let site = ops::sites::find(id).ok_or_else(|| {

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use godot::classes::{FileAccess, ResourceLoader};
+use godot::classes::{FileAccess, ResourceLoader, ResourceUid};
 use godot::prelude::*;
 
 use super::profile::RestSiteProfile;
@@ -10,7 +10,7 @@ use crate::{engine, files};
 
 #[derive(Default)]
 pub struct Link {
-    /// As the scene has it. Empty when the profile was assigned as an object.
+    /// As the scene has it. Empty when a game assigned the profile as an object.
     written: GString,
     profile: OnceCell<Gd<RestSiteProfile>>,
 }
@@ -22,10 +22,15 @@ impl Link {
     }
 
     pub fn to_profile(profile: Option<Gd<RestSiteProfile>>) -> Self {
-        Self {
+        let mut link = Self {
             written: GString::new(),
             profile: profile.map(OnceCell::from).unwrap_or_default(),
+        };
+        // The editor takes a deleted file's path from its resource, which then looks built in.
+        if !engine::is_playing() {
+            link.written = link.path();
         }
+        link
     }
 
     pub fn is_set(&self) -> bool {
@@ -60,13 +65,19 @@ impl Link {
 }
 
 fn load(written: &str) -> Result<Gd<RestSiteProfile>, String> {
-    let path = files::file_ref(written).path;
+    // The engine prints an error each time that it is asked about a deleted file's UID.
+    let uids = ResourceUid::singleton();
+    let is_lost = written.starts_with("uid://") && !uids.has_id(uids.text_to_id(written));
+    let path = match is_lost {
+        true => written.to_owned(),
+        false => files::file_ref(written).path,
+    };
     let broken = |cause: &str| {
         format!("The site's profile {path} {cause}. Link another profile, or clear `profile_path`.")
     };
     let mut loader = ResourceLoader::singleton();
     let exists = match engine::is_playing() {
-        _ if path.starts_with("uid://") => false,
+        _ if is_lost => false,
         true => loader.exists(&path),
         false => FileAccess::file_exists(&path),
     };

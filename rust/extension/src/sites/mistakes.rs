@@ -31,36 +31,32 @@ pub fn find(region: &str, setup: Result<Setup, ops::Problem>) -> Vec<Mistake> {
 pub fn warnings(site: &RestSite) -> Vec<String> {
     let mut warnings = Vec::from_iter(component_warning(site).map(String::from));
     warnings.extend(site.mistakes().into_iter().map(|mistake| mistake.message));
-    let Ok(setup) = site.setup() else {
-        return warnings;
-    };
-    let needs_area = setup.activation.built_in_interaction
-        || setup.activation.discovery_mode == DiscoveryMode::Proximity
-        || setup.activation.activation_mode == site::ActivationMode::Proximity;
-    let helpers = [
-        (
-            setup.respawn.is_respawn_point,
-            &site.respawn_point,
-            NO_RESPAWN_POINT,
-        ),
-        (
-            setup.travel.is_travel_destination,
-            &site.arrival_point,
-            NO_ARRIVAL_POINT,
-        ),
-        (needs_area, &site.proximity_area, NO_AREA),
-    ];
-    for (is_needed, path, warning) in helpers {
-        if is_needed && site.node_at(path).is_none() {
-            warnings.push(warning.into());
-        }
-    }
+    let missing = missing_helpers(site).into_iter();
+    warnings.extend(missing.map(|(property, harm)| format!("Set `{property}`, or {harm}.")));
     warnings
 }
 
-const NO_RESPAWN_POINT: &str = "Set `respawn_point`, or players respawn inside the site.";
-const NO_ARRIVAL_POINT: &str = "Set `arrival_point`, or travellers arrive inside the site.";
-const NO_AREA: &str = "Set `proximity_area`, or the site never notices a player.";
+/// The properties that should name a marker or an area and don't, each with the harm that it does.
+pub fn missing_helpers(site: &RestSite) -> Vec<(&'static str, &'static str)> {
+    let Ok(setup) = site.setup() else {
+        return Vec::new();
+    };
+    let lacks = |path| site.node_at(path).is_none();
+    let needs_area = setup.activation.built_in_interaction
+        || setup.activation.discovery_mode == DiscoveryMode::Proximity
+        || setup.activation.activation_mode == site::ActivationMode::Proximity;
+    let mut missing = Vec::new();
+    if setup.respawn.is_respawn_point && lacks(&site.respawn_point) {
+        missing.push(("respawn_point", "players respawn inside the site"));
+    }
+    if setup.travel.is_travel_destination && lacks(&site.arrival_point) {
+        missing.push(("arrival_point", "travellers arrive inside the site"));
+    }
+    if needs_area && lacks(&site.proximity_area) {
+        missing.push(("proximity_area", "the site never notices a player"));
+    }
+    missing
+}
 
 fn component_warning(site: &RestSite) -> Option<&'static str> {
     let siblings = engine::children(&site.actor()?);

@@ -10,4 +10,5 @@ pub mod proximity;
 mod site;
 
 pub use action::release_class_defaults;
+pub use mistakes::missing_helpers;
 pub use site::RestSite;

@@ -76,13 +76,31 @@ pub fn has_assigned_id(node: InstanceId) -> bool {
 
 /// The ID of a component in a scene that is being edited or checked.
 pub fn authored_id(component: &Gd<Node>, stable_id: &str) -> Option<ScopedId> {
+    let (root, key) = authored_key(component, stable_id)?;
+    Some(ScopedId::new(worlds::describe(&root).id, key))
+}
+
+/// The same for many. In the editor, each look at a world reads its file.
+pub fn authored_ids(components: impl Iterator<Item = Gd<Node>>) -> Vec<Option<ScopedId>> {
+    let mut worlds = FxHashMap::default();
+    let id_of = |component: Gd<Node>| {
+        let (root, key) = authored_key(&component, &component.get("stable_id").to_string())?;
+        let world = worlds.entry(root.instance_id());
+        let world = world.or_insert_with(|| worlds::describe(&root).id);
+        Some(ScopedId::new(world.clone(), key))
+    };
+    components.map(id_of).collect()
+}
+
+/// With the root of its world.
+fn authored_key(component: &Gd<Node>, stable_id: &str) -> Option<(Gd<Node>, String)> {
     let top = std::iter::successors(component.get_owner(), |node| node.get_owner()).last()?;
     let is_root =
         |node: &Gd<Node>| *node == top || marks::first(Mark::World, node.instance_id()).is_some();
     let root = engine::lineage(component).find(is_root)?;
     let keys = Keys { root: &root };
     let key = keys.of_component(component, &keys.of(&component.get_parent()?), stable_id)?;
-    Some(ScopedId::new(worlds::describe(&root).id, key))
+    Some((root, key))
 }
 
 /// Works out keys under one world's root.

@@ -33,7 +33,7 @@ use wsrf_core::world::{Memory, Persistence, Recreate, ScopedId};
 pub use arrival::is_settled;
 pub use classes::reasons::release as release_reasons;
 pub use classes::{ReportObject, RequestObject, StateComponent, inherited_regions};
-pub use identity::assign_id;
+pub use identity::{assign_id, authored_ids};
 pub use marks::is_actor;
 pub use reporting::Job;
 pub use reset::{Target, capture, reset, restore};

@@ -9,7 +9,7 @@ use crate::files;
 
 /// What is known of a rest site, whether it is loaded or not.
 #[derive(GodotClass)]
-#[class(no_init, rename = WSRFSiteInfo)]
+#[class(no_init, tool, rename = WSRFSiteInfo)]
 pub struct SiteInfo {
     /// The site's ID, which every call that takes a site accepts.
     #[var(no_set)]
