@@ -108,13 +108,13 @@ func enemies() -> Array[Node]:
 
 
 ## Of every twenty enemies, four move and lose health and one is freed.
-func fight() -> void:
+func fight(is_deadly := true) -> void:
 	var all := enemies()
 	for index in all.size():
 		if index % 5 == 0:
 			all[index].position += Vector3(randf(), 0, randf())
 			all[index].get_node("Health").current -= 30
-		elif index % 20 == 1:
+		elif is_deadly and index % 20 == 1:
 			all[index].queue_free()
 	await frames(1)
 

@@ -237,6 +237,27 @@ pub fn entry(dictionary: &Variant, key: &StringName) -> Variant {
     }
 }
 
+/// The items of an array.
+pub fn items(array: &Variant) -> impl Iterator<Item = Variant> {
+    let get = sys::interface_fn!(variant_get_indexed);
+    (0..).map_while(move |index| {
+        let (mut is_valid, mut is_beyond) = (0, 0);
+        // SAFETY: the engine takes any `Variant` and any index, and always writes a result.
+        let item = unsafe {
+            Variant::new_with_uninit(|result| {
+                get(
+                    array.sys().cast(),
+                    index,
+                    result.cast(),
+                    &raw mut is_valid,
+                    &raw mut is_beyond,
+                )
+            })
+        };
+        (is_valid != 0 && is_beyond == 0).then_some(item)
+    })
+}
+
 /// The node itself, then each node above it.
 pub fn lineage(node: InstanceId) -> impl Iterator<Item = InstanceId> {
     std::iter::successors(Some(node), |node| get_parent(*node))

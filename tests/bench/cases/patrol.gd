@@ -6,19 +6,20 @@ const COUNT := 200
 
 func run() -> void:
 	var groups := {Enemies = ["guard", COUNT]}
-	await start(Levels.make(groups, false))
-	var reloading := await measure(_patrol, reload)
-	var alone := await _reset_time(groups)
-	compare("reset of %d patrols, re-created / reloading" % COUNT, alone, reloading, 1.0)
+	var alone := await _against_reloading(groups, "alone")
 	# Each shrub is ten nodes, one of them with a script.
 	groups.Scenery = ["shrub", sizes[-1] / 10]
-	var label := "reset of %d patrols among %d other nodes / alone" % [COUNT, sizes[-1]]
-	compare(label, await _reset_time(groups), alone, 1.5)
+	var among := await _against_reloading(groups, "among %d other nodes" % sizes[-1])
+	compare("reset of %d patrols, among the others / alone" % COUNT, among, alone, 1.5)
 
 
-func _reset_time(groups: Dictionary) -> float:
+func _against_reloading(groups: Dictionary, where: String) -> float:
+	await start(Levels.make(groups, false))
+	var reloading := await measure(_patrol, reload)
 	await start(Levels.make(groups, true))
-	return await measure(_patrol, _reset)
+	var resetting := await measure(_patrol, _reset)
+	compare("reset of %d patrols %s / reloading" % [COUNT, where], resetting, reloading, 1.0)
+	return resetting
 
 
 func _patrol() -> void:

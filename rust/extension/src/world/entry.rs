@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use wsrf_core::world::{ScopedId, WorldId};
 
 use super::actor::{Actor, Credentials, Home, Life};
-use super::classes::{StateComponent, inherited_regions};
+use super::classes::inherited_regions;
 use super::identity::Keys;
 use super::link::Link;
 use super::marks::{self, Mark};
@@ -16,8 +16,8 @@ use super::registry::{self, registry};
 use super::setup::{CaptureTiming, Origin, Settings, Setup};
 use super::snapshot::{Reach, Shared, Snapshot};
 use super::{arrival, baseline, consumption, departure, rebuild, spawned, worlds};
-use crate::engine;
 use crate::state::shared;
+use crate::{direct, engine};
 
 /// Who a node that WSRF itself adds will be.
 pub struct Expected {
@@ -31,13 +31,17 @@ pub fn expect(node: InstanceId, identity: Expected) {
     expected(|expected| expected.insert(node, identity));
 }
 
-pub fn entered(component: &Gd<StateComponent>) {
-    match registry::of_component(component.instance_id()) {
-        Some(actor)
-            if Some(actor.node) == component.get_parent().map(|node| node.instance_id()) =>
-        {
-            reentered(&actor)
-        }
+/// What a `StateComponent` says of itself as it enters the tree.
+pub struct Component {
+    pub id: InstanceId,
+    pub settings: Settings,
+    pub stable_id: String,
+    pub is_adopted: bool,
+}
+
+pub fn entered(component: Component) {
+    match registry::of_component(component.id) {
+        Some(actor) if Some(actor.node) == direct::get_parent(component.id) => reentered(&actor),
         known => {
             known.inspect(departure::retire);
             register(component);
@@ -65,21 +69,28 @@ fn reentered(actor: &Rc<Actor>) {
     }
 }
 
-fn register(component: &Gd<StateComponent>) {
-    let Some(node) = component.get_parent() else {
+fn register(
+    Component {
+        id,
+        settings,
+        stable_id,
+        is_adopted,
+    }: Component,
+) {
+    let mut lineage = direct::lineage(id).filter_map(engine::node);
+    let (Some(component), Some(node), Some(parent)) =
+        (lineage.next(), lineage.next(), lineage.next())
+    else {
         return;
     };
-    let Some(parent) = node.get_parent() else {
-        return;
-    };
-    if marks::first(Mark::Actor, node.instance_id()) != Some(component.instance_id()) {
+    if marks::first(Mark::Actor, node.instance_id()) != Some(id) {
         engine::error(format!(
             "{} has more than one StateComponent, and only the first counts. Remove the others.",
             engine::describe(&node)
         ));
         return;
     }
-    let (settings, stable_id) = component.bind().settings_and_id();
+
     let world = worlds::world_of(&node);
     let Some(root) = world
         .as_ref()
@@ -91,7 +102,7 @@ fn register(component: &Gd<StateComponent>) {
     let scope = keys.of_actor(&node, settings.origin);
     let identity = expected(|expected| expected.remove(&node.instance_id())).unwrap_or_else(|| {
         let key = keys
-            .of_component(&component.clone().upcast(), &scope, &stable_id)
+            .of_component(&component, &scope, &stable_id)
             .filter(|_| settings.origin != Origin::Runtime);
         identify(
             &settings,
@@ -115,16 +126,10 @@ fn register(component: &Gd<StateComponent>) {
         scope,
         above: None,
         component_name: component.get_name(),
-        is_adopted: component.bind().is_internal,
+        is_adopted,
     };
     let setup = Setup::shared(settings, inherited_regions(&node), identity.spawned);
-    let actor = Actor::new(
-        identity.who,
-        node.instance_id(),
-        component.instance_id(),
-        setup,
-        home,
-    );
+    let actor = Actor::new(identity.who, node.instance_id(), id, setup, home);
     registry(|registry| registry.by_component.insert(actor.component, actor.clone()));
     take_id(&actor);
     consumption::listen(&actor);

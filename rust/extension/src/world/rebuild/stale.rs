@@ -94,6 +94,16 @@ pub fn repoint(renewed: &Renewed) -> Vec<Patched> {
     search.patched
 }
 
+/// Whether a value is a collection with an object or a collection in it. Most hold plain data.
+fn may_lead_on(value: &Variant) -> bool {
+    let leads_on =
+        |item: Variant| item.object_id_unchecked().is_some() || held::is_collection(&item);
+    match value.get_type() {
+        VariantType::ARRAY => direct::items(value).any(leads_on),
+        kind => kind == VariantType::DICTIONARY,
+    }
+}
+
 struct Search<'a> {
     renewed: &'a Renewed,
     seen: FxHashSet<InstanceId>,
@@ -120,9 +130,7 @@ impl Search<'_> {
         }
         let is_new = match id {
             Some(id) => self.seen.insert(id),
-            None => {
-                held::is_collection(value) && !self.open.iter().any(|open| is_same(open, value))
-            }
+            None => may_lead_on(value) && !self.open.iter().any(|open| is_same(open, value)),
         };
         if is_new && self.open.len() < DEPTH {
             self.open.push(value.clone());

@@ -5,6 +5,7 @@ use godot::prelude::*;
 
 use super::Part;
 use super::wires::Lambda;
+use crate::direct;
 use crate::state::name;
 use crate::world::link::Link;
 
@@ -166,18 +167,13 @@ pub fn is_collection(value: &Variant) -> bool {
 /// An array's items, or a dictionary's keys and values in turn.
 pub fn items(collection: &Variant) -> Vec<Variant> {
     match collection.get_type() {
-        VariantType::ARRAY => collection
-            .try_to::<AnyArray>()
-            .map(|array| array.iter_shared().collect()),
-        VariantType::DICTIONARY => (collection.try_to::<AnyDictionary>()).map(|entries| {
-            entries
-                .iter_shared()
-                .flat_map(<[Variant; 2]>::from)
-                .collect()
-        }),
-        _ => Ok(Vec::new()),
+        VariantType::ARRAY => direct::items(collection).collect(),
+        VariantType::DICTIONARY => (collection.try_to::<AnyDictionary>().iter())
+            .flat_map(AnyDictionary::iter_shared)
+            .flat_map(<[Variant; 2]>::from)
+            .collect(),
+        _ => Vec::new(),
     }
-    .unwrap_or_default()
 }
 
 pub fn is_read_only(collection: &Variant) -> bool {

@@ -215,6 +215,9 @@ fn is_the_games(callable: &Callable) -> bool {
     {
         return false;
     }
+    if is_await(callable) {
+        return true;
+    }
     let text = text_of(callable);
     let names_a_method = |(_, method): (&str, &str)| {
         callable
@@ -222,6 +225,11 @@ fn is_the_games(callable: &Callable) -> bool {
             .is_some_and(|target| target.has_method(method))
     };
     is_fixed(&text) || text.rsplit_once("::").is_some_and(names_a_method)
+}
+
+fn is_await(callable: &Callable) -> bool {
+    (callable.object_id().filter(|id| id.is_ref_counted()))
+        .is_some_and(|id| direct::get_class(id) == "GDScriptFunctionState")
 }
 
 fn text_of(callable: &Callable) -> String {
@@ -369,11 +377,11 @@ impl Call {
     fn of(callable: &Callable) -> Option<Call> {
         let (mut binds, mut dropped) = (Vec::new(), 0);
         if callable.is_custom() {
+            if is_await(callable) {
+                return Some(Call::Await(callable.clone()));
+            }
             if is_fixed(&text_of(callable)) {
                 return Some(Call::Fixed(Lambda::of(callable)));
-            }
-            if callable.object()?.is_class("GDScriptFunctionState") {
-                return Some(Call::Await(callable.clone()));
             }
             binds = super::held::items(&callable.to_variant().call("get_bound_arguments", &[]))
                 .into_iter()

@@ -19,20 +19,25 @@ impl INode for StateComponent {
             N::PARENTED | N::UNPARENTED => marks::follow(Mark::Actor, &self.base(), what),
             N::ENTER_TREE => {
                 self.has_entered = true;
-                self.in_game(entry::entered);
+                let component = entry::Component {
+                    id: self.base().instance_id(),
+                    settings: self.settings(),
+                    stable_id: self.stable_id.chars().iter().collect(),
+                    is_adopted: self.is_internal,
+                };
+                self.in_game(|_| entry::entered(component));
             }
-            N::EXIT_TREE => self.in_game(|this| {
-                drop(registry::of_component(this.instance_id()).inspect(departure::exiting))
-            }),
+            N::EXIT_TREE => {
+                self.in_game(|id| drop(registry::of_component(id).inspect(departure::exiting)))
+            }
             N::INTERNAL_PHYSICS_PROCESS => self.in_game(|_| arrival::hold_physics()),
-            N::PREDELETE if self.has_entered => self.in_game(|this| {
-                let id = this.instance_id();
-                match godot::sys::is_main_thread() {
+            N::PREDELETE if self.has_entered => {
+                self.in_game(|id| match godot::sys::is_main_thread() {
                     true => departure::freed(id),
                     false => Callable::from_sync_fn("wsrf_freed", move |_| departure::freed(id))
                         .call_deferred(&[]),
-                }
-            }),
+                })
+            }
             _ => {}
         }
     }
@@ -70,11 +75,10 @@ impl INode for StateComponent {
 
 impl StateComponent {
     /// Runs `work`, which may run game code that calls this component, unless in the editor.
-    fn in_game(&mut self, work: impl FnOnce(&Gd<Self>)) {
+    fn in_game(&mut self, work: impl FnOnce(InstanceId)) {
         if engine::is_playing() {
-            let this = self.to_gd();
-            let _reentry = self.base_mut();
-            work(&this);
+            let reentry = self.base_mut();
+            work(reentry.instance_id());
         }
     }
 }

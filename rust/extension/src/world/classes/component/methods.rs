@@ -22,7 +22,7 @@ impl StateComponent {
             preset,
             self.behavior_preset,
             "behavior_preset",
-            &self.node(),
+            &self.base(),
         );
         if let Some(preset) = Preset::checked(preset) {
             self.take_settings(self.with_preset(preset));

@@ -252,7 +252,7 @@ impl StateComponent {
     #[func]
     fn set_persistence(&mut self, value: i32) {
         self.persistence =
-            Persistence::accept(value, self.persistence, "persistence", &self.node());
+            Persistence::accept(value, self.persistence, "persistence", &self.base());
         self.changed();
     }
 
@@ -264,20 +264,20 @@ impl StateComponent {
 
     #[func]
     fn set_memory(&mut self, value: i32) {
-        self.memory = Memory::accept(value, self.memory, "memory", &self.node());
+        self.memory = Memory::accept(value, self.memory, "memory", &self.base());
         self.changed();
     }
 
     #[func]
     fn set_restore_mode(&mut self, value: i32) {
         self.restore_mode =
-            RestoreMode::accept(value, self.restore_mode, "restore_mode", &self.node());
+            RestoreMode::accept(value, self.restore_mode, "restore_mode", &self.base());
         self.changed();
     }
 
     #[func]
     fn set_recreate(&mut self, value: i32) {
-        self.recreate = Recreate::accept(value, self.recreate, "recreate", &self.node());
+        self.recreate = Recreate::accept(value, self.recreate, "recreate", &self.base());
         self.changed();
     }
 
@@ -287,7 +287,7 @@ impl StateComponent {
             value,
             self.runtime_actor_mode,
             "runtime_actor_mode",
-            &self.node(),
+            &self.base(),
         );
         self.changed();
     }
@@ -324,14 +324,14 @@ impl StateComponent {
 
     #[func]
     fn set_origin(&mut self, value: i32) {
-        self.origin = Origin::accept(value, self.origin, "origin", &self.node());
+        self.origin = Origin::accept(value, self.origin, "origin", &self.base());
         self.changed();
     }
 
     #[func]
     fn set_capture_timing(&mut self, value: i32) {
         self.capture_timing =
-            CaptureTiming::accept(value, self.capture_timing, "capture_timing", &self.node());
+            CaptureTiming::accept(value, self.capture_timing, "capture_timing", &self.base());
         self.changed();
     }
 

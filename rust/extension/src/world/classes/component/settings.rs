@@ -35,10 +35,6 @@ impl StateComponent {
         }
     }
 
-    pub fn settings_and_id(&self) -> (Settings, String) {
-        (self.settings(), self.stable_id.chars().iter().collect())
-    }
-
     pub fn take_settings(&mut self, settings: Settings) {
         self.regions = settings.regions;
         self.reset_reasons = settings.reasons;
