@@ -5,26 +5,42 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use wsrf_core::world::FileRef;
 
+use crate::engine;
 use crate::state::shared;
 
 shared! {
-    /// Finding a file's UID reads the file, and the nodes of a level come from the same few.
-    fn scenes() -> FxHashMap<GString, FileRef>
+    /// Finding a file's UID may read the file. In a running game, it stays the same.
+    fn known() -> FxHashMap<String, FileRef>
 }
 
 /// The scene of which `node` is the root.
 pub fn scene_of(node: &Gd<Node>) -> Option<FileRef> {
     let path = Some(node.get_scene_file_path()).filter(|path| !path.is_empty())?;
-    Some(scenes(|scenes| {
-        let scene = scenes.entry(path);
-        (scene.or_insert_with_key(|path| file_ref(&path.to_string()))).clone()
-    }))
+    Some(file_ref(&path.to_string()))
 }
 
 /// `path` is a `res://` or `uid://` path, with `::id` after it for a resource inside the file.
 pub fn file_ref(path: &str) -> FileRef {
+    if !engine::is_playing() {
+        return look_up(path);
+    }
+    known(|known| known.get(path).cloned()).unwrap_or_else(|| {
+        let file = look_up(path);
+        known(|known| known.insert(path.to_owned(), file.clone()));
+        file
+    })
+}
+
+fn look_up(path: &str) -> FileRef {
     let path = path_of(path).unwrap_or_else(|| path.to_owned());
     let file = split(&path).0;
+    // The engine would complain of a UID that no file has.
+    if file.starts_with("uid://") {
+        return FileRef {
+            uid: String::new(),
+            path,
+        };
+    }
     let uid =
         ResourceUid::singleton().id_to_text(ResourceLoader::singleton().get_resource_uid(file));
     let uid = uid.to_string();

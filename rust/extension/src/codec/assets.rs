@@ -9,8 +9,6 @@ use crate::{engine, files, state};
 
 #[derive(Default)]
 struct Names {
-    /// Asking the engine for a UID may read the file.
-    files: FxHashMap<String, FileRef>,
     scripts: FxHashMap<InstanceId, Option<ScriptRef>>,
     script_paths: Option<Vec<String>>,
 }
@@ -20,14 +18,7 @@ state::shared!(fn names() -> Names);
 /// `None` for a resource that was made in play, or loaded from outside the game.
 pub fn name_asset(resource: &Gd<Resource>) -> Option<FileRef> {
     let path = resource.get_path().to_string();
-    path.starts_with("res://").then(|| {
-        names(|names| {
-            let entry = names.files.entry(path);
-            entry
-                .or_insert_with_key(|path| files::file_ref(path))
-                .clone()
-        })
-    })
+    path.starts_with("res://").then(|| files::file_ref(&path))
 }
 
 pub fn load_asset(file: &FileRef) -> Result<Gd<Resource>, String> {

@@ -11,8 +11,8 @@ use super::identity::Scope;
 use super::link::Link;
 use super::registry::registry;
 use super::setup::{RestoreMode, Settings, Setup};
-use super::snapshot::wires::Wire;
-use super::snapshot::{Overlay, Snapshot, Unresolved};
+
+use super::snapshot::{Overlay, Snapshot, Unresolved, Wire};
 use super::{consumption, worlds};
 use crate::{direct, engine};
 

@@ -3,6 +3,7 @@
 mod actor;
 mod arrival;
 mod baseline;
+mod callables;
 mod classes;
 mod consumption;
 mod departure;

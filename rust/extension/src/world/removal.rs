@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 
-use super::snapshot::wires;
+use super::callables;
 use super::{identity, registry};
 use crate::state::name;
 use crate::{direct, engine, settings};
@@ -24,7 +24,7 @@ pub fn remove_quietly(node: &Gd<Node>) {
             .into_iter()
             .filter(|(callable, _)| callable.is_valid())
         {
-            wires::connect(&parent.clone().upcast(), &signals[2], &callable, flags);
+            callables::connect(&parent.clone().upcast(), &signals[2], &callable, flags);
         }
     }
     if node.is_instance_valid() {
@@ -39,7 +39,7 @@ fn mute(node: InstanceId, signal: &StringName) -> Vec<(Callable, u32)> {
         return Vec::new();
     };
     let cut: Vec<_> = (connections.iter_shared())
-        .filter_map(|connection| wires::games_connection(&connection))
+        .filter_map(|connection| callables::games_connection(&connection))
         .collect();
     if let Some(mut node) = engine::node(node) {
         (cut.iter()).for_each(|(callable, _)| node.disconnect(signal, callable));

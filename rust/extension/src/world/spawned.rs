@@ -107,7 +107,7 @@ pub fn describe(actor: &Actor, first: &Snapshot, record: &mut Record) {
     let mut setup = actor.state().peek(|rare| rare.spawned_with.clone());
     listeners::note(&node, &actor.outlook(first), &mut setup);
     record.spawn = Some(Box::new(Spawn {
-        scene: files::file_ref(&node.get_scene_file_path().to_string()),
+        scene: files::scene_of(&node).unwrap_or_default(),
         parent,
         name: if is_made_up(&node.get_name()) {
             String::new()

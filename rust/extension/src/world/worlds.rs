@@ -86,7 +86,7 @@ fn enter(root: &Gd<Node>) -> World {
 
 /// Works outside the tree too.
 pub fn describe(root: &Gd<Node>) -> World {
-    let path = root.get_scene_file_path().to_string();
+    let scene = files::scene_of(root);
     let marker = marks::first(Mark::World, root.instance_id());
     let marker = marker.and_then(|id| Gd::<WorldMarker>::try_from_instance_id(id).ok());
     let name = marker
@@ -94,10 +94,8 @@ pub fn describe(root: &Gd<Node>) -> World {
         .map(|marker| marker.get("display_name").to_string());
     let id = match marker.map(|marker| marker.get("world_id").to_string()) {
         Some(id) if !id.trim().is_empty() => id.trim().to_owned(),
-        _ if path.is_empty() => root.get_name().to_string(),
-        _ => files::lasting_name(&path),
+        _ => (scene.clone()).map_or_else(|| root.get_name().to_string(), files::lasting_name_of),
     };
-    let scene = (!path.is_empty()).then(|| files::file_ref(&path));
     World {
         id: id.into(),
         name: name.unwrap_or_default(),

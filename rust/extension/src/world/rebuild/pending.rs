@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use super::scenes::steps;
 use crate::engine;
 use crate::world::actor::Home;
+use crate::world::callables;
 use crate::world::link::Link;
-use crate::world::snapshot::{held, wires};
+use crate::world::snapshot::held;
 
 /// `Object.CONNECT_PERSIST`, and the engine's own flag for what came from a scene file.
 const FROM_A_SCENE: u32 = 2 | 32;
@@ -55,7 +56,7 @@ impl Pending {
                 continue;
             };
             let unbinds = usize::try_from(state.get_connection_unbinds(at)).unwrap_or_default();
-            let callable = wires::method(
+            let callable = callables::method(
                 &target.upcast(),
                 &state.get_connection_method(at),
                 &state.get_connection_binds(at),
@@ -63,7 +64,7 @@ impl Pending {
             );
             let signal = state.get_connection_signal(at);
             if source.has_signal(&signal) && !source.is_connected(&signal, &callable) {
-                wires::connect(
+                callables::connect(
                     &source.upcast(),
                     &signal,
                     &callable,

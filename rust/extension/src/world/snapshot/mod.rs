@@ -20,7 +20,8 @@ mod scripts;
 mod shape;
 mod shared;
 mod twins;
-pub mod wires;
+mod wires;
+mod wiring;
 mod writing;
 
 use std::cell::Cell;
@@ -36,10 +37,10 @@ pub use paths::{PathLists, broken_paths};
 pub use restore::{Extent, Restore};
 pub use shape::move_under;
 pub use shared::Shared;
+pub use wires::Wire;
 
 use held::Held;
 use part::{Mark, Part, Role};
-use wires::Wire;
 
 #[derive(Clone)]
 pub struct Snapshot {

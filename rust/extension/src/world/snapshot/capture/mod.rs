@@ -1,25 +1,25 @@
 //! Taking a snapshot.
 
+mod holding;
+mod marking;
+
 use std::cell::Cell;
 use std::rc::Rc;
 
-use godot::global::is_same;
 use godot::prelude::*;
 
 use super::classes::Kind;
-use super::held::{self, Collection, Held};
+use super::held::{self, Held};
 use super::layout::{Layout, Source};
 use super::part::{Form, Owner};
 use super::paths::{Path, PathLists};
 use super::twins::Twins;
-use super::{Extra, Mark, Part, Role, Shared, Snapshot, is_made_up, wires};
+use super::{Extra, Mark, Part, Role, Shared, Snapshot, is_made_up};
+use crate::direct;
 use crate::state::shared;
 use crate::world::link::Link;
 use crate::world::marks::has_component;
-use crate::{direct, engine};
-
-/// Collections nested deeper than this are only pointed at.
-const DEPTH: usize = 64;
+use holding::Place;
 
 shared! {
     /// The row and the values of a part that is not read.
@@ -88,15 +88,6 @@ struct Capture<'a> {
     /// Room for the part that is being read.
     row: Vec<u64>,
     values: Vec<Held>,
-}
-
-/// Where a value was found.
-#[derive(Clone, Copy)]
-struct Place<'a> {
-    part: usize,
-    label: &'a dyn Fn() -> String,
-    /// A path names it, which makes it the actor's own even if an autoload holds it too.
-    named: bool,
 }
 
 impl Capture<'_> {
@@ -210,131 +201,6 @@ impl Capture<'_> {
         self.snapshot.parts[index].values = self.twins.values(index, &mut self.values);
     }
 
-    /// Marks a part's slots, and gives those that a path names.
-    fn mark(&mut self, index: usize, layout: &Layout) -> Vec<usize> {
-        if let (
-            Reach::Actor {
-                automatic: true,
-                ready: true,
-                ..
-            },
-            [],
-        ) = (self.reach, &self.paths[..])
-        {
-            return Vec::new();
-        }
-        let is_node = self.snapshot.parts[index].is_node();
-        let left_out = |source| match self.reach {
-            Reach::Actor {
-                automatic: false, ..
-            } if is_node => true,
-            Reach::Actor { ready: true, .. } => false,
-            _ => matches!(source, Source::Computed),
-        };
-        let address = (!self.paths.is_empty()).then(|| self.snapshot.address(index));
-        let mut named = Vec::new();
-        for (at, slot) in layout.slots.iter().enumerate() {
-            let mut mark = if left_out(slot.source) {
-                Mark::Ignored
-            } else {
-                Mark::Reset
-            };
-            if let Some(address) = &address {
-                let name = format!("{address}:{}", slot.label);
-                for path in self.paths.iter_mut().filter(|path| path.covers(&name)) {
-                    path.matched = true;
-                    mark = path.mark;
-                    named.push(at);
-                }
-            }
-            if mark != Mark::Reset {
-                self.snapshot.parts[index].set_mark(at, mark);
-            }
-        }
-        named
-    }
-
-    fn hold(&mut self, value: Variant, place: Place) -> Held {
-        match value.get_type() {
-            VariantType::NIL => Held::Nil,
-            VariantType::OBJECT => self.hold_object(value, place),
-            VariantType::ARRAY | VariantType::DICTIONARY => self.hold_collection(value, place),
-            VariantType::CALLABLE => match value.try_to::<Callable>() {
-                Ok(callable) if callable.is_custom() => {
-                    Held::Lambda(Box::new(wires::Lambda::of(&callable)))
-                }
-                _ => Held::Value(value),
-            },
-            _ if held::is_packed(&value) => Held::Packed(held::own_copy(value)),
-            _ => Held::Value(value),
-        }
-    }
-
-    fn is_shared(&self, value: &Variant, place: Place) -> bool {
-        !place.named && self.shared.contains(value, self.snapshot.parts[0].id)
-    }
-
-    fn hold_object(&mut self, value: Variant, place: Place) -> Held {
-        let Some(id) = value
-            .object_id_unchecked()
-            .filter(|id| id.lookup_validity())
-        else {
-            return Held::Nil;
-        };
-        if let Some(index) = self.snapshot.index_of(id) {
-            Held::Part(index)
-        } else if !id.is_ref_counted() && engine::node(id).is_some() {
-            Held::Node(Link::to(id))
-        } else if let Some(object) = self.shared.ownable(id)
-            && !self.is_shared(&value, place)
-        {
-            let step = StringName::from(&(place.label)());
-            Held::Part(self.add_part(
-                id,
-                Layout::of(&object),
-                place.part,
-                step,
-                Role::Object(value),
-            ))
-        } else {
-            Held::Value(value)
-        }
-    }
-
-    fn hold_collection(&mut self, handle: Variant, place: Place) -> Held {
-        let is_open =
-            self.open.len() == DEPTH || self.open.iter().any(|open| is_same(open, &handle));
-        if is_open || self.is_shared(&handle, place) {
-            return Held::Value(handle);
-        }
-        let is_dictionary = handle.get_type() == VariantType::DICTIONARY;
-        let values = held::items(&handle);
-        self.open.push(handle.clone());
-        let mut items = Vec::with_capacity(values.len());
-        for (at, value) in values.iter().enumerate() {
-            // An object's address must be the same in the next run, which its text is not.
-            let label = || match at
-                .checked_sub(1)
-                .filter(|_| is_dictionary && at % 2 == 1)
-                .map(|key| &values[key])
-            {
-                Some(key) if key.get_type() != VariantType::OBJECT => {
-                    format!("{}#{key}", (place.label)())
-                }
-                _ => format!("{}#{at}", (place.label)()),
-            };
-            items.push(self.hold(
-                value.clone(),
-                Place {
-                    label: &label,
-                    ..place
-                },
-            ));
-        }
-        self.open.pop();
-        Held::Collection(Box::new(Collection { handle, items }))
-    }
-
     fn add_extras(&mut self) {
         let extra = |part, label: &str, path, mark| Extra {
             part,
@@ -374,46 +240,6 @@ impl Capture<'_> {
         }
         self.snapshot.extras = extras;
     }
-
-    /// What the engine drives is right as it is.
-    fn leave_out_driven(&mut self) {
-        for index in 0..self.snapshot.parts.len() {
-            let part = &self.snapshot.parts[index];
-            let is_laid_out = index > 0
-                && part.is_node()
-                && self.snapshot.parts[part.parent].layout.kind == Kind::Container;
-            if part.layout.kind == Kind::Enabler
-                && let Some(target) = enabled_by(part).and_then(|id| self.snapshot.index_of(id))
-            {
-                self.ignore(target, |label| label == "process_mode");
-            }
-            if is_laid_out {
-                self.ignore(index, |label| {
-                    label.starts_with("offset_") || label.starts_with("anchor_")
-                });
-            }
-        }
-    }
-
-    fn ignore(&mut self, index: usize, is_driven: fn(&str) -> bool) {
-        let part = &mut self.snapshot.parts[index];
-        for (at, _) in part
-            .layout
-            .clone()
-            .slots
-            .iter()
-            .enumerate()
-            .filter(|(_, slot)| is_driven(&slot.label))
-        {
-            part.set_mark(at, Mark::Ignored);
-        }
-    }
-}
-
-fn enabled_by(enabler: &Part) -> Option<InstanceId> {
-    let enabler = enabler.node()?;
-    let path = enabler.get("enable_node_path").try_to::<NodePath>().ok()?;
-    Some(enabler.get_node_or_null(&path)?.instance_id())
 }
 
 pub(super) struct Child {

@@ -1,0 +1,95 @@
+extends "base.gd"
+## What a reset skips to be quick must never be something that has changed.
+
+const WIRED := """
+	signal struck
+	signal healed
+	func _ready():
+		struck.connect($Lamp.hide)
+"""
+
+
+func test_a_connection_swapped_for_another_is_put_back():
+	await play([actor("Enemy", PROP, {script = WIRED}, [make("Node2D", "Lamp")])])
+	var enemy := here("Enemy")
+	var lamp := here("Enemy/Lamp")
+	# An outsider's connection stays, and from the first reset on it counts as no change.
+	enemy.healed.connect(here().show)
+	for _round in 2:
+		await rest()
+		enemy.struck.disconnect(lamp.hide)
+		enemy.struck.connect(lamp.show)
+		await rest()
+		assert_eq(callables(enemy.struck), [lamp.hide])
+		assert_eq(callables(enemy.healed), [here().show])
+
+
+func test_a_connection_to_a_node_without_a_script_is_the_games_too():
+	await play([actor("Enemy", PROP, {}, [make("Node2D", "Lamp")])])
+	var enemy := here("Enemy")
+	var lamp := here("Enemy/Lamp")
+	enemy.child_entered_tree.connect(lamp.hide.unbind(1))
+	enemy.renamed.connect(lamp.set_visible.bind(false))
+	await rest()
+	assert_eq(lamp.get_incoming_connections(), [])
+
+
+func test_what_a_script_does_on_being_moved_back_is_undone():
+	var source := """
+		func _ready():
+			set_notify_local_transform(true)
+		func _notification(what):
+			if what == NOTIFICATION_LOCAL_TRANSFORM_CHANGED:
+				get_parent().health -= 1
+	"""
+	await play([actor("Enemy", PROP, {}, [make("Node2D", "Arm", {script = source})])])
+	here("Enemy/Arm").position.x = 5
+	await rest()
+	assert_eq([here("Enemy/Arm").position.x, here("Enemy").health], [0.0, 3])
+
+
+func test_instances_that_share_a_baseline_keep_what_is_their_own():
+	var source := "@export var rank := 0\nvar bag := []"
+	var path := scene(actor("Enemy", PROP, {script = source}, [make("Node2D", "Lamp")]))
+	var ranks := [1, 1, 2, 1]
+	await play(range(4).map(func(at): return instance(path, "E%d" % at, {rank = ranks[at]})))
+	for enemy in here().get_children():
+		enemy.rank = 9
+		enemy.bag.append(1)
+		enemy.get_node("Lamp").add_to_group(enemy.name)
+	await rest()
+	here("E0").bag.append(2)
+	var all := here().get_children()
+	assert_eq(all.map(func(enemy): return enemy.rank), ranks)
+	assert_eq(all.map(func(enemy): return enemy.bag), [[2], [], [], []])
+	assert_true(all.all(func(enemy): return enemy.get_node("Lamp").get_groups().is_empty()))
+
+
+func test_a_successor_that_comes_out_differently_gets_the_old_baseline():
+	var source := "static var made := 0\nvar number := 0\nfunc _ready():\n\tmade += 1\n\tnumber = made"
+	await play([actor("Enemy", ENEMY, {script = source})])
+	await kill("Enemy")
+	await rest()
+	assert_eq([here("Enemy").made, here("Enemy").number], [2, 1])
+
+
+func test_a_getter_may_free_its_node():
+	var source := """
+		var is_doomed := false
+		var bomb := 0:
+			get:
+				if is_doomed:
+					get_node("Lamp").free()
+					is_doomed = false
+				return bomb
+	"""
+	await play([actor("Enemy", PROP, {script = source}, [make("Node2D", "Lamp")])])
+	here("Enemy").is_doomed = true
+	await save()
+	assert_eq(here("Enemy/Lamp"), null)
+	await rest()
+	assert_true(here("Enemy/Lamp") is Node2D)
+
+
+func callables(of: Signal) -> Array:
+	return of.get_connections().map(func(connection): return connection.callable)
