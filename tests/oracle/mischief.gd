@@ -1,7 +1,7 @@
 extends RefCounted
 ## Plays the zoo at random: the actors' own methods, and what any other script might do to them.
 
-## Changing these blindly makes the engine complain, or is no part of playing.
+## Changing these blindly makes the engine complain or leak, or is no part of playing.
 const HANDS_OFF := [
 	"process_thread*",
 	"unique_name_in_owner",
@@ -10,6 +10,8 @@ const HANDS_OFF := [
 	"layout_mode",
 	"anchor*",
 	"draw_pass*",
+	"custom_solver_bias",
+	"bake_navigation",
 ]
 
 ## What was done, for the message of a failure.

@@ -33,6 +33,8 @@ func enter(prepare := func(_actor): pass) -> void:
 	Mischief.actors_of(level).map(prepare)
 	get_tree().root.add_child(level)
 	get_tree().current_scene = level
+	# The level's code has just made this one.
+	prepare.call(level.get_node("Flat/Wisp"))
 	await settled()
 
 

@@ -71,7 +71,7 @@ func test_when_needed():
 func test_always_recreated():
 	await play_and_reset(set_mode.bind(StateComponent.RECREATE_ALWAYS))
 	for report in reports:
-		assert_true(report.restored <= 1 and report.recreated >= 29, "the code-made one may stay")
+		assert_true(report.restored == 0 and report.recreated >= 30, "all are made anew")
 
 
 func test_only_if_freed():
