@@ -23,6 +23,8 @@ func _init(site: RestSite) -> void:
 	var holder := SubViewportContainer.new()
 	holder.custom_minimum_size = game * minf(room.x / game.x, room.y / game.y)
 	holder.stretch = true
+	# In the editor, a container passes no input on by itself.
+	holder.gui_input.connect(_screen.push_input)
 	_screen.size_2d_override = game
 	_screen.size_2d_override_stretch = true
 	_screen.disable_3d = true
