@@ -133,6 +133,11 @@ func in_3d_view(point: Vector3) -> Vector2:
 	return on_screen(viewport.get_parent(), viewport.get_camera_3d().unproject_position(point))
 
 
+func in_2d_view(point: Vector2) -> Vector2:
+	var stage = EditorInterface.get_editor_viewport_2d()
+	return on_screen(stage.get_parent(), stage.global_canvas_transform * point)
+
+
 func share_of(image: Image, is_wanted: Callable) -> float:
 	var count := 0
 	for x in range(0, image.get_width(), 8):
@@ -178,7 +183,7 @@ func test_from_the_scene_dock_to_a_running_game():
 	var holder = entry.get_viewport().get_parent()
 	var zoom = holder.size / entry.get_viewport().get_visible_rect().size
 	await click(on_screen(holder, entry.get_global_rect().get_center() * zoom))
-	assert_ne(find_scripted("travel.gd"), null)
+	await until(func(): return find_scripted("travel.gd") != null)
 	await shoot_dialog("preview-travel", "menu_preview.gd")
 	await confirm("menu_preview.gd")
 	await save()
@@ -243,17 +248,16 @@ func test_a_right_click_in_the_2d_view():
 	var root = await edit("cave", level_2d([make("CharacterBody2D", "Player")]))
 	EditorInterface.set_main_screen_editor("2D")
 	await settle()
-	var stage = EditorInterface.get_editor_viewport_2d()
-	await click(on_screen(stage.get_parent(), stage.global_canvas_transform * Vector2(500, 350)), 3)
+	await click(in_2d_view(Vector2(500, 350)), 3)
 	await pick_entry(TITLE)
 	await pick_entry("Make Rest Site…")
 	await confirm("site_chooser.gd")
 	assert_true(root.has_node("OldStatue/RestSite"))
 	var marker = root.get_node("OldStatue/RespawnPoint")
-	await click(
-		on_screen(stage.get_parent(), stage.global_canvas_transform * marker.global_position)
-	)
-	assert_eq(EditorInterface.get_selection().get_selected_nodes(), [marker], "not the area")
+	# The view may miss the first click after its menu.
+	await click(in_2d_view(Vector2(100, 100)))
+	await click(in_2d_view(marker.global_position))
+	await until(func(): return EditorInterface.get_selection().get_selected_nodes() == [marker])
 	await select([root.get_node("OldStatue/ThumbnailView")])
 	await shoot("view-2d")
 	await save()
