@@ -12,6 +12,7 @@ const HANDS_OFF := [
 	"draw_pass*",
 	"custom_solver_bias",
 	"bake_navigation",
+	"wind_*",
 ]
 
 ## What was done, for the message of a failure.
