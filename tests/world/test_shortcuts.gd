@@ -7,6 +7,14 @@ const WIRED := """
 	func _ready():
 		struck.connect($Lamp.hide)
 """
+const FLINCHING := """
+	var is_stunned := false
+	var health := 10:
+		set(value):
+			health = value
+			is_stunned = true
+			$Inner.show()
+"""
 
 
 func test_a_connection_swapped_for_another_is_put_back():
@@ -89,6 +97,60 @@ func test_a_getter_may_free_its_node():
 	assert_eq(here("Enemy/Lamp"), null)
 	await rest()
 	assert_true(here("Enemy/Lamp") is Node2D)
+
+
+func test_what_a_named_setter_does_is_undone():
+	var source := """
+		var hits := 0
+		var health := 10: set = set_health
+		func set_health(value):
+			health = value
+			hits += 1
+			create_tween().tween_property(self, "position:x", 50.0, 0.05)
+	"""
+	await play([actor("Enemy", ENEMY, {script = source})])
+	here("Enemy").health = 3
+	await rest()
+	await frames(10)
+	assert_eq([here("Enemy").health, here("Enemy").hits, here("Enemy").position.x], [10, 0, 0.0])
+
+
+func test_callables_differ_by_their_bound_arguments():
+	var source := """
+		func _ready():
+			$A.action = give.bind("sword")
+			$B.action = give.bind("shield")
+		func give(item):
+			return item
+	"""
+	var path := scene(actor("Chest", PROP, {script = "var action: Callable"}))
+	await play([instance(path, "A"), instance(path, "B")], {script = source})
+	here("A").action = here().give.bind("stick")
+	here("B").action = Callable()
+	await rest()
+	assert_eq([here("A").action.call(), here("B").action.call()], ["sword", "shield"])
+
+
+func test_a_kept_value_does_not_disturb_a_successor_or_the_actors_in_it():
+	var setup := {recreate = StateComponent.RECREATE_ALWAYS, persistent_properties = ["health"]}
+	var inner := actor("Inner", ENEMY, {visible = false})
+	await play([actor("Enemy", ENEMY, {script = FLINCHING}, [inner], setup)])
+	here("Enemy").health = 3
+	await rest()
+	var enemy := here("Enemy")
+	assert_eq([enemy.health, enemy.is_stunned, here("Enemy/Inner").visible], [3, false, false])
+
+
+func test_a_returning_actor_is_as_it_left_whatever_its_setters_do():
+	await play(
+		[actor("Enemy", PROP, {script = FLINCHING}, [make("Node2D", "Inner", {visible = false})])]
+	)
+	here("Enemy").health = 3
+	here("Enemy").is_stunned = false
+	here("Enemy/Inner").hide()
+	await leave_and_return()
+	var enemy := here("Enemy")
+	assert_eq([enemy.health, enemy.is_stunned, here("Enemy/Inner").visible], [3, false, false])
 
 
 func callables(of: Signal) -> Array:

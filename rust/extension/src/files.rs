@@ -26,7 +26,10 @@ pub fn file_ref(path: &str) -> FileRef {
     }
     known(|known| known.get(path).cloned()).unwrap_or_else(|| {
         let file = look_up(path);
-        known(|known| known.insert(path.to_owned(), file.clone()));
+        // A pack that is mounted later may bring a missing file.
+        if locate(&file).is_some() {
+            known(|known| known.insert(path.to_owned(), file.clone()));
+        }
         file
     })
 }

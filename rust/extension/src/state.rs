@@ -31,9 +31,9 @@ macro_rules! shared {
 }
 pub(crate) use shared;
 
-/// A `StringName` that is made once, for the paths that run for every actor.
+/// A `StringName` that is made once, for the paths that run for every actor. Main thread only.
 macro_rules! name {
-    ($text:literal) => {{
+    ($text:expr) => {{
         $crate::state::shared!(fn made() -> Option<StringName>);
         made(|made| made.get_or_insert_with(|| $text.into()).clone())
     }};

@@ -51,6 +51,11 @@ impl Record {
         *self == blank
     }
 
+    /// Whether taking it on writes anything to an actor's nodes.
+    pub fn has_values(&self) -> bool {
+        !self.changes.is_empty() || !self.kept.is_empty() || self.baseline.is_some()
+    }
+
     /// Notes that the actor was freed, which consumes a one shot.
     pub fn destroy(&mut self, policy: &Policy) {
         self.destroyed = true;

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use godot::classes::node::ProcessMode;
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use wsrf_core::world::Claim;
 
 use super::actor::{Actor, Life};
@@ -155,7 +156,7 @@ fn settle() {
     actors.retain(admit);
     rebuild::remove_echoes(&mut actors);
     actors.iter().for_each(|actor| move_in(actor));
-    let mut tweens = take_baselines(&actors);
+    let tweens = take_baselines(&actors);
 
     actors.retain(|actor| actor.life.get() == Life::Arriving);
     actors.iter().for_each(|actor| actor.life.set(Life::Live));
@@ -163,9 +164,14 @@ fn settle() {
     let actors = order::sorted(actors);
     let successors = rebuild::succeed(&actors);
     // All records first: one may name an actor that is about to be removed again.
+    let mut batch = Batch {
+        tweens,
+        successors,
+        is_disturbed: false,
+    };
     let outcomes: Vec<_> = actors
         .iter()
-        .map(|actor| apply_record(actor, successors.get(&actor.node).copied(), &mut tweens))
+        .map(|actor| apply_record(actor, &mut batch))
         .collect();
     for actor in registry(|registry| take(&mut registry.waiting)).into_values() {
         actor.resolve_references();
@@ -304,7 +310,15 @@ struct Outcome {
     is_successor: bool,
 }
 
-fn apply_record(actor: &Rc<Actor>, as_successor: Option<Extent>, tweens: &mut Tweens) -> Outcome {
+struct Batch {
+    tweens: Tweens,
+    /// The re-created actors, each with whether it came out just as its baseline.
+    successors: FxHashMap<InstanceId, bool>,
+    /// Whether anything was written, so that a setter may have changed any of them since.
+    is_disturbed: bool,
+}
+
+fn apply_record(actor: &Rc<Actor>, batch: &mut Batch) -> Outcome {
     let authored = actor.state().authored.clone();
     let (mut claim, era) = registry(|registry| {
         (
@@ -317,19 +331,25 @@ fn apply_record(actor: &Rc<Actor>, as_successor: Option<Extent>, tweens: &mut Tw
         .peek(|rare| (rare.due.take(), rare.retired_in.take()));
     claim.reset = claim.reset.or(due);
     claim.record.consumed |= actor.consumed.get() && retired_in.is_none();
-    let extent = match retired_in {
+    let is_as_baseline = batch.successors.get(&actor.node).copied();
+    batch.is_disturbed |=
+        claim.record.has_values() || retired_in.is_some() || is_as_baseline == Some(false);
+    let extent = match (retired_in, is_as_baseline) {
         // A level that the game kept outside the tree is as it was, unless something happened meanwhile.
-        Some(then) => (then != era || claim.reset.is_some()).then_some(Extent::Everything),
-        None if as_successor.is_some() => as_successor,
-        None => (claim.reset.is_some() || !claim.record.is_blank()).then_some(Extent::Overlay),
+        (Some(then), _) => (then != era || claim.reset.is_some()).then_some(Extent::Everything),
+        (None, Some(_)) if batch.is_disturbed => Some(Extent::Everything),
+        (None, Some(_)) => Some(Extent::Overlay),
+        (None, None) => {
+            (claim.reset.is_some() || !claim.record.is_blank()).then_some(Extent::Overlay)
+        }
     };
     let trouble = extent
         .filter(|_| actor.is_live())
-        .map(|extent| actor.take_on(&claim.record, extent, tweens));
+        .map(|extent| actor.take_on(&claim.record, extent, &mut batch.tweens));
     Outcome {
         claim,
         trouble,
-        is_successor: as_successor.is_some(),
+        is_successor: is_as_baseline.is_some(),
     }
 }
 

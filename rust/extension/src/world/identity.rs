@@ -17,14 +17,10 @@ use crate::state::{name, shared};
 use crate::{direct, engine, files};
 
 /// Written by the editor on an instance whose path no longer gives its key.
-fn written_key() -> StringName {
-    name!("_wsrf_key")
-}
+const KEY: &str = "_wsrf_key";
 
 /// Written by `WSRF.assign_id`.
-fn assigned() -> StringName {
-    name!("_wsrf_id")
-}
+const ASSIGNED: &str = "_wsrf_id";
 
 pub type Scope = Option<Rc<str>>;
 
@@ -67,11 +63,11 @@ pub fn pin(node: InstanceId, scope: Scope) {
 }
 
 pub fn assign_id(node: &Gd<Node>, id: &str) {
-    node.clone().set_meta(&assigned(), &id.to_variant());
+    node.clone().set_meta(ASSIGNED, &id.to_variant());
 }
 
 pub fn has_assigned_id(node: InstanceId) -> bool {
-    direct::has_meta(node, &assigned())
+    direct::has_meta(node, &name!(ASSIGNED))
 }
 
 /// The ID of a component in a scene that is being edited or checked.
@@ -153,12 +149,12 @@ impl Keys<'_> {
         if has_assigned_id(node.instance_id()) {
             return Some(join(
                 &self.enclosing(node),
-                &format!("#{}", node.get_meta(&assigned())),
+                &format!("#{}", node.get_meta(ASSIGNED)),
             ));
         }
         if let Some(owner) = self.owner(node) {
-            let key = match node.has_meta(&written_key()) {
-                true => node.get_meta(&written_key()).to_string(),
+            let key = match node.has_meta(&name!(KEY)) {
+                true => node.get_meta(KEY).to_string(),
                 false => engine::path_down(owner.instance_id(), node.instance_id()),
             };
             return Some(join(&self.of(&owner)?, &key));

@@ -123,6 +123,8 @@ impl Actor {
                 .map(|snapshot| (snapshot, changes.clone()));
             self.state().rare().recaptured = recaptured;
             extent = Extent::Everything;
+        } else if extent == Extent::Overlay && !record.changes.is_empty() {
+            extent = Extent::Changes;
         }
         self.write(
             &[&record.changes, &record.kept],
@@ -177,7 +179,7 @@ impl Actor {
         let Some(mut baseline) = self.baseline(from_first) else {
             return;
         };
-        let is_whole = extent != Extent::Overlay;
+        let is_whole = extent.is_whole();
         if is_whole {
             tweens.stop(&baseline);
             let losses = changes

@@ -13,13 +13,13 @@ use crate::world::{self, departure, removal};
 impl Wsrf {
     /// The living actor with this scoped ID, or null if it is dead or not loaded.
     #[func]
-    fn find_actor(&self, scoped_id: GString) -> Option<Gd<Node>> {
+    fn find_actor(scoped_id: GString) -> Option<Gd<Node>> {
         world::find_actor(&ScopedId::parse(&scoped_id.to_string())?)
     }
 
     /// The living actors of a region and the regions below it, in the order of their scoped IDs.
     #[func]
-    fn get_actors(&self, #[opt(default = "*")] region: GString) -> Array<Gd<Node>> {
+    fn get_actors(#[opt(default = "*")] region: GString) -> Array<Gd<Node>> {
         let mut actors = registry(|registry| registry.in_region(&Tag::new(&region.to_string())));
         // A player with no component of its own is only watched.
         actors.retain(|actor| actor.player.is_none() || !actor.state().home.is_adopted);
@@ -33,7 +33,7 @@ impl Wsrf {
     /// Gives an actor or a room that the game instantiates a lasting identity, so that it counts as
     /// placed. Call it before `add_child`, with the same `id` each time.
     #[func]
-    fn assign_id(&self, node: Variant, id: GString) {
+    fn assign_id(node: Variant, id: GString) {
         let Some(node) = node_argument("assign_id", &node) else {
             return;
         };
@@ -54,7 +54,7 @@ impl Wsrf {
 
     /// Frees a node, later in this frame, and remembers the actors in it as unloaded and not as killed.
     #[func]
-    fn unload(&self, node: Variant) {
+    fn unload(node: Variant) {
         let Some(mut node) = node_argument("unload", &node) else {
             return;
         };

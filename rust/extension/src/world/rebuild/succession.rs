@@ -12,7 +12,7 @@ use crate::state::shared;
 use crate::world::actor::Actor;
 use crate::world::link::Link;
 use crate::world::registry::registry;
-use crate::world::snapshot::{Extent, Snapshot};
+use crate::world::snapshot::Snapshot;
 use crate::world::{StateComponent, departure, marks, removal};
 
 /// A re-creation, from the first new node until all are settled.
@@ -135,10 +135,10 @@ pub fn remove_echoes(arrivals: &mut Vec<Rc<Actor>>) {
     });
 }
 
-/// Gives each re-created actor its predecessor's baseline and connections, and says how much of each
-/// must be written to.
+/// Gives each re-created actor its predecessor's baseline and connections, and says whether it has
+/// come out just as that baseline.
 /// `arrivals` have their own baselines, and parents come first.
-pub fn succeed(arrivals: &[Rc<Actor>]) -> FxHashMap<InstanceId, Extent> {
+pub fn succeed(arrivals: &[Rc<Actor>]) -> FxHashMap<InstanceId, bool> {
     let mut late = Renewed::default();
     let mut remains = Vec::new();
     let mut successors = FxHashMap::default();
@@ -158,10 +158,7 @@ pub fn succeed(arrivals: &[Rc<Actor>]) -> FxHashMap<InstanceId, Extent> {
                 late.insert(old, new);
             }
         }
-        let extent = match first.is_same_as(&fresh) {
-            true => Extent::Overlay,
-            false => Extent::Everything,
-        };
+        successors.insert(actor.node, first.is_same_as(&fresh));
         inherit(actor, &dead, first);
         remains.extend(
             dead.state()
@@ -169,7 +166,6 @@ pub fn succeed(arrivals: &[Rc<Actor>]) -> FxHashMap<InstanceId, Extent> {
                 .into_iter()
                 .flatten(),
         );
-        successors.insert(actor.node, extent);
     }
     late.retain(|old, _| !old.is_ref_counted());
     let patched = stale::repoint(&late);

@@ -49,9 +49,9 @@ impl Held {
             Held::Part(part) => is(parts[*part].id),
             Held::Node(link) => is(link.id()),
             // Where its object is gone, there is nothing better to write.
-            Held::Lambda(lambda) => {
-                (lambda.callable()).is_none_or(|held| is_same(&held.to_variant(), value))
-            }
+            Held::Lambda(lambda) => lambda
+                .callable()
+                .is_none_or(|held| is_same_call(held, value)),
             Held::Collection(collection) => {
                 collection.handle.get_type() == value.get_type() && collection.is_in(value, parts)
             }
@@ -101,7 +101,8 @@ impl Held {
             (Held::Packed(one), Held::Packed(other)) => equal(one, other),
             (Held::Part(one), Held::Part(other)) => one == other,
             (Held::Node(one), Held::Node(other)) => one == other,
-            (Held::Lambda(one), Held::Lambda(other)) => one == other,
+            (Held::Lambda(one), Held::Lambda(other)) => (one.callable().zip(other.callable()))
+                .is_some_and(|(one, other)| is_same_call(one, &other.to_variant())),
             (Held::Collection(one), Held::Collection(other)) => {
                 is_same(&one.handle, &other.handle) && Held::are_same(&one.items, &other.items)
             }
@@ -137,6 +138,14 @@ impl Collection {
                 .zip(&items)
                 .all(|(held, item)| held.matches(item, parts))
     }
+}
+
+/// The engine compares only how many arguments are bound.
+fn is_same_call(held: &Callable, other: &Variant) -> bool {
+    let bound = |callable: &Variant| items(&callable.call("get_bound_arguments", &[]));
+    let held = held.to_variant();
+    is_same(&held, other)
+        && (bound(&held).iter().zip(&bound(other))).all(|(one, other)| is_same(one, other))
 }
 
 /// Equal, and of one type. Two nulls are, whatever type they once had.

@@ -47,7 +47,8 @@ pub struct Slot {
     pub is_exported: bool,
     pub source: Source,
     pub store: Store,
-    /// Whether writing it is sure to change nothing but the object's own row.
+    /// Whether writing it is sure to change nothing but the object's own row. That never holds for a
+    /// script variable, since a script doesn't tell of `set = method`.
     pub is_quiet: bool,
     /// Whether it is part of an engine node's transform.
     pub moves: bool,
@@ -195,7 +196,6 @@ impl Layout {
             layout.add(&property.name, &property.name, property.declared, source);
             if let Some(slot) = layout.slots.last_mut() {
                 slot.is_exported = property.has(Usage::STORAGE);
-                slot.is_quiet = !methods.contains(&format!("@{}_setter", property.name));
             }
         }
         let names = own.iter().map(|property| property.name.as_str());
@@ -208,7 +208,7 @@ impl Layout {
             );
         }
         layout.all_ignored = vec![Mark::Ignored; layout.slots.len()].into();
-        // Only GDScript lists its setters, and these two hooks hear of engine properties as well.
+        // These two hooks hear of engine properties, and only GDScript lists them.
         let is_hook = |method: &String| ["_notification", "_set"].contains(&&**method);
         let is_foreign = |script: &Gd<Script>| !script.is_class("GDScript");
         if methods.iter().any(is_hook) || layout.script.as_ref().is_some_and(is_foreign) {

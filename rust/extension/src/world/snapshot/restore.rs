@@ -18,8 +18,16 @@ pub enum Extent {
     /// Everything but the `persistent_properties`.
     Resettable,
     Everything,
-    /// Only what the overlay has: the actor is fresh.
+    /// Only what the overlay has.
     Overlay,
+    /// The actor is fresh, and the overlay has all its changes: whatever else its setters do is undone.
+    Changes,
+}
+
+impl Extent {
+    pub fn is_whole(self) -> bool {
+        matches!(self, Extent::Resettable | Extent::Everything)
+    }
 }
 
 pub struct Restore<'a> {
@@ -80,7 +88,7 @@ impl Snapshot {
 
     /// Restores the automatic set, and says whether a script's setter may have run.
     pub fn restore(&self, how: &Restore) -> bool {
-        let whole = how.extent != Extent::Overlay;
+        let whole = how.extent.is_whole();
 
         if whole {
             self.restore_shape(how.is_player);
@@ -106,7 +114,11 @@ impl Snapshot {
         for _ in 0..PASSES {
             written.again = false;
             for index in 0..self.parts.len() {
-                (0..PASSES).any(|_| self.write_part(index, how, &mut written));
+                for _ in 0..PASSES {
+                    if self.write_part(index, how, &mut written) {
+                        break;
+                    }
+                }
             }
             if !written.again {
                 break;
@@ -143,7 +155,11 @@ impl Snapshot {
     fn write_part(&self, index: usize, how: &Restore, written: &mut Written) -> bool {
         let part = &self.parts[index];
         let is_overlaid = how.overlay.slots.iter().any(|(part, ..)| *part == index);
-        if part.is_bare() || (how.extent == Extent::Overlay && !is_overlaid) {
+        let extent = match how.extent {
+            Extent::Changes if !written.ran_scripts => Extent::Overlay,
+            extent => extent,
+        };
+        if part.is_bare() || (extent == Extent::Overlay && !is_overlaid) {
             return true;
         }
         let Some(mut object) = part.read(&mut written.row) else {
@@ -156,13 +172,14 @@ impl Snapshot {
         {
             let slot = &part.layout.slots[at];
             let overlaid = is_overlaid.then(|| how.overlay.slot(index, at)).flatten();
-            let value = match (overlaid, part.mark(at), how.extent) {
+            let value = match (overlaid, part.mark(at), extent) {
                 (Some(value), ..) if held::equal(&slot.get(&object), value) => continue,
                 (Some(value), ..) => value.clone(),
                 (None, Mark::Ignored, _)
                 | (None, Mark::Kept, Extent::Resettable)
                 | (None, _, Extent::Overlay) => continue,
                 _ if part.holds(at, &object, &written.row, &self.parts) => continue,
+                (None, _, Extent::Changes) if may_be_unrecorded(&slot.get(&object)) => continue,
                 _ => part.value(at, &self.parts),
             };
             // A getter may have freed it.
@@ -174,8 +191,7 @@ impl Snapshot {
             }
             slot.set(&mut object, &value);
             written.again |= !slot.is_quiet;
-            written.ran_scripts |=
-                !slot.is_quiet && matches!(slot.source, Source::Variable | Source::Computed);
+            written.ran_scripts |= matches!(slot.source, Source::Variable | Source::Computed);
             if !object.is_instance_valid() {
                 return true;
             }
@@ -195,7 +211,8 @@ impl Snapshot {
             let overlaid = how.overlay.extras.iter().find(|(extra, _)| *extra == at);
             let value = match (overlaid, extra.mark, how.extent) {
                 (Some((_, value)), ..) => value.clone(),
-                (None, Mark::Kept, Extent::Resettable) | (None, _, Extent::Overlay) => continue,
+                (None, Mark::Kept, Extent::Resettable) => continue,
+                (None, _, extent) if !extent.is_whole() => continue,
                 _ if extra.path.is_some()
                     && extra.value.matches(&extra.get(&self.parts), &self.parts) =>
                 {
@@ -217,6 +234,15 @@ struct Written {
     moved: bool,
     ran_scripts: bool,
     row: Vec<u64>,
+}
+
+/// A record can't hold every such value, so a setter that makes one knows best.
+fn may_be_unrecorded(value: &Variant) -> bool {
+    use VariantType as T;
+    matches!(
+        value.get_type(),
+        T::OBJECT | T::CALLABLE | T::SIGNAL | T::RID
+    )
 }
 
 /// What is never written to a player.
