@@ -27,13 +27,21 @@ func time(action: Callable) -> float:
 	return total / 1000.0
 
 
-## The median time of `action`, with `prepare` run before each round. A first round warms up.
-func measure(prepare: Callable, action: Callable) -> float:
-	var times := []
+## The median time of each entry, by its key. An entry is `[prepare, action]`.
+## They take turns, so that a machine whose speed drifts is fair to all. A first round warms up.
+func race(entries: Dictionary) -> Dictionary:
+	var times := {}
 	for _round in rounds + 1:
-		await prepare.call()
-		times.append(await time(action))
-	return median(times.slice(1))
+		for key in entries:
+			await entries[key][0].call()
+			times.get_or_add(key, []).append(await time(entries[key][1]))
+	for key in times:
+		times[key] = median(times[key].slice(1))
+	return times
+
+
+func measure(prepare: Callable, action: Callable) -> float:
+	return (await race({only = [prepare, action]})).only
 
 
 func median(values: Array) -> float:
@@ -53,13 +61,12 @@ func bound(label: String, ours: float, limit: float, unit: String) -> void:
 	_print_row(label, ["%.2f %s" % [ours, unit], "", ""], "≤ %s %s" % [limit, unit], ours <= limit)
 
 
-## Prints how a time grew from the first size to the last.
-func compare_growth(label: String, times: Array) -> void:
+## Prints how the times under `[key, size]` grew from the first size to the last.
+func compare_growth(key: String, times: Dictionary, has_target := true) -> void:
 	if sizes.size() > 1:
-		var factor: float = float(sizes[-1]) / sizes[0]
-		compare(
-			"%s, %d / %d actors" % [label, sizes[-1], sizes[0]], times[-1], times[0], 1.2 * factor
-		)
+		var limit: float = 1.2 * sizes[-1] / sizes[0] if has_target else INF
+		var label := "%s, %d / %d actors" % [key, sizes[-1], sizes[0]]
+		compare(label, times[[key, sizes[-1]]], times[[key, sizes[0]]], limit)
 
 
 ## A figure from wrong behaviour is worthless, so this fails the run.
@@ -117,6 +124,22 @@ func fight(is_deadly := true) -> void:
 		elif is_deadly and index % 20 == 1:
 			all[index].queue_free()
 	await frames(1)
+
+
+func start_fighting(scene: PackedScene, is_deadly := true) -> void:
+	await start(scene)
+	await fight(is_deadly)
+
+
+## A level's first reset also indexes its scene and its scripts, so one comes before.
+func start_fighting_again(scene: PackedScene, is_deadly := true) -> void:
+	await start_fighting(scene, is_deadly)
+	await reset()
+	await fight(is_deadly)
+
+
+func reset() -> WSRFResult:
+	return await finish(WSRF.reset_region("Enemies"))
 
 
 ## Begins a new game, and fights in each world in turn.

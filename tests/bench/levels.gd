@@ -18,10 +18,12 @@ static var _count := 0
 
 
 ## `groups` maps a name, which is also its region, to [a scene of actors/, how many].
-static func make(groups: Dictionary, with_wsrf: bool) -> PackedScene:
+static func make(
+	groups: Dictionary, with_wsrf: bool, memory := StateComponent.MEMORY_EVERYTHING
+) -> PackedScene:
 	var text := PackedStringArray(["[gd_scene format=3]"])
 	for group: String in groups:
-		var path := _actor(groups[group][0], with_wsrf, group)
+		var path := _actor(groups[group][0], with_wsrf, group, memory)
 		text.append('[ext_resource type="PackedScene" path="%s" id="%s"]' % [path, group])
 	text.append('[node name="Level" type="Node3D"]')
 	var height := 0
@@ -41,7 +43,7 @@ static func of_enemies(count: int, with_wsrf: bool) -> PackedScene:
 	return make({Enemies = ["enemy", count]}, with_wsrf)
 
 
-static func _actor(kind: String, with_wsrf: bool, region: String) -> String:
+static func _actor(kind: String, with_wsrf: bool, region: String, memory: int) -> String:
 	var path := "res://bench/actors/%s.tscn" % kind
 	var presets := {
 		enemy = StateComponent.PRESET_ENEMY,
@@ -52,8 +54,10 @@ static func _actor(kind: String, with_wsrf: bool, region: String) -> String:
 	if not with_wsrf or kind not in presets:
 		return path
 	var text := FileAccess.get_file_as_string(path)
-	text += COMPONENT % [presets[kind], StateComponent.MEMORY_EVERYTHING, region]
-	return _write(kind + "_" + region.to_lower(), text + (SITE if kind == "site" else ""))
+	text += COMPONENT % [presets[kind], memory, region]
+	return _write(
+		"%s_%s_%d" % [kind, region.to_lower(), memory], text + (SITE if kind == "site" else "")
+	)
 
 
 static func _write(file: String, text: String) -> String:

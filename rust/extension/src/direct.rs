@@ -31,13 +31,16 @@ impl Class {
 
     /// The object, if it is alive and of this class. Good until game code next runs.
     pub fn pointer(self, id: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
-        // SAFETY: the engine takes any ID, and a null object.
-        let object = unsafe {
-            let object = sys::interface_fn!(object_get_instance_from_id)(id.to_i64() as u64);
-            sys::interface_fn!(object_cast_to)(object, self.0)
-        };
+        // SAFETY: the object is alive, and the engine takes any tag.
+        let object = unsafe { sys::interface_fn!(object_cast_to)(pointer(id)?, self.0) };
         (!object.is_null()).then_some(object)
     }
+}
+
+fn pointer(id: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
+    // SAFETY: the engine takes any ID.
+    let object = unsafe { sys::interface_fn!(object_get_instance_from_id)(id.to_i64() as u64) };
+    (!object.is_null()).then_some(object)
 }
 
 /// The node with this ID, if it is alive and a `T`.
@@ -58,16 +61,12 @@ pub fn object(id: InstanceId) -> Option<Gd<Object>> {
     if id.is_ref_counted() {
         return Gd::try_from_instance_id(id).ok();
     }
-    // SAFETY: the engine takes any ID and gives null or a live object, which isn't counted.
-    unsafe {
-        wrap(sys::interface_fn!(object_get_instance_from_id)(
-            id.to_i64() as u64
-        ))
-    }
+    // SAFETY: it is alive, and isn't counted.
+    pointer(id).and_then(|object| unsafe { wrap(object) })
 }
 
 /// # Safety
-/// `object` must be null, or a live `T` that isn't reference-counted.
+/// `object` must be a live `T` that isn't reference-counted.
 unsafe fn wrap<T: GodotClass>(object: sys::GDExtensionObjectPtr) -> Option<Gd<T>> {
     // SAFETY: the place is that of an object pointer, and the caller vouches for the object.
     unsafe {
@@ -184,7 +183,11 @@ macro_rules! questions {
         pub fn $name(id: InstanceId, $($argument: $Type),*) -> $Answer {
             static METHOD: OnceLock<Option<Method>> = OnceLock::new();
             let method = METHOD.get_or_init(|| Method::listed(stringify!($Class), stringify!($name)));
-            let Some((method, object)) = method.and_then(|method| Some((method, method.class.pointer(id)?))) else {
+            let object = |method: Method| match stringify!($Class) {
+                "Object" => pointer(id),
+                _ => method.class.pointer(id),
+            };
+            let Some((method, object)) = method.zip(method.and_then(object)) else {
                 return Default::default();
             };
             let arguments: &[sys::GDExtensionConstTypePtr] = &[$($argument.sys(),)* $((&$last as &'static bool).sys())?];

@@ -2,12 +2,15 @@ extends "../case.gd"
 
 
 func run() -> void:
-	var times := []
+	var entries := {}
 	for size: int in sizes:
-		var bare := await measure(clear, change_to.bind(Levels.of_enemies(size, false)))
-		times.append(await measure(clear, change_to.bind(Levels.of_enemies(size, true))))
-		await fight()
-		await finish(WSRF.reset_region("Enemies"))
-		require_fresh(size)
-		compare("level load of %d / the bare level" % size, times[-1], bare, 1.6)
+		entries[["bare", size]] = [clear, change_to.bind(Levels.of_enemies(size, false))]
+		entries[["level load", size]] = [clear, change_to.bind(Levels.of_enemies(size, true))]
+	var times := await race(entries)
+	await fight()
+	await reset()
+	require_fresh(sizes[-1])
+	for size: int in sizes:
+		var label := "level load of %d / the bare level" % size
+		compare(label, times[["level load", size]], times[["bare", size]], 1.6)
 	compare_growth("level load", times)

@@ -5,28 +5,27 @@ const COUNT := 200
 
 
 func run() -> void:
-	var groups := {Enemies = ["guard", COUNT]}
-	var alone := await _against_reloading(groups, "alone")
+	var alone := {Enemies = ["guard", COUNT]}
 	# Each shrub is ten nodes, one of them with a script.
-	groups.Scenery = ["shrub", sizes[-1] / 10]
-	var among := await _against_reloading(groups, "among %d other nodes" % sizes[-1])
-	compare("reset of %d patrols, among the others / alone" % COUNT, among, alone, 1.5)
+	var among := alone.merged({Scenery = ["shrub", sizes[-1] / 10]})
+	var entries := {
+		bare_alone = [start_fighting.bind(Levels.make(alone, false)), reload],
+		alone = [start_fighting_again.bind(Levels.make(alone, true)), _recreate],
+		bare_among = [start_fighting.bind(Levels.make(among, false)), reload],
+		among = [start_fighting_again.bind(Levels.make(among, true)), _recreate],
+	}
+	var times := await race(entries)
+	var label := "reset of %d patrols" % COUNT
+	compare("%s alone / reloading" % label, times.alone, times.bare_alone, 1.0)
+	label += " among %d other nodes" % sizes[-1]
+	compare("%s / reloading" % label, times.among, times.bare_among, 1.0)
+	compare("%s / alone" % label, times.among, times.alone, 1.5)
 
 
-func _against_reloading(groups: Dictionary, where: String) -> float:
-	await start(Levels.make(groups, false))
-	var reloading := await measure(_patrol, reload)
-	await start(Levels.make(groups, true))
-	var resetting := await measure(_patrol, _reset)
-	compare("reset of %d patrols %s / reloading" % [COUNT, where], resetting, reloading, 1.0)
-	return resetting
-
-
-func _patrol() -> void:
+func fight(is_deadly := true) -> void:
 	await frames(20)
-	await fight()
+	await super(is_deadly)
 
 
-func _reset() -> void:
-	var result := await finish(WSRF.reset_region("Enemies"))
-	require(result.reset_report.recreated == COUNT, "every patrol is re-created")
+func _recreate() -> void:
+	require((await reset()).reset_report.recreated == COUNT, "every patrol is re-created")

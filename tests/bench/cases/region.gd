@@ -3,17 +3,13 @@ extends "../case.gd"
 
 
 func run() -> void:
-	var with_kills := []
-	var without := []
+	var entries := {}
 	for others: int in [0, sizes[-1]]:
-		await start(Levels.make({Enemies = ["enemy", 100], Others = ["enemy", others]}, true))
-		with_kills.append(await measure(fight, _reset))
-		without.append(await measure(fight.bind(false), _reset))
-		require_fresh(100)
+		var level := Levels.make({Enemies = ["enemy", 100], Others = ["enemy", others]}, true)
+		for is_deadly: bool in [true, false]:
+			entries[[others, is_deadly]] = [start_fighting_again.bind(level, is_deadly), reset]
+	var times := await race(entries)
+	require_fresh(100)
 	var label := "reset of 100 beside %d others / alone" % sizes[-1]
-	compare(label, with_kills[1], with_kills[0], 1.5)
-	compare("the same with none freed", without[1], without[0], 1.5)
-
-
-func _reset() -> void:
-	await finish(WSRF.reset_region("Enemies"))
+	compare(label, times[[sizes[-1], true]], times[[0, true]], 1.5)
+	compare("the same with none freed", times[[sizes[-1], false]], times[[0, false]], 1.5)

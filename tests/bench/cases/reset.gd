@@ -7,20 +7,29 @@ var _spawns := []
 
 
 func run() -> void:
-	var times := []
+	var entries := {}
 	for size: int in sizes:
-		await start(Levels.of_enemies(size, false))
-		var reloading := await measure(fight, reload)
-		_spawns = enemies().map(func(enemy): return [enemy, enemy.name, enemy.position])
-		var by_hand := await measure(fight, _reset_by_hand)
-		require_fresh(size)
-
-		await start(Levels.of_enemies(size, true))
-		times.append(await measure(fight, func(): await finish(WSRF.reset_region("Enemies"))))
-		require_fresh(size)
-		compare("reset of %d / reloading the scene" % size, times[-1], reloading, 0.2)
-		compare("reset of %d / a hand-written reset()" % size, times[-1], by_hand)
+		var bare := Levels.of_enemies(size, false)
+		var ours := Levels.of_enemies(size, true)
+		entries[["reloading", size]] = [start_fighting.bind(bare), reload]
+		entries[["by hand", size]] = [_note_spawns.bind(bare), _reset_by_hand]
+		entries[["first", size]] = [start_fighting.bind(ours), reset]
+		entries[["reset", size]] = [start_fighting_again.bind(ours), reset]
+	var times := await race(entries)
+	require_fresh(sizes[-1])
+	for size: int in sizes:
+		var ours: float = times[["reset", size]]
+		compare("reset of %d / reloading the scene" % size, ours, times[["reloading", size]], 0.2)
+		compare("reset of %d / a hand-written reset()" % size, ours, times[["by hand", size]])
+		compare("the level's first reset / a later one", times[["first", size]], ours)
 	compare_growth("reset", times)
+	compare_growth("reloading", times, false)
+
+
+func _note_spawns(level: PackedScene) -> void:
+	await start(level)
+	_spawns = enemies().map(func(enemy): return [enemy, enemy.name, enemy.position])
+	await fight()
 
 
 func _reset_by_hand() -> void:
