@@ -32,6 +32,8 @@ func time(action: Callable) -> float:
 func race(entries: Dictionary) -> Dictionary:
 	var times := {}
 	for _round in rounds + 1:
+		# `cargo xtask bench` takes a long silence for a hang.
+		printraw("\r")
 		for key in entries:
 			await entries[key][0].call()
 			times.get_or_add(key, []).append(await time(entries[key][1]))
