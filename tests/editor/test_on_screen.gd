@@ -104,6 +104,15 @@ func before_each():
 	await settle()
 
 
+## A menu swallows the release of a right-click in the Scene dock, which then holds a bare pointer
+## to the next selected node until it sees one. Closing the scene before that would crash Godot.
+func after_each():
+	var release = InputEventMouseButton.new()
+	release.button_index = MOUSE_BUTTON_LEFT
+	get_tree().root.push_input(release)
+	await super()
+
+
 func lights():
 	var sky = Environment.new()
 	sky.background_mode = Environment.BG_COLOR
