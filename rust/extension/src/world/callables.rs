@@ -33,11 +33,10 @@ fn is_the_games(callable: &Callable) -> bool {
     let names_a_method = |(_, method): (&str, &str)| {
         (callable.object()).is_some_and(|target| target.has_method(method))
     };
-    is_await(callable)
-        || is_lambda(callable)
-        || text_of(callable)
-            .rsplit_once("::")
-            .is_some_and(names_a_method)
+    is_await(callable) || {
+        let text = text_of(callable);
+        names_a_lambda(&text) || text.rsplit_once("::").is_some_and(names_a_method)
+    }
 }
 
 pub fn is_await(callable: &Callable) -> bool {
@@ -47,7 +46,10 @@ pub fn is_await(callable: &Callable) -> bool {
 
 /// Or the like, such as a method of an array.
 pub fn is_lambda(callable: &Callable) -> bool {
-    let text = text_of(callable);
+    names_a_lambda(&text_of(callable))
+}
+
+fn names_a_lambda(text: &str) -> bool {
     text.ends_with("lambda)") || text.ends_with("(Callable)")
 }
 
