@@ -4,6 +4,9 @@
 //!
 //! This is the original's one-thread cell behind a lock that costs nothing while nobody waits.
 
+/// A build without threads uses the original cell as it is.
+pub use original::panicking;
+
 pub mod blocking {
     use std::error::Error;
     use std::ops::{Deref, DerefMut};

@@ -4,7 +4,7 @@ use super::operation::Operation;
 use super::plan::{self, Step, Trip};
 use super::protocol::Checked;
 use super::{
-    Cause, Code, Command, Journey, Kind, Machine, Notice, Phase, Presence, Problem, Request,
+    Cause, Code, Command, Kind, Machine, Notice, Phase, Presence, Problem, Progress, Request,
     SiteRecord, SiteState, Spot, Task, Transition,
 };
 use crate::site::{ActivationMode, DiscoveryMode, Setup};
@@ -18,7 +18,7 @@ impl Machine {
         match request {
             Request::Reset(..) => Kind::Reset,
             Request::Discover(_) => Kind::Discover,
-            Request::Interact(site) if self.book.state(site) == SiteState::Activated => {
+            Request::Interact(site) if self.sites.state(site) == SiteState::Activated => {
                 Kind::Action
             }
             Request::Activate(_) | Request::Interact(_) => Kind::Activate,
@@ -82,10 +82,10 @@ impl Machine {
     pub(super) fn admit_touch(&mut self, site: &ScopedId, op: &mut Operation) -> Admitted {
         let activation = self.loaded(site)?.activation;
         self.check_free()?;
-        match self.book.state(site) {
+        match self.sites.state(site) {
             SiteState::Activated => {
-                let is_news = self.book.current(op.player) != Some(site)
-                    || self.book.would_move_checkpoint(site, op.player);
+                let is_news = self.sites.current(op.player) != Some(site)
+                    || self.sites.would_move_checkpoint(site, op.player);
                 if activation.checkpoint_on_return && is_news {
                     return self.admit_return(site, op);
                 }
@@ -106,7 +106,7 @@ impl Machine {
         self.check_short_of(site, SiteState::Discovered, "discovered")?;
         self.loaded(site)?;
         op.committed = true;
-        let notices = self.book.advance(site, SiteState::Discovered);
+        let notices = self.sites.advance(site, SiteState::Discovered);
         Ok(notices.into_iter().map(Command::announce).collect())
     }
 
@@ -139,7 +139,7 @@ impl Machine {
 
     fn admit_interaction(&mut self, site: &ScopedId, op: &mut Operation) -> Admitted {
         let activation = self.loaded(site)?.activation;
-        if self.book.state(site) == SiteState::Activated {
+        if self.sites.state(site) == SiteState::Activated {
             self.check_free()?;
             op.then([Step::Menu]);
             return match activation.checkpoint_on_return {
@@ -159,7 +159,7 @@ impl Machine {
     fn admit_return(&mut self, site: &ScopedId, op: &mut Operation) -> Admitted {
         let setup = self.loaded(site)?;
         let saves =
-            setup.save.save_on_activation && self.book.would_move_checkpoint(site, op.player);
+            setup.save.save_on_activation && self.sites.would_move_checkpoint(site, op.player);
         op.committed = true;
         op.then(plan::automatic_save(setup, saves, &op.facts));
         Ok(self.make_current(site, op.player, true))
@@ -171,13 +171,13 @@ impl Machine {
         self.check_free()?;
         self.check_no_reset()?;
         op.holds_lock = true;
-        let activates = self.book.state(site) != SiteState::Activated;
+        let activates = self.sites.state(site) != SiteState::Activated;
         op.then(self.rest_steps(site, setup, op, activates));
         Ok(self.light(site, op.player))
     }
 
     fn rest_steps(&self, site: &ScopedId, setup: &Setup, op: &Operation, first: bool) -> Vec<Step> {
-        let region = self.book.record(site).map_or("", |record| &record.region);
+        let region = self.sites.record(site).map_or("", |record| &record.region);
         let saves = setup.save.save_on_rest || (first && setup.save.save_on_activation);
         let mut steps = plan::rest(site, region, setup, op.player);
         steps.extend(plan::automatic_save(setup, saves, &op.facts));
@@ -186,7 +186,7 @@ impl Machine {
 
     fn admit_respawn(&mut self, site: Option<ScopedId>, op: &mut Operation) -> Checked {
         self.check_free()?;
-        op.site = site.or_else(|| self.book.checkpoint(op.player).cloned());
+        op.site = site.or_else(|| self.sites.checkpoint(op.player).cloned());
         let transition = match &op.site {
             Some(site) => self.check_destination(site, "a respawn point", |site| site.respawn)?,
             None if op.facts.start.is_some() => Transition::NextFrame,
@@ -237,13 +237,13 @@ impl Machine {
         op.then([Step::Tell(Notice::StatesReplaced), Step::AwaitWrites]);
         self.keep_journey_for_saves();
         self.touches.clear();
-        self.book.replace(Journey::default(), &Ledger::default());
+        self.sites.replace(Progress::default(), &Ledger::default());
         Ok(())
     }
 
     /// Steps 1 to 3 of a first activation. An active site only becomes current.
     fn light(&mut self, site: &ScopedId, player: u32) -> Vec<Command> {
-        let notices = self.book.advance(site, SiteState::Activated);
+        let notices = self.sites.advance(site, SiteState::Activated);
         let is_first = !notices.is_empty();
         let mut commands: Vec<_> = notices.into_iter().map(Command::announce).collect();
         commands.extend(self.make_current(site, player, true));
@@ -266,17 +266,17 @@ impl Machine {
         if !self.is_near(&site, op) {
             let today = op.facts.redirects.resolve(&site.world)?;
             if today != site.world {
-                self.book.rename_world(&site.world, &today);
+                self.sites.rename_world(&site.world, &today);
                 site.world = today;
                 op.site = Some(site.clone());
             }
         }
         let world = site.world.clone();
-        Ok(Trip::within_world(op.player, Some(spot(site))).bound_for(world, self.book.journey()))
+        Ok(Trip::within_world(op.player, Some(spot(site))).bound_for(world, self.sites.progress()))
     }
 
     fn is_near(&self, site: &ScopedId, op: &Operation) -> bool {
-        self.book.setup(site).is_some() || op.is_in(&site.world)
+        self.sites.setup(site).is_some() || op.is_in(&site.world)
     }
 
     fn check_destination(
@@ -286,17 +286,17 @@ impl Machine {
         transition: fn(&SiteRecord) -> Option<Transition>,
     ) -> Checked<Transition> {
         let name = self.name(site)?;
-        if self.book.state(site) != SiteState::Activated {
+        if self.sites.state(site) != SiteState::Activated {
             return refusal(Code::NotActivated, format!("{name} is not activated yet."));
         }
-        (self.book.record(site).and_then(transition))
+        (self.sites.record(site).and_then(transition))
             .ok_or_else(|| Problem::new(Code::NotAllowed, format!("{name} is not {role}.")))
     }
 
     fn check_rest(&self, site: &ScopedId, op: &Operation) -> Checked {
         let name = self.name(site)?;
         op.check_player(Presence::Here)?;
-        if (self.book.record(site)).is_some_and(|record| record.region.trim().is_empty()) {
+        if (self.sites.record(site)).is_some_and(|record| record.region.trim().is_empty()) {
             let message = format!("{name} has no region to reset. Set its `region`, to * for all.");
             return refusal(Code::NoRegion, message);
         }
@@ -307,7 +307,7 @@ impl Machine {
     }
 
     fn check_short_of(&self, site: &ScopedId, state: SiteState, word: &str) -> Checked {
-        if self.book.state(site) < state {
+        if self.sites.state(site) < state {
             return Ok(());
         }
         let message = format!("{} is already {word}.", self.name(site)?);
@@ -334,12 +334,12 @@ impl Machine {
     pub(super) fn loaded(&self, site: &ScopedId) -> Checked<&Setup> {
         let name = self.name(site)?;
         let missing = || Problem::new(Code::SiteMissing, format!("{name} is not loaded."));
-        self.book.setup(site).ok_or_else(missing)
+        self.sites.setup(site).ok_or_else(missing)
     }
 
     /// How a message names a site.
     fn name(&self, site: &ScopedId) -> Checked<String> {
-        match self.book.record(site) {
+        match self.sites.record(site) {
             Some(record) => Ok(record.label()),
             None => refusal(
                 Code::UnknownSite,

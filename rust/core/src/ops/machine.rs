@@ -6,14 +6,14 @@ use super::operation::{Operation, Wait};
 use super::plan::Step;
 use super::protocol::Checked;
 use super::{
-    Admission, Book, Code, Command, Facts, Kind, Notice, OpId, Phase, Problem, Reply, Request,
-    SiteState, Task, TaskId, Update,
+    Admission, Code, Command, Facts, Kind, Notice, OpId, Phase, Problem, Reply, Request, SiteState,
+    SiteTable, Task, TaskId, Update,
 };
 use crate::world::ScopedId;
 
 /// Runs operations without an engine or a clock.
 ///
-/// - **Getters**: [`Self::book`], [`Self::is_busy`] and their like.
+/// - **Getters**: [`Self::sites`], [`Self::is_busy`] and their like.
 /// - **The game's calls**: [`Self::request`], [`Self::touch`], [`Self::cancel`] and so on. Each makes
 ///   at once the changes that the caller's next line must see.
 /// - **Events**: the `handle_` methods.
@@ -21,7 +21,7 @@ use crate::world::ScopedId;
 ///   half done, carry out [`Self::poll_command`] one at a time. Any method may be called in between.
 #[derive(Clone, Debug, Default)]
 pub struct Machine {
-    pub book: Book,
+    pub sites: SiteTable,
     pub(super) operations: BTreeMap<OpId, Operation>,
     /// The operation that took the last step. It goes on until it must wait.
     pub(super) focus: Option<OpId>,
@@ -112,7 +112,7 @@ impl Machine {
 
     /// False unless the site is an activated respawn point.
     pub fn set_checkpoint(&mut self, site: &ScopedId, player: u32) -> bool {
-        let will_do = (self.book.record(site))
+        let will_do = (self.sites.record(site))
             .is_some_and(|record| record.state == SiteState::Activated && record.respawn.is_some());
         if will_do {
             let commands = self.make_current(site, player, true);
@@ -260,19 +260,19 @@ impl Machine {
         player: u32,
         checkpoint: bool,
     ) -> Vec<Command> {
-        let moves = checkpoint && self.book.would_move_checkpoint(site, player);
+        let moves = checkpoint && self.sites.would_move_checkpoint(site, player);
         // Nobody knows whether a site that is not loaded rolls back.
         let rolls_back =
-            (self.book.setup(site)).is_none_or(|setup| setup.respawn.roll_back_on_respawn);
+            (self.sites.setup(site)).is_none_or(|setup| setup.respawn.roll_back_on_respawn);
         let mut commands = Vec::new();
-        if self.book.make_current(site, player, checkpoint) {
+        if self.sites.make_current(site, player, checkpoint) {
             commands.push(Command::announce(Notice::BecameCurrent(
                 site.clone(),
                 player,
             )));
         }
         if moves && rolls_back {
-            commands.push(Command::Mark(site.clone(), player));
+            commands.push(Command::CaptureRollBack(site.clone(), player));
         }
         commands
     }
@@ -306,11 +306,11 @@ impl Machine {
         }
     }
 
-    /// Gives the saves that were asked before a new game the journey that they were asked of.
+    /// Gives the saves that were asked before a new game the progress that they were asked of.
     pub(super) fn keep_journey_for_saves(&mut self) {
         for step in self.operations.values_mut().flat_map(|op| &mut op.steps) {
-            if let Step::Do(Task::Capture(journey @ None)) = step {
-                *journey = Some(self.book.journey().clone());
+            if let Step::Do(Task::Capture(progress @ None)) = step {
+                *progress = Some(self.sites.progress().clone());
             }
         }
     }

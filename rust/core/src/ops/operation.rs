@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::plan::Step;
 use super::protocol::Checked;
 use super::{
-    Code, Facts, Journey, Kind, OpId, Outcome, Phase, Presence, Problem, Reply, Route, Status,
+    Code, Facts, Kind, OpId, Outcome, Phase, Presence, Problem, Progress, Reply, Route, Status,
     Task, TaskId, Timeouts, Transition,
 };
 use crate::world::{Ledger, Report, ScopedId, WorldId};
@@ -24,7 +24,7 @@ pub struct Operation {
     pub committed: bool,
     pub timed_out: bool,
     /// A save that was read, until it is adopted.
-    pub loaded: Option<(Ledger, Journey)>,
+    pub loaded: Option<(Ledger, Progress)>,
     pub outcome: Option<Outcome>,
     pub has_ended: bool,
     /// The seconds spent in `wait`.
@@ -171,11 +171,11 @@ impl Operation {
             }
             Reply::Loaded {
                 ledger,
-                journey,
+                progress,
                 warnings,
             } => {
                 self.warnings.extend(warnings);
-                self.loaded = Some((ledger, journey));
+                self.loaded = Some((ledger, progress));
             }
         }
     }

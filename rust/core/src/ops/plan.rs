@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Cause, Facts, Journey, Kind, Notice, Phase, PlayerRecord, Problem, Route, SaveRoutes, Spot,
+    Cause, Facts, Kind, Notice, Phase, PlayerRecord, Problem, Progress, Route, SaveRoutes, Spot,
     Task, Transition,
 };
 use crate::site::Setup;
@@ -43,7 +43,7 @@ pub enum Step {
     MakeCurrent {
         checkpoint: bool,
     },
-    Mark(ScopedId, u32),
+    CaptureRollBack(ScopedId, u32),
     Menu,
 }
 
@@ -67,14 +67,14 @@ impl Trip {
         }
     }
 
-    pub fn bound_for(self, world: WorldId, journey: &Journey) -> Self {
-        let route = journey.routes.get(&world).cloned().unwrap_or_default();
+    pub fn bound_for(self, world: WorldId, progress: &Progress) -> Self {
+        let route = progress.routes.get(&world).cloned().unwrap_or_default();
         let world = Some((world, route));
         Self { world, ..self }
     }
 
     /// Where a save puts its players: each at its own spot, if that is in the first one's world.
-    pub fn resuming(journey: &Journey, in_place: bool) -> Self {
+    pub fn resuming(progress: &Progress, in_place: bool) -> Self {
         let goal = |player: &PlayerRecord| {
             let place = (player.place.clone()).map(|place| (place.world, Spot::Pose(place.pose)));
             let checkpoint = (player.checkpoint.clone())
@@ -84,7 +84,7 @@ impl Trip {
                 false => checkpoint.or(place),
             }
         };
-        let goals = (journey.players.iter())
+        let goals = (progress.players.iter())
             .filter_map(|(&index, player)| Some((index, player, goal(player)?)));
         let Some((_, leader, (world, _))) = goals.clone().next() else {
             return Self::default();
@@ -97,7 +97,7 @@ impl Trip {
             world: None,
             needs_player: leader.place.is_some(),
         };
-        trip.bound_for(world, journey)
+        trip.bound_for(world, progress)
     }
 
     pub fn site(&self) -> Option<&ScopedId> {
@@ -142,7 +142,7 @@ impl Trip {
         let mut steps = vec![Step::Commit, Step::Enter(Phase::Place)];
         // A respawn has mustered its player already, in order to revive it.
         if self.needs_player && kind != Kind::Respawn {
-            steps.extend((leader.iter()).map(|(player, _)| Step::Do(Task::Muster(*player))));
+            steps.extend((leader.iter()).map(|(player, _)| Step::Do(Task::EnsurePlayer(*player))));
         }
         let brings_all = self.world.is_some() || kind == Kind::Load;
         steps.push(Step::Do(Task::Place {
@@ -162,7 +162,7 @@ pub fn transition(kind: Kind, transition: Transition) -> Vec<Step> {
     if transition != Transition::Immediate {
         steps.extend([Step::Do(Task::FadeOut), Step::Barrier(transition)]);
     }
-    steps.push(Step::Do(Task::Survey));
+    steps.push(Step::Do(Task::ReadFacts));
     steps
 }
 
@@ -180,7 +180,7 @@ pub fn rest(site: &ScopedId, region: &str, setup: &Setup, player: u32) -> Vec<St
         Step::Tell(Notice::Rested(site.clone())),
     ]);
     if setup.respawn.is_respawn_point && setup.respawn.roll_back_on_respawn {
-        steps.push(Step::Mark(site.clone(), player));
+        steps.push(Step::CaptureRollBack(site.clone(), player));
     }
     steps
 }

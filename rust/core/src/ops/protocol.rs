@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Journey, Kind, OpId, Outcome, Phase, Pose, Problem, Redirects, Route, SiteState};
+use super::{Kind, OpId, Outcome, Phase, Pose, Problem, Progress, Redirects, Route, SiteState};
 use crate::world::{Ledger, Report, ResetRequest, ScopedId, WorldId};
 
 /// What a game can ask for.
@@ -113,8 +113,8 @@ pub enum Command {
     Do(OpId, TaskId, Task),
     /// Drop the operation's task and let go of all that it holds.
     Abandon(OpId),
-    /// Capture the world for [`Book::mark`](super::Book::mark): the moment that a respawn rolls back to.
-    Mark(ScopedId, u32),
+    /// Capture the world for [`SiteTable::keep_roll_back`](super::SiteTable::keep_roll_back): the moment that a respawn rolls back to.
+    CaptureRollBack(ScopedId, u32),
     /// A touch that had to wait can be made now.
     Touch(ScopedId, u32),
     /// Emit the signals that end an operation. One that was not accepted only has its ticket's.
@@ -155,7 +155,7 @@ pub type TaskId = u64;
 pub enum Task {
     FadeOut,
     /// Answers with [`Reply::Facts`].
-    Survey,
+    ReadFacts,
     /// Answers with [`Reply::Loaded`].
     Read,
     /// Loads the world's scenes and changes nothing.
@@ -167,7 +167,7 @@ pub enum Task {
     FindSite(ScopedId),
     AwaitGround(Spot),
     /// Sees that the player is there. Answers with [`Reply::Warnings`], as all that follow may.
-    Muster(u32),
+    EnsurePlayer(u32),
     /// Musters the player and returns it to its baseline.
     Revive(u32),
     /// Answers with [`Reply::Report`].
@@ -179,8 +179,8 @@ pub enum Task {
         spots: BTreeMap<u32, Spot>,
         others: Option<Spot>,
     },
-    /// Of the journey as it is now or, for a save asked before a new game, of the one given.
-    Capture(Option<Journey>),
+    /// Of the progress as it is now or, for a save asked before a new game, of the one given.
+    Capture(Option<Progress>),
     Write(SaveRoutes),
     OpenMenu(ScopedId, u32),
     Act,
@@ -240,7 +240,7 @@ pub enum Reply {
     Report(Report),
     Loaded {
         ledger: Ledger,
-        journey: Journey,
+        progress: Progress,
         warnings: Vec<String>,
     },
 }

@@ -101,14 +101,14 @@ impl Machine {
                 }
             }
             Step::Resume => {
-                if let Some((_, journey)) = &op.loaded {
-                    let trip = Trip::resuming(journey, op.facts.resume_in_place);
+                if let Some((_, progress)) = &op.loaded {
+                    let trip = Trip::resuming(progress, op.facts.resume_in_place);
                     op.site = trip.site().cloned();
                     op.first(vec![Step::Depart(trip)]);
                 }
             }
             Step::Depart(mut trip) => {
-                let is_loaded = (trip.site()).is_some_and(|site| self.book.setup(site).is_some());
+                let is_loaded = (trip.site()).is_some_and(|site| self.sites.setup(site).is_some());
                 trip.world.take_if(|(world, route)| {
                     (is_loaded || op.is_in(world)) && !op.needs_other_host(route)
                 });
@@ -122,10 +122,12 @@ impl Machine {
                     self.commands.extend(commands);
                 }
             }
-            Step::Mark(site, player) => self.commands.push_back(Command::Mark(site, player)),
+            Step::CaptureRollBack(site, player) => self
+                .commands
+                .push_back(Command::CaptureRollBack(site, player)),
             Step::Menu => {
                 // While a save was being written, the player may have died or left.
-                let site = (op.site.clone()).filter(|site| self.book.setup(site).is_some());
+                let site = (op.site.clone()).filter(|site| self.sites.setup(site).is_some());
                 if let Some(site) = site.filter(|_| !self.is_busy()) {
                     let open = Task::OpenMenu(site, op.player);
                     op.first(vec![Step::Commit, Step::Enter(Phase::Menu), Step::Do(open)]);
@@ -136,11 +138,11 @@ impl Machine {
     }
 
     fn adopt(&mut self, op: &mut Operation) {
-        let Some((ledger, journey)) = op.loaded.take() else {
+        let Some((ledger, progress)) = op.loaded.take() else {
             return;
         };
         self.touches.clear();
-        let changes = self.book.replace(journey, &ledger);
+        let changes = self.sites.replace(progress, &ledger);
         let mut steps = plan::restore(ledger, Cause::Load);
         steps.push(Step::Tell(Notice::StatesReplaced));
         steps.extend(changes.into_iter().map(Step::Tell));
@@ -161,8 +163,8 @@ impl Machine {
         if op.kind == Kind::Respawn {
             saves = setup.save.save_on_respawn;
             let rolls_back = setup.respawn.roll_back_on_respawn;
-            let mark = self.book.marked(site, op.player).filter(|_| rolls_back);
-            let region = (self.book.record(site).map(|record| record.region.trim()))
+            let mark = self.sites.marked(site, op.player).filter(|_| rolls_back);
+            let region = (self.sites.record(site).map(|record| record.region.trim()))
                 .filter(|region| setup.respawn.reset_on_respawn && !region.is_empty());
             op.then(plan::death(op.player, region, mark.cloned()));
         }

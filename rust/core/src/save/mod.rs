@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use serde_json::value::RawValue;
 
-use crate::ops::Journey;
+use crate::ops::Progress;
 use crate::world::Ledger;
 
 pub use disk::{Disk, RealDisk, Source};
@@ -40,7 +40,7 @@ pub struct Save {
     pub saved_at: u64,
     pub game_version: String,
     pub ledger: Ledger,
-    pub journey: Journey,
+    pub progress: Progress,
     pub quarantined: Vec<Quarantined>,
 }
 
@@ -68,11 +68,11 @@ pub struct Summary {
 
 impl Save {
     pub fn summary(&self) -> Summary {
-        let site = self.journey.headline_site().cloned().unwrap_or_default();
-        let world = self.journey.headline_world();
+        let site = self.progress.headline_site().cloned().unwrap_or_default();
+        let world = self.progress.headline_world();
         Summary {
             saved_at: self.saved_at,
-            play_seconds: self.journey.play_seconds,
+            play_seconds: self.progress.play_seconds,
             game_version: self.game_version.clone(),
             world_name: world.map(|world| world.name.clone()).unwrap_or_default(),
             site_name: site.display_name,

@@ -124,7 +124,7 @@ impl Ledger {
     }
 
     /// The warning for a region that nothing is known to belong to.
-    pub fn doubt(&self, region: &Tag) -> Option<String> {
+    pub fn unknown_region_warning(&self, region: &Tag) -> Option<String> {
         if region.is_everything() || self.regions.iter().any(|known| region.covers(known)) {
             return None;
         }

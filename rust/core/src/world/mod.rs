@@ -18,6 +18,6 @@ pub use policy::{
 };
 pub use record::{Changes, Record, Spawn};
 pub use reset::{Failure, Rank, Report, ResetRequest, reason};
-pub use source::works_unseen;
+pub use source::may_have_pending_work;
 pub use value::{Anchor, ElementType, Math, NodeRef, ObjectValue, ScriptRef, Value};
 pub use why::Case;

@@ -2,7 +2,7 @@
 
 /// Whether GDScript source uses `await`, or makes tweens that are bound to no node. Neither can be
 /// seen while it is pending, so only a new node is sure to be rid of it.
-pub fn works_unseen(source: &str) -> bool {
+pub fn may_have_pending_work(source: &str) -> bool {
     let code = code_of(source);
     let mut words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
     let mut tweens = code.split("get_tree().create_tween()").skip(1);
@@ -43,15 +43,19 @@ fn after_string<'a>(text: &'a str, quote: &str) -> &'a str {
 
 #[cfg(test)]
 mod tests {
-    use super::works_unseen;
+    use super::may_have_pending_work;
 
     #[test]
     fn only_code_counts() {
-        assert!(works_unseen("func f():\n\tawait ready"));
-        assert!(works_unseen("var s = \"#\\\"\"; await(x)"));
-        assert!(works_unseen("var t = get_tree().create_tween()"));
-        assert!(!works_unseen("get_tree().create_tween().bind_node(self)"));
-        assert!(!works_unseen("# don't await\nvar awaited = 'await'"));
-        assert!(!works_unseen("var s = \"\"\"a \" \nawait é\"\"\""));
+        assert!(may_have_pending_work("func f():\n\tawait ready"));
+        assert!(may_have_pending_work("var s = \"#\\\"\"; await(x)"));
+        assert!(may_have_pending_work("var t = get_tree().create_tween()"));
+        assert!(!may_have_pending_work(
+            "get_tree().create_tween().bind_node(self)"
+        ));
+        assert!(!may_have_pending_work(
+            "# don't await\nvar awaited = 'await'"
+        ));
+        assert!(!may_have_pending_work("var s = \"\"\"a \" \nawait é\"\"\""));
     }
 }

@@ -7,7 +7,7 @@ use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
 use wsrf_core::ops::{
-    Host, Journey, Place, PlayerRecord, Pose, Route, SiteRecord, SiteState, Transition,
+    Host, Place, PlayerRecord, Pose, Progress, Route, SiteRecord, SiteState, Transition,
 };
 use wsrf_core::save::Save;
 use wsrf_core::tag::Tag;
@@ -266,7 +266,7 @@ fn site() -> BoxedStrategy<SiteRecord> {
         .boxed()
 }
 
-fn journey() -> impl Strategy<Value = Journey> {
+fn progress() -> impl Strategy<Value = Progress> {
     let place = (name(), pose()).prop_map(|(world, pose)| Place { world, pose });
     let roll_back = option::weighted(0.2, ledger().boxed());
     let player = (
@@ -289,7 +289,7 @@ fn journey() -> impl Strategy<Value = Journey> {
         btree_map(0..4u32, player, 0..3),
         btree_map(name(), route, 0..3),
     );
-    (maps, any::<u32>()).prop_map(|((sites, players, routes), played)| Journey {
+    (maps, any::<u32>()).prop_map(|((sites, players, routes), played)| Progress {
         sites,
         players,
         routes,
@@ -302,13 +302,13 @@ pub fn save() -> BoxedStrategy<Save> {
         0..4_000_000_000_000u64,
         text(),
         ledger().boxed(),
-        journey().boxed(),
+        progress().boxed(),
     )
-        .prop_map(|(saved_at, game_version, ledger, journey)| Save {
+        .prop_map(|(saved_at, game_version, ledger, progress)| Save {
             saved_at,
             game_version,
             ledger,
-            journey,
+            progress,
             quarantined: Vec::new(),
         })
         .boxed()

@@ -116,7 +116,7 @@ fn the_newest_three_and_the_longest_played_stay() {
     let (folder, _) = played(&[]);
     for time in 1..=8 {
         let mut save = save(time);
-        save.journey.play_seconds = if time == 2 { 9000.0 } else { 5.0 };
+        save.progress.play_seconds = if time == 2 { 9000.0 } else { 5.0 };
         Store::default().save(&folder, &quick(), &save).unwrap();
     }
     assert_eq!(kept(&folder), [7, 6, 5, 2]);

@@ -9,7 +9,7 @@ use godot::classes::{
     IEditorExportPlugin, ProjectSettings, Script,
 };
 use godot::prelude::*;
-use wsrf_core::world::works_unseen;
+use wsrf_core::world::may_have_pending_work;
 
 use super::pack;
 
@@ -40,7 +40,7 @@ impl IEditorExportPlugin for ExportPlugin {
         let list: String = (scripts_in("res://".into()).into_iter())
             .filter(|path| !is_editor_code(&path.to_string()))
             .filter(|path| preset.as_ref().is_none_or(|preset| may_ship(preset, path)))
-            .filter(|path| works_unseen(&FileAccess::get_file_as_string(path).to_string()))
+            .filter(|path| may_have_pending_work(&FileAccess::get_file_as_string(path).to_string()))
             .map(|path| format!("{path}\n"))
             .collect();
         (self.base_mut()).add_file(UNSEEN_WORK, &list.as_bytes().into(), false);

@@ -18,7 +18,7 @@ mod tasks;
 mod worlds;
 
 use godot::prelude::*;
-use wsrf_core::ops::{Journey, Machine};
+use wsrf_core::ops::{Machine, Progress};
 
 use crate::state::shared;
 use crate::{engine, saving};
@@ -30,7 +30,7 @@ pub use singleton::Wsrf;
 pub use worlds::redirects;
 
 shared! {
-    /// For questions and for the book. Whatever may change a ticket goes through [`pump::drive`].
+    /// For questions and for the site table. Whatever may change a ticket goes through [`pump::drive`].
     fn machine() -> Machine
 }
 
@@ -63,10 +63,10 @@ pub fn active_slot() -> String {
 }
 
 /// All that a save needs besides the ledger, as it is now. May run the bridge's `_get_player`.
-pub fn journey() -> Journey {
+pub fn progress() -> Progress {
     sites::refresh_all();
     players::note_places();
-    machine(|machine| machine.book.journey().clone())
+    machine(|machine| machine.sites.progress().clone())
 }
 
 /// Whether the node is in the tree, and not about to be freed.

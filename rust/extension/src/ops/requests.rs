@@ -47,7 +47,7 @@ pub fn at_site(
 pub fn respawn(player: i64) -> Gd<Ticket> {
     let index = u32::try_from(player).ok();
     let checkpoint =
-        index.and_then(|index| machine(|machine| machine.book.checkpoint(index).cloned()));
+        index.and_then(|index| machine(|machine| machine.sites.checkpoint(index).cloned()));
     match checkpoint.as_ref().map(sites::refresh) {
         Some(Err(problem)) => refuse(Kind::Respawn, checkpoint, player, problem),
         _ => for_player(Kind::Respawn, Request::Respawn(None), player),

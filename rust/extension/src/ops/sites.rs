@@ -1,4 +1,4 @@
-//! Keeps the book's picture of the loaded sites true, and finds a site by whatever names it.
+//! Keeps the site table's picture of the loaded sites true, and finds a site by whatever names it.
 
 use std::collections::BTreeMap;
 
@@ -61,7 +61,7 @@ pub fn unregister(site: InstanceId) {
         (register.nodes.get(&id) == Some(&site)).then(|| register.nodes.remove_entry(&id))?
     });
     if let Some((id, _)) = gone {
-        machine(|machine| machine.book.unload(&id));
+        machine(|machine| machine.sites.unload(&id));
     }
 }
 
@@ -93,14 +93,14 @@ pub fn identify(site: &Variant) -> Result<ScopedId, Problem> {
     let id = text.and_then(|text| ScopedId::parse(&text.to_string()));
     let id = id.ok_or_else(|| unknown("names no site"))?;
     refresh(&id)?;
-    match machine(|machine| machine.book.record(&id).is_some()) {
+    match machine(|machine| machine.sites.record(&id).is_some()) {
         true => Ok(id),
         false => Err(unknown("is neither loaded nor discovered")),
     }
 }
 
 pub fn state(site: &ScopedId) -> SiteState {
-    machine(|machine| machine.book.state(site))
+    machine(|machine| machine.sites.state(site))
 }
 
 /// `None` unless it is loaded.
@@ -131,8 +131,8 @@ pub fn refresh_all() {
 
 pub fn info(site: &ScopedId) -> Option<Gd<SiteInfo>> {
     machine(|machine| {
-        let route = machine.book.journey().routes.get(&site.world);
-        Some(SiteInfo::of(site, machine.book.record(site)?, route))
+        let route = machine.sites.progress().routes.get(&site.world);
+        Some(SiteInfo::of(site, machine.sites.record(site)?, route))
     })
 }
 
@@ -149,10 +149,10 @@ pub fn destinations() -> Vec<Gd<SiteInfo>> {
 fn listed(keep: fn(&ScopedId, &SiteRecord) -> bool) -> Vec<Gd<SiteInfo>> {
     refresh_all();
     machine(|machine| {
-        let journey = machine.book.journey();
-        (journey.sites_by_name().into_iter())
+        let progress = machine.sites.progress();
+        (progress.sites_by_name().into_iter())
             .filter(|(id, site)| keep(id, site))
-            .map(|(id, site)| SiteInfo::of(id, site, journey.routes.get(&id.world)))
+            .map(|(id, site)| SiteInfo::of(id, site, progress.routes.get(&id.world)))
             .collect()
     })
 }
@@ -178,7 +178,7 @@ pub fn locate(spot: &Spot) -> Result<Pose, Problem> {
 }
 
 pub fn missing(site: &ScopedId, how: &str) -> Problem {
-    let label = machine(|machine| machine.book.record(site).map(SiteRecord::label));
+    let label = machine(|machine| machine.sites.record(site).map(SiteRecord::label));
     let label = label.unwrap_or_else(|| format!("The site {site}"));
     Problem::new(Code::SiteMissing, format!("{label} {how}."))
 }
@@ -201,7 +201,7 @@ fn enrol_newcomers() {
     }
 }
 
-/// Writes the site into the book as it is now.
+/// Writes the site into the site table as it is now.
 fn enrol(site: &Gd<RestSite>) -> Result<ScopedId, Problem> {
     let actor = site.get_parent().filter(|_| site.is_inside_tree());
     let Some((actor, id)) = actor.zip(site.bind().id()) else {
@@ -214,8 +214,8 @@ fn enrol(site: &Gd<RestSite>) -> Result<ScopedId, Problem> {
     };
     note_id(site.instance_id(), &id);
     let picture = picture(&site.bind(), &actor);
-    let picture = picture.inspect_err(|_| machine(|machine| machine.book.unload(&id)))?;
-    machine(|machine| machine.book.describe(id.clone(), picture));
+    let picture = picture.inspect_err(|_| machine(|machine| machine.sites.unload(&id)))?;
+    machine(|machine| machine.sites.describe(id.clone(), picture));
     Ok(id)
 }
 

@@ -46,7 +46,7 @@ impl Wsrf {
     /// [method apply_save_data] takes it back.
     #[func]
     fn build_save_data() -> VarDictionary {
-        let data = to_data(&snapshot(world::capture(), ops::journey()));
+        let data = to_data(&snapshot(world::capture(), ops::progress()));
         data.map_err(engine::error).unwrap_or_default()
     }
 }

@@ -16,7 +16,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use godot::classes::{Os, ProjectSettings};
 use godot::prelude::*;
-use wsrf_core::ops::{Code, Journey, Problem};
+use wsrf_core::ops::{Code, Problem, Progress};
 use wsrf_core::save::{Fingerprint, Folder, Quarantined, Reading, RealDisk, Save, Store};
 use wsrf_core::world::Ledger;
 
@@ -33,7 +33,7 @@ pub type Snapshot = Arc<Save>;
 /// A save that was read, in today's IDs. Nothing has changed until its receipt is adopted.
 pub struct Loaded {
     pub ledger: Ledger,
-    pub journey: Journey,
+    pub progress: Progress,
     pub warnings: Vec<String>,
     pub receipt: Receipt,
 }
@@ -73,7 +73,7 @@ pub fn require_save(slot: &Slot) -> Result<(), Problem> {
     }
 }
 
-pub fn snapshot(ledger: Ledger, journey: Journey) -> Snapshot {
+pub fn snapshot(ledger: Ledger, progress: Progress) -> Snapshot {
     let now = SystemTime::now().duration_since(UNIX_EPOCH);
     let now = u64::try_from(now.unwrap_or_default().as_millis()).unwrap_or_default();
     let version = ProjectSettings::singleton().get_setting("application/config/version");
@@ -88,7 +88,7 @@ pub fn snapshot(ledger: Ledger, journey: Journey) -> Snapshot {
                 version.to_string()
             },
             ledger,
-            journey,
+            progress,
             quarantined: saving.quarantined.clone(),
         })
     })
@@ -137,7 +137,7 @@ fn loaded(reading: Reading, file: Option<Fingerprint>) -> Result<Loaded, Problem
     let quarantined = save.quarantined;
     Ok(Loaded {
         ledger: save.ledger,
-        journey: save.journey,
+        progress: save.progress,
         warnings,
         receipt: Receipt { file, quarantined },
     })

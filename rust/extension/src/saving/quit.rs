@@ -5,7 +5,7 @@
 
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
-use wsrf_core::ops::Journey;
+use wsrf_core::ops::Progress;
 use wsrf_core::world::Ledger;
 
 use crate::{engine, ops, settings, state, world};
@@ -60,15 +60,15 @@ fn make_node(root: &mut Gd<Node>) -> Gd<Node> {
 
 fn quitting() {
     ops::flush_saves();
-    if settings::save_on_quit() && has_been_played(&world::capture(), &ops::journey()) {
+    if settings::save_on_quit() && has_been_played(&world::capture(), &ops::progress()) {
         ops::save_before_quit();
     }
 }
 
 /// Closing the game on its title screen must not put an empty save in place of the real one.
-fn has_been_played(ledger: &Ledger, journey: &Journey) -> bool {
+fn has_been_played(ledger: &Ledger, progress: &Progress) -> bool {
     let mut levels = ledger.worlds.iter().filter(|(id, _)| !id.is_empty());
-    !journey.players.is_empty()
-        || !journey.sites.is_empty()
+    !progress.players.is_empty()
+        || !progress.sites.is_empty()
         || levels.any(|(_, level)| level.records.values().any(|record| !record.is_blank()))
 }

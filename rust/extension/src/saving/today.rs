@@ -11,8 +11,8 @@ use crate::ops::resources::find;
 use crate::{files, ops};
 
 pub fn bring_up_to_date(save: &mut Save) -> Result<(), Problem> {
-    let (ledger, journey) = (&mut save.ledger, &mut save.journey);
-    let routes = journey.routes.iter().map(|(id, route)| (id, &route.scene));
+    let (ledger, progress) = (&mut save.ledger, &mut save.progress);
+    let routes = progress.routes.iter().map(|(id, route)| (id, &route.scene));
     let memories = ledger.worlds.iter().map(|(id, memory)| (id, &memory.scene));
     let redirects = ops::redirects();
     let mut renamed = BTreeMap::new();
@@ -23,20 +23,20 @@ pub fn bring_up_to_date(save: &mut Save) -> Result<(), Problem> {
         }
     }
     ledger.rename_worlds(&renamed);
-    journey.rename_worlds(&renamed);
+    progress.rename_worlds(&renamed);
     // A world that is named after its file must name that file, to be known after the next update.
     for id in renamed.values() {
         let Some(scene) = find(id).map(|path| files::file_ref(&path)) else {
             continue;
         };
-        if let Some(route) = journey.routes.get_mut(id) {
+        if let Some(route) = progress.routes.get_mut(id) {
             route.scene = Some(scene.clone());
         }
         if let Some(memory) = ledger.worlds.get_mut(id) {
             Arc::make_mut(memory).scene = Some(scene);
         }
     }
-    for site in journey.sites.values_mut() {
+    for site in progress.sites.values_mut() {
         site.thumbnail = thumbnail(&site.thumbnail);
     }
     Ok(())

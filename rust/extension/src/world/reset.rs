@@ -57,7 +57,7 @@ pub fn reset(request: &ResetRequest, target: Target) -> Job {
         }
         None => {
             registry.ledger.log(request);
-            registry.ledger.doubt(&request.region)
+            registry.ledger.unknown_region_warning(&request.region)
         }
     });
     if let Some(doubt) = doubt {

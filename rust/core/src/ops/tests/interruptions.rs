@@ -111,7 +111,7 @@ fn interrupt(rig: &mut Rig, id: OpId, interruption: Interruption) -> Option<Stat
     match interruption {
         Interruption::FreeSites => [camp(), tower(), cave()]
             .iter()
-            .for_each(|site| rig.machine.book.unload(site)),
+            .for_each(|site| rig.machine.sites.unload(site)),
         Interruption::FreePlayer => rig.facts.player = Presence::Gone,
         Interruption::ChangeScene => {
             rig.enter(&"title".into());

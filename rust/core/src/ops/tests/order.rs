@@ -26,7 +26,7 @@ fn a_first_activation_that_rests_saves_once_and_then_opens_the_menu() {
         setup.activation.rest_on_first_activation = true;
         setup.activation.open_menu_after_activation = true;
     });
-    let expected = "Discovered, Activated, BecameCurrent, Presentation, Started, FadeOut, frame, Survey, \
+    let expected = "Discovered, Activated, BecameCurrent, Presentation, Started, FadeOut, frame, ReadFacts, \
         ResetStarted, Reset, reset ended, EffectsDue, Effects, Rested, Capture, Write, save ended, \
         rest ended, OpenMenu";
     check(rig, Request::Activate(camp()), Code::Ok, expected);
@@ -34,7 +34,7 @@ fn a_first_activation_that_rests_saves_once_and_then_opens_the_menu() {
 
 #[test]
 fn a_rest_stops_where_it_fails() {
-    let start = "Started, Survey, ResetStarted, Reset, reset ended";
+    let start = "Started, ReadFacts, ResetStarted, Reset, reset ended";
     let immediate = |setup: &mut Setup| setup.rest.rest_transition = Transition::Immediate;
     let mut rig = Rig::explored(immediate);
     rig.failing = Some(("Effects", Code::EffectsFailed));
@@ -55,7 +55,7 @@ fn a_rest_stops_where_it_fails() {
 
 #[test]
 fn a_respawn_in_another_world_resets_after_the_ground_is_there() {
-    let expected = "Started, FadeOut, frame, Survey, FetchWorld, EnterWorld, Prepare, FindSite, \
+    let expected = "Started, FadeOut, frame, ReadFacts, FetchWorld, EnterWorld, Prepare, FindSite, \
         AwaitGround, Revive, ResetStarted, Reset, reset ended, Place, BecameCurrent";
     check(
         Rig::explored(|_| {}),
@@ -67,8 +67,8 @@ fn a_respawn_in_another_world_resets_after_the_ground_is_there() {
 
 #[test]
 fn a_travel_resets_nothing() {
-    let expected = "Started, FadeOut, frame, Survey, FetchWorld, EnterWorld, Prepare, FindSite, \
-        AwaitGround, Muster, Place, BecameCurrent, Capture, Write, save ended";
+    let expected = "Started, FadeOut, frame, ReadFacts, FetchWorld, EnterWorld, Prepare, FindSite, \
+        AwaitGround, EnsurePlayer, Place, BecameCurrent, Capture, Write, save ended";
     check(
         Rig::explored(|_| {}),
         Request::Travel(cave()),
@@ -84,7 +84,7 @@ fn a_load_whose_level_is_gone_still_loads_its_data() {
     rig.enter(&cave().world);
     rig.log.clear();
     rig.failing = Some(("FetchWorld", Code::WorldMissing));
-    let expected = "Read, FadeOut, frame, Survey, FetchWorld, Restore, StatesReplaced, BecameCurrent, \
+    let expected = "Read, FadeOut, frame, ReadFacts, FetchWorld, Restore, StatesReplaced, BecameCurrent, \
         HandleFailure";
     let outcome = check(rig, Request::Load, Code::WorldMissing, expected);
     assert_eq!(outcome.phase, Phase::ChangeWorld);
@@ -94,10 +94,9 @@ fn a_load_whose_level_is_gone_still_loads_its_data() {
 fn a_roll_back_takes_the_place_of_the_reset() {
     let mut rig = Rig::new(|setup| setup.respawn.roll_back_on_respawn = true);
     rig.play(Request::Activate(camp()));
-    assert!(rig.log.contains(&"Mark".into()));
+    assert!(rig.log.contains(&"CaptureRollBack".into()));
     rig.log.clear();
-    let expected =
-        "Started, FadeOut, frame, Survey, Prepare, FindSite, AwaitGround, Restore, Revive, Place";
+    let expected = "Started, FadeOut, frame, ReadFacts, Prepare, FindSite, AwaitGround, Restore, Revive, Place";
     check(rig, Request::Respawn(None), Code::Ok, expected);
 }
 
@@ -170,10 +169,10 @@ fn saves_whose_writes_end_in_one_frame_end_in_their_order() {
 #[test]
 fn a_save_asked_before_a_new_game_holds_the_old_one() {
     let mut rig = Rig::explored(|_| {});
-    rig.saved = Journey::default();
+    rig.saved = Progress::default();
     rig.ask(SAVE);
     rig.ask(Request::NewGame);
-    assert!(rig.machine.book.journey().sites.is_empty());
+    assert!(rig.machine.sites.progress().sites.is_empty());
     rig.settle();
     assert_eq!(rig.saved.sites.len(), 2);
 }
@@ -187,9 +186,9 @@ fn a_touch_waits_for_the_lock_unless_the_world_changes() {
         let mut rig = Rig::explored(|_| {});
         rig.ask(Request::Travel(destination));
         rig.touch(camp());
-        assert_eq!(rig.machine.book.state(&camp()), SiteState::Undiscovered);
+        assert_eq!(rig.machine.sites.state(&camp()), SiteState::Undiscovered);
         rig.settle();
-        assert_eq!(rig.machine.book.state(&camp()), state);
+        assert_eq!(rig.machine.sites.state(&camp()), state);
     }
 }
 

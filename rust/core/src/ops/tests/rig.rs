@@ -39,8 +39,8 @@ pub struct Rig {
     /// The task that fails, by name.
     pub failing: Option<(&'static str, Code)>,
     pub actor_fails: bool,
-    pub saved: Journey,
-    captured: Journey,
+    pub saved: Progress,
+    captured: Progress,
     waiting: BTreeMap<OpId, (TaskId, Task)>,
     resetting: Option<OpId>,
 }
@@ -88,16 +88,16 @@ impl Rig {
             let mut site = LoadedSite::default();
             (site.record.region, site.setup) = ("*".into(), self.setup.clone());
             match id.world == *world {
-                true => self.machine.book.describe(id, site),
-                false => self.machine.book.unload(&id),
+                true => self.machine.sites.describe(id, site),
+                false => self.machine.sites.unload(&id),
             }
         }
     }
 
     pub fn ask(&mut self, request: Request) -> OpId {
-        let before = self.machine.book.journey().clone();
+        let before = self.machine.sites.progress().clone();
         let admission = self.machine.request(request, 0, self.facts.clone());
-        assert!(admission.accepted || *self.machine.book.journey() == before);
+        assert!(admission.accepted || *self.machine.sites.progress() == before);
         self.open(&admission);
         admission.id
     }
@@ -226,7 +226,7 @@ impl Rig {
                 self.log.push(name(&task));
                 let is_instant = matches!(
                     task,
-                    Task::Survey | Task::Capture(_) | Task::OpenMenu(..) | Task::Act
+                    Task::ReadFacts | Task::Capture(_) | Task::OpenMenu(..) | Task::Act
                 );
                 match !is_instant && (self.is_slow || self.stalled.contains(&id)) {
                     true => assert!(self.waiting.insert(id, (number, task)).is_none()),
@@ -239,9 +239,11 @@ impl Rig {
                     self.machine.handle_done(id, number, Ok(Reply::Done));
                 }
             }
-            Command::Mark(site, player) => {
-                self.log.push("Mark".into());
-                self.machine.book.mark(site, player, Ledger::default());
+            Command::CaptureRollBack(site, player) => {
+                self.log.push("CaptureRollBack".into());
+                self.machine
+                    .sites
+                    .keep_roll_back(site, player, Ledger::default());
             }
             Command::Touch(site, _) => self.touch(site),
             Command::End(id) => {
@@ -293,13 +295,13 @@ impl Rig {
 
     fn perform(&mut self, task: Task) -> Result<Reply, Problem> {
         match task {
-            Task::Survey => return Ok(Reply::Facts(self.facts.clone())),
+            Task::ReadFacts => return Ok(Reply::Facts(self.facts.clone())),
             Task::Read => {
-                let (ledger, journey, warnings) =
+                let (ledger, progress, warnings) =
                     (Ledger::default(), self.saved.clone(), Vec::new());
                 return Ok(Reply::Loaded {
                     ledger,
-                    journey,
+                    progress,
                     warnings,
                 });
             }
@@ -311,12 +313,12 @@ impl Rig {
                     .extend(self.actor_fails.then_some(Failure { id, path, message }));
                 return Ok(Reply::Report(report));
             }
-            Task::FindSite(site) if self.machine.book.setup(&site).is_none() => {
+            Task::FindSite(site) if self.machine.sites.setup(&site).is_none() => {
                 return Err(Problem::new(Code::SiteMissing, "It is gone."));
             }
             Task::EnterWorld(world, _) => self.enter(&world),
-            Task::Muster(_) | Task::Revive(_) => self.facts.player = Presence::Here,
-            Task::Capture(journey) => {
+            Task::EnsurePlayer(_) | Task::Revive(_) => self.facts.player = Presence::Here,
+            Task::Capture(progress) => {
                 let halfway = self
                     .machine
                     .operations
@@ -329,7 +331,7 @@ impl Rig {
                     halfway.as_ref().is_none_or(is_clean),
                     "a capture in {halfway:?}"
                 );
-                self.captured = journey.unwrap_or_else(|| self.machine.book.journey().clone());
+                self.captured = progress.unwrap_or_else(|| self.machine.sites.progress().clone());
             }
             Task::Write(_) => self.saved = self.captured.clone(),
             _ => {}

@@ -3,7 +3,7 @@
 //! A save must read the same after Godot's JSON or a formatter has rewritten it. So nothing depends
 //! on the order of keys, and a JSON number is only used where 14 digits are enough.
 
-mod journey;
+mod progress;
 mod roll_back;
 mod scalars;
 mod value;
@@ -16,9 +16,9 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
 use super::{FORMAT_VERSION, Json, Save, Summary};
-use crate::ops::Journey;
+use crate::ops::Progress;
 use crate::world::{Ledger, LoggedReset};
-use journey::{FilePlayer, FileRoute, FileSite};
+use progress::{FilePlayer, FileRoute, FileSite};
 use roll_back::FileRollBack;
 use scalars::is_default;
 use world::FileReset;
@@ -103,14 +103,14 @@ fn read_resets(resets: Vec<FileLoggedReset>) -> Vec<LoggedReset> {
 impl<'a> FileSave<'a> {
     pub fn new(save: &Save, worlds: Vec<&'a RawValue>) -> Self {
         let Save {
-            ledger, journey, ..
+            ledger, progress, ..
         } = save;
         Self {
             format_version: Whole(FORMAT_VERSION),
             summary: save.summary().into(),
-            players: journey.players.iter().map(Into::into).collect(),
-            sites: journey.sites.iter().map(Into::into).collect(),
-            routes: (journey.routes.iter())
+            players: progress.players.iter().map(Into::into).collect(),
+            sites: progress.sites.iter().map(Into::into).collect(),
+            routes: (progress.routes.iter())
                 .map(|(world, route)| (Text::new(world), route.into()))
                 .collect(),
             regions: ledger.regions.iter().map(Text::new).collect(),
@@ -131,7 +131,7 @@ impl<'a> FileSave<'a> {
                 resets: read_resets(self.resets),
                 regions: self.regions.into_iter().map(Into::into).collect(),
             },
-            journey: Journey {
+            progress: Progress {
                 sites: self.sites.into_iter().map(Into::into).collect(),
                 players: self.players.into_iter().map(Into::into).collect(),
                 routes: (self.routes.into_iter())

@@ -26,7 +26,7 @@ pub struct FileRollBack {
 
 impl FileRollBack {
     pub fn all_of(save: &Save) -> Vec<Self> {
-        (save.journey.players.iter())
+        (save.progress.players.iter())
             .filter_map(|(&index, player)| Some((index, player.roll_back.as_ref()?)))
             .map(|(index, then)| Self::new(index, then, &save.ledger))
             .collect()
@@ -51,7 +51,7 @@ impl FileRollBack {
 
     /// Once the save has its worlds. One that can't be read is dropped: the save's own moment serves.
     pub fn add_to(self, save: &mut Save) {
-        if let Some(player) = save.journey.players.get_mut(&self.player.0) {
+        if let Some(player) = save.progress.players.get_mut(&self.player.0) {
             player.roll_back = self.into_ledger(&save.ledger);
         }
     }
@@ -104,7 +104,7 @@ mod tests {
     fn only_the_worlds_that_changed_since_are_written() {
         let written = json!([{"player": 0, "same": ["old"], "worlds": [world("here", "coin")]}]);
         let save = load(&written);
-        let then = save.journey.players[&0].roll_back.as_ref().unwrap();
+        let then = save.progress.players[&0].roll_back.as_ref().unwrap();
         let actors = [
             ("old", "rat"),
             ("here", "coin"),
@@ -122,7 +122,7 @@ mod tests {
         let newer = json!({"id": "here", "version": 99, "records": {}});
         for bad in [json!(7), json!([{"player": 0, "worlds": [newer]}])] {
             let save = load(&bad);
-            assert_eq!(save.journey.players[&0].roll_back, None);
+            assert_eq!(save.progress.players[&0].roll_back, None);
             assert_eq!(save.ledger.worlds.len(), 3);
         }
     }

@@ -1,7 +1,7 @@
 //! Rest sites.
 
 use godot::prelude::*;
-use wsrf_core::ops::{Book, SiteState};
+use wsrf_core::ops::{SiteState, SiteTable};
 use wsrf_core::world::ScopedId;
 
 use crate::ops::objects::id_text;
@@ -56,13 +56,13 @@ impl Wsrf {
     /// The ID of the site at which the player respawns, or empty.
     #[func]
     fn get_checkpoint(#[opt(default = 0)] player_index: i64) -> GString {
-        site_of(player_index, Book::checkpoint)
+        site_of(player_index, SiteTable::checkpoint)
     }
 
     /// The ID of the site that the player last activated, rested at or arrived at, or empty.
     #[func]
     fn get_current_site(#[opt(default = 0)] player_index: i64) -> GString {
-        site_of(player_index, Book::current)
+        site_of(player_index, SiteTable::current)
     }
 
     /// Every discovered site, loaded or not, by world and name.
@@ -78,7 +78,7 @@ impl Wsrf {
     }
 }
 
-fn site_of(player: i64, pick: fn(&Book, u32) -> Option<&ScopedId>) -> GString {
+fn site_of(player: i64, pick: fn(&SiteTable, u32) -> Option<&ScopedId>) -> GString {
     let player = u32::try_from(player).ok();
-    machine(|machine| id_text(player.and_then(|player| pick(&machine.book, player))))
+    machine(|machine| id_text(player.and_then(|player| pick(&machine.sites, player))))
 }

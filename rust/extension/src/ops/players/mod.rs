@@ -119,7 +119,7 @@ pub fn make(index: u32) {
 fn scene_of(index: u32) -> Option<String> {
     let setting = settings::player_scene().to_string();
     if setting.is_empty() {
-        let last = machine(|machine| machine.book.journey().players.get(&index)?.scene.clone());
+        let last = machine(|machine| machine.sites.progress().players.get(&index)?.scene.clone());
         return files::locate(&last?);
     }
     resources::find(&setting).or_else(|| {
@@ -131,7 +131,7 @@ fn scene_of(index: u32) -> Option<String> {
     })
 }
 
-/// Writes into the book where each player stands now.
+/// Writes into the site table where each player stands now.
 pub fn note_places() {
     let players = all();
     let Some(world) = world::current_world() else {
@@ -146,7 +146,7 @@ pub fn note_places() {
             pose,
         };
         let (route, scene) = (worlds::route_to(&world), files::scene_of(&player));
-        machine(|machine| machine.book.note_player(index, place, route, scene));
+        machine(|machine| machine.sites.note_player(index, place, route, scene));
     }
 }
 

@@ -92,7 +92,7 @@ pub fn end_frame() {
         ((now - began).as_secs_f64(), !pump.chores.is_empty())
     });
     let is_idle = machine(|machine| {
-        machine.book.add_play_time(seconds.min(LONGEST_FRAME));
+        machine.sites.add_play_time(seconds.min(LONGEST_FRAME));
         machine.is_idle()
     });
     if has_chores || !is_idle {
@@ -216,9 +216,9 @@ fn carry_out(command: Command) {
             drop(pump(|pump| pump.tasks.remove(&id)));
             errand(id).inspect(|errand| errand.let_go());
         }
-        Command::Mark(site, player) => {
+        Command::CaptureRollBack(site, player) => {
             let ledger = world::capture();
-            machine(|machine| machine.book.mark(site, player, ledger));
+            machine(|machine| machine.sites.keep_roll_back(site, player, ledger));
         }
         Command::Touch(site, player) => requests::touch(site, player),
         Command::End(id) => {

@@ -27,7 +27,7 @@ pub async fn restore(ledger: Ledger, cause: Cause, errand: &Errand) -> Reply {
 }
 
 /// Sees that the player is there, and all who left the old world with it.
-pub async fn muster(player: u32, errand: &Errand) -> Result<Reply, Problem> {
+pub async fn ensure_player(player: u32, errand: &Errand) -> Result<Reply, Problem> {
     gather(player, errand).await;
     confirm(player, bring_back(player).await)
 }

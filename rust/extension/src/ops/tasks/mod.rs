@@ -14,11 +14,11 @@ use crate::menu;
 
 pub async fn perform(task: Task, errand: Rc<Errand>) -> Result<Reply, Problem> {
     match task {
-        Task::Survey => return Ok(Reply::Facts(requests::facts(None, errand.player))),
+        Task::ReadFacts => return Ok(Reply::Facts(requests::facts(None, errand.player))),
         Task::Read => return saves::read(&errand).await,
         Task::Reset(request, actor) => return Ok(actors::reset(&request, actor).await),
         Task::Restore(ledger, cause) => return Ok(actors::restore(ledger, cause, &errand).await),
-        Task::Muster(player) => return actors::muster(player, &errand).await,
+        Task::EnsurePlayer(player) => return actors::ensure_player(player, &errand).await,
         Task::Revive(player) => return actors::revive(player, &errand).await,
         Task::Write(routes) => return saves::write(routes, &errand).await,
         Task::Act => {
@@ -42,7 +42,7 @@ pub async fn perform(task: Task, errand: Rc<Errand>) -> Result<Reply, Problem> {
         Task::Place { spots, others } => {
             players::place_all(spots, others, errand.ghosts.take()).await?
         }
-        Task::Capture(journey) => saves::capture(journey, &errand),
+        Task::Capture(progress) => saves::capture(progress, &errand),
         Task::OpenMenu(site, player) => _ = menu::open(&site, player),
         Task::Effects => {
             let ticket = [errand.ticket.to_variant()];

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
-use wsrf_core::ops::{Code, Journey, Problem, Reply, SaveRoutes};
+use wsrf_core::ops::{Code, Problem, Progress, Reply, SaveRoutes};
 
 use crate::ops::pump::{self, Errand, wait};
 use crate::ops::{self, bridge};
@@ -19,11 +19,11 @@ shared! {
     fn queue() -> VecDeque<Weak<()>>
 }
 
-pub fn capture(journey: Option<Journey>, errand: &Errand) {
-    let journey = journey.unwrap_or_else(ops::journey);
+pub fn capture(progress: Option<Progress>, errand: &Errand) {
+    let progress = progress.unwrap_or_else(ops::progress);
     errand
         .snapshot
-        .set(Some(saving::snapshot(world::capture(), journey)));
+        .set(Some(saving::snapshot(world::capture(), progress)));
 }
 
 /// One route's failure does not keep the save from the other.
@@ -78,7 +78,7 @@ pub async fn read(errand: &Errand) -> Result<Reply, Problem> {
     errand.receipt.set(Some(loaded.receipt));
     Ok(Reply::Loaded {
         ledger: loaded.ledger,
-        journey: loaded.journey,
+        progress: loaded.progress,
         warnings: loaded.warnings,
     })
 }

@@ -108,7 +108,7 @@ pub async fn await_ground(spot: &Spot, ground: &Ground) -> Result<(), Problem> {
 }
 
 fn record(site: &ScopedId) -> SiteRecord {
-    machine(|machine| machine.book.record(site).cloned()).unwrap_or_default()
+    machine(|machine| machine.sites.record(site).cloned()).unwrap_or_default()
 }
 
 /// Replaces a placeholder with its scene, which thereby gets the name that it has in the level.

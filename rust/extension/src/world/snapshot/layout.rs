@@ -25,7 +25,7 @@ pub struct Layout {
     /// The signals whose connections are watched.
     pub signals: Vec<StringName>,
     pub has_hooks: bool,
-    pub works_unseen: bool,
+    pub may_have_pending_work: bool,
     pub kind: classes::Kind,
     /// The marks of an instance of which nothing is captured.
     pub all_ignored: Rc<[Mark]>,
@@ -147,7 +147,7 @@ impl Layout {
             valued: Vec::new(),
             signals: classes::watched_signals(&class, script.as_ref()),
             has_hooks: object.has_method("_wsrf_restore"),
-            works_unseen: script.as_ref().is_some_and(scripts::works_unseen),
+            may_have_pending_work: script.as_ref().is_some_and(scripts::may_have_pending_work),
             kind: classes::Kind::of(object),
             class,
             script,

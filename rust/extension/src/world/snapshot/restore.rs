@@ -60,7 +60,7 @@ impl Snapshot {
             && !self
                 .parts
                 .iter()
-                .any(|part| part.layout.works_unseen && !part.is_loose())
+                .any(|part| part.layout.may_have_pending_work && !part.is_loose())
             && !self.wires.iter().any(|wire| wire.span == Span::Passing)
             && !self.has_lost_nodes(overlay)
             && !self.parts.iter().filter(is_special).any(has_hidden_state)

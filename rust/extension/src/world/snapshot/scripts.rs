@@ -17,13 +17,13 @@ pub fn lineage(script: &Gd<Script>) -> impl Iterator<Item = Gd<Script>> + use<> 
 }
 
 /// Whether the script may leave work pending that a reset can neither see nor stop.
-pub fn works_unseen(script: &Gd<Script>) -> bool {
+pub fn may_have_pending_work(script: &Gd<Script>) -> bool {
     lineage(script)
         .filter(|script| script.is_class("GDScript"))
         .any(|script| {
             let path = script.get_path().to_string();
             if script.has_source_code() {
-                wsrf_core::world::works_unseen(&script.get_source_code().to_string())
+                wsrf_core::world::may_have_pending_work(&script.get_source_code().to_string())
             } else {
                 // An inner class has neither source nor path; its file speaks for it.
                 !path.is_empty() && is_listed(&path)

@@ -6,7 +6,7 @@ use crate::world::{FileRef, Ledger, ScopedId, WorldId};
 
 /// How far the players have come.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Journey {
+pub struct Progress {
     /// Every discovered or activated site, loaded or not.
     pub sites: BTreeMap<ScopedId, SiteRecord>,
     /// By player index.
@@ -121,7 +121,7 @@ pub struct Host {
     pub parent: String,
 }
 
-impl Journey {
+impl Progress {
     /// The first player's checkpoint, which a slot screen shows.
     pub fn headline_site(&self) -> Option<&SiteRecord> {
         self.sites

@@ -1,15 +1,15 @@
-//! The book of sites: which are loaded, how far each has come, and where each player belongs.
+//! The site table of sites: which are loaded, how far each has come, and where each player belongs.
 
 use std::collections::BTreeMap;
 
-use super::{Journey, Notice, Place, Route, SiteRecord, SiteState};
+use super::{Notice, Place, Progress, Route, SiteRecord, SiteState};
 use crate::site::Setup;
 use crate::world::{FileRef, Ledger, ScopedId, WorldId};
 
 /// A site as the engine describes it while it is in the tree.
 #[derive(Clone, Debug, Default)]
 pub struct LoadedSite {
-    /// The book fills in its state and, from `setup`, its transitions.
+    /// The site table fills in its state and, from `setup`, its transitions.
     pub record: SiteRecord,
     pub setup: Setup,
     /// `None` in the game-wide world.
@@ -17,24 +17,24 @@ pub struct LoadedSite {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Book {
-    journey: Journey,
+pub struct SiteTable {
+    progress: Progress,
     loaded: BTreeMap<ScopedId, LoadedSite>,
     current: BTreeMap<u32, ScopedId>,
 }
 
-impl Book {
-    pub fn journey(&self) -> &Journey {
-        &self.journey
+impl SiteTable {
+    pub fn progress(&self) -> &Progress {
+        &self.progress
     }
 
     pub fn state(&self, site: &ScopedId) -> SiteState {
-        (self.journey.sites.get(site)).map_or(SiteState::Undiscovered, |record| record.state)
+        (self.progress.sites.get(site)).map_or(SiteState::Undiscovered, |record| record.state)
     }
 
     /// `None` for a site that is neither discovered nor loaded.
     pub fn record(&self, site: &ScopedId) -> Option<&SiteRecord> {
-        (self.journey.sites.get(site)).or_else(|| Some(&self.loaded.get(site)?.record))
+        (self.progress.sites.get(site)).or_else(|| Some(&self.loaded.get(site)?.record))
     }
 
     /// `None` while the site is not loaded.
@@ -43,7 +43,7 @@ impl Book {
     }
 
     pub fn checkpoint(&self, player: u32) -> Option<&ScopedId> {
-        self.journey.players.get(&player)?.checkpoint.as_ref()
+        self.progress.players.get(&player)?.checkpoint.as_ref()
     }
 
     pub fn current(&self, player: u32) -> Option<&ScopedId> {
@@ -69,32 +69,32 @@ impl Book {
 
     /// Notes where a player stands, and the way back there.
     pub fn note_player(&mut self, index: u32, place: Place, route: Route, scene: Option<FileRef>) {
-        self.journey.routes.insert(place.world.clone(), route);
-        let player = self.journey.players.entry(index).or_default();
+        self.progress.routes.insert(place.world.clone(), route);
+        let player = self.progress.players.entry(index).or_default();
         player.place = Some(place);
         player.scene = scene;
     }
 
     pub fn add_play_time(&mut self, seconds: f64) {
-        self.journey.play_seconds += seconds;
+        self.progress.play_seconds += seconds;
     }
 
-    /// The answer to [`Command::Mark`](super::Command::Mark).
-    pub fn mark(&mut self, site: ScopedId, player: u32, ledger: Ledger) {
-        let player = self.journey.players.get_mut(&player);
+    /// The answer to [`Command::CaptureRollBack`](super::Command::CaptureRollBack).
+    pub fn keep_roll_back(&mut self, site: ScopedId, player: u32, ledger: Ledger) {
+        let player = self.progress.players.get_mut(&player);
         if let Some(player) = player.filter(|player| player.checkpoint == Some(site)) {
             player.roll_back = Some(ledger);
         }
     }
 
     pub(super) fn marked(&self, site: &ScopedId, player: u32) -> Option<&Ledger> {
-        let player = self.journey.players.get(&player)?;
+        let player = self.progress.players.get(&player)?;
         (player.roll_back.as_ref()).filter(|_| player.checkpoint.as_ref() == Some(site))
     }
 
     /// Only a loaded site can say that it does not roll back, and so spare saves its mark.
     fn drop_needless_marks(&mut self) {
-        for player in self.journey.players.values_mut() {
+        for player in self.progress.players.values_mut() {
             let site = (player.checkpoint.as_ref()).and_then(|site| self.loaded.get(site));
             if site.is_some_and(|site| !site.setup.respawn.roll_back_on_respawn) {
                 player.roll_back = None;
@@ -117,7 +117,7 @@ impl Book {
     pub(super) fn make_current(&mut self, site: &ScopedId, player: u32, checkpoint: bool) -> bool {
         let mut changed = self.current.insert(player, site.clone()).as_ref() != Some(site);
         if checkpoint && self.would_move_checkpoint(site, player) {
-            let player = self.journey.players.entry(player).or_default();
+            let player = self.progress.players.entry(player).or_default();
             (player.checkpoint, player.roll_back) = (Some(site.clone()), None);
             changed = true;
         }
@@ -129,16 +129,16 @@ impl Book {
             && (self.record(site)).is_some_and(|record| record.respawn.is_some())
     }
 
-    /// Replaces all that is known. Where `journey` has no mark, a respawn rolls back to `ledger`.
-    pub(super) fn replace(&mut self, journey: Journey, ledger: &Ledger) -> Vec<Notice> {
-        self.journey = journey;
+    /// Replaces all that is known. Where `progress` has no mark, a respawn rolls back to `ledger`.
+    pub(super) fn replace(&mut self, progress: Progress, ledger: &Ledger) -> Vec<Notice> {
+        self.progress = progress;
         for site in self.loaded.keys().cloned().collect::<Vec<_>>() {
             self.write_down(&site, self.state(&site));
         }
-        let checkpoints = (self.journey.players.iter())
+        let checkpoints = (self.progress.players.iter())
             .filter_map(|(&index, player)| Some((index, player.checkpoint.clone()?)));
         let before = std::mem::replace(&mut self.current, checkpoints.collect());
-        for player in self.journey.players.values_mut() {
+        for player in self.progress.players.values_mut() {
             if player.checkpoint.is_some() && player.roll_back.is_none() {
                 player.roll_back = Some(ledger.clone());
             }
@@ -151,21 +151,21 @@ impl Book {
     }
 
     pub(super) fn rename_world(&mut self, old: &WorldId, new: &WorldId) {
-        (self.journey).rename_worlds(&BTreeMap::from([(old.clone(), new.clone())]));
+        (self.progress).rename_worlds(&BTreeMap::from([(old.clone(), new.clone())]));
         for site in self.current.values_mut().filter(|site| site.world == *old) {
             site.world = new.clone();
         }
     }
 
-    /// Copies a loaded site's description into the journey, once it has been discovered.
+    /// Copies a loaded site's description into the progress, once it has been discovered.
     fn write_down(&mut self, id: &ScopedId, state: SiteState) {
         let Some(site) = (self.loaded.get(id)).filter(|_| state > SiteState::Undiscovered) else {
             return;
         };
         let record = site.record.clone();
-        (self.journey.sites).insert(id.clone(), SiteRecord { state, ..record });
+        (self.progress.sites).insert(id.clone(), SiteRecord { state, ..record });
         if let Some(route) = &site.route {
-            self.journey.routes.insert(id.world.clone(), route.clone());
+            self.progress.routes.insert(id.world.clone(), route.clone());
         }
     }
 }

@@ -1,0 +1,1 @@
+//! What WSRF asks of Godot.
