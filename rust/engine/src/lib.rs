@@ -1,1 +1,24 @@
-//! What WSRF asks of Godot.
+//! What WSRF asks of Godot. This crate knows nothing of actors, sites or saves.
+//!
+//! It is the only place for unsafe code ([`ffi`]) and for undocumented behaviour ([`quirks`]).
+
+pub mod cell;
+mod connection;
+pub mod ffi;
+mod link;
+mod messages;
+pub mod physics;
+mod properties;
+pub mod quirks;
+mod removal;
+mod skipped_step;
+mod state;
+mod tree;
+
+pub use connection::{Connection, connect_once, method_callable};
+pub use link::Link;
+pub use messages::{announce, error, warn};
+pub use properties::{Property, properties};
+pub use removal::remove_quietly;
+pub use skipped_step::{Processing, end_skipped_step, skip_physics_step};
+pub use tree::*;

@@ -1,19 +1,16 @@
 //! The WSRF GDExtension. `docs/architecture.md` has the map and the invariants.
 
-mod bodies;
+mod actors;
+mod api;
 mod codec;
 mod debugger;
-mod direct;
 mod editor;
-mod engine;
-mod files;
 mod menu;
 mod ops;
+mod project;
 mod saving;
-mod settings;
 mod sites;
-mod state;
-mod world;
+mod snapshot;
 
 use godot::init::InitStage;
 use godot::prelude::*;
@@ -26,9 +23,9 @@ unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
         match stage {
             InitStage::Core => editor::allow_embedded_help(),
-            InitStage::Scene => settings::register(),
+            InitStage::Scene => project::settings::register(),
             InitStage::MainLoop if engine::is_playing() => {
-                world::start();
+                actors::start();
                 ops::start();
                 debugger::start();
             }
@@ -40,7 +37,7 @@ unsafe impl ExtensionLibrary for Extension {
         if engine::is_playing() {
             ops::end_frame();
             menu::end_frame();
-            world::end_frame();
+            actors::end_frame();
             debugger::end_frame();
         }
     }
@@ -50,12 +47,12 @@ unsafe impl ExtensionLibrary for Extension {
             InitStage::MainLoop => {
                 ops::stop();
                 debugger::stop();
-                state::clear_all();
+                engine::cell::clear_all();
             }
             InitStage::Scene => {
-                state::clear_all();
+                engine::cell::clear_all();
                 sites::release_class_defaults();
-                world::release_reasons();
+                engine::ffi::string_lists::release();
             }
             _ => {}
         }

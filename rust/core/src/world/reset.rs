@@ -9,6 +9,8 @@ pub mod reason {
     pub const REGION: &str = "WSRF.Reset.Region";
     pub const REST: &str = "WSRF.Reset.Rest";
     pub const PLAYER_DEATH: &str = "WSRF.Reset.PlayerDeath";
+    /// What a new component responds to.
+    pub const DEFAULT: &[&str] = &[MANUAL, REGION];
     pub const ALL: [&str; 4] = [MANUAL, REGION, REST, PLAYER_DEATH];
 }
 

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use wsrf_core::world::{FileRef, ScriptRef};
 
-use crate::{engine, files, state};
+use crate::project::files;
 
 #[derive(Default)]
 struct Names {
@@ -13,7 +13,7 @@ struct Names {
     script_paths: Option<Vec<String>>,
 }
 
-state::shared!(fn names() -> Names);
+engine::shared!(fn names() -> Names);
 
 /// `None` for a resource that was made in play, or loaded from outside the game.
 pub fn name_asset(resource: &Gd<Resource>) -> Option<FileRef> {

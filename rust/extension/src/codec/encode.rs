@@ -11,7 +11,6 @@ use wsrf_core::world::{ObjectValue, ScriptRef, Value};
 
 use super::types::Element;
 use super::{References, assets, objects, plain};
-use crate::{engine, state};
 
 /// The property of an outermost object that holds the objects too far below it to nest.
 pub const FAR_OBJECTS: &str = "@far";
@@ -240,7 +239,7 @@ impl<'a> Encoder<'a> {
 
 /// Health Check can't see what a game builds in play, so this is said then, once.
 fn warn_of_cut() {
-    state::shared!(fn has_warned() -> bool);
+    engine::shared!(fn has_warned() -> bool);
     if !has_warned(|has_warned| std::mem::replace(has_warned, true)) {
         engine::warn(format!(
             "an actor has an array or dictionary that holds itself, or is nested more than \

@@ -6,7 +6,7 @@ use godot::register::info::PropertyUsageFlags;
 use wsrf_core::world::{ObjectValue, ScriptRef};
 
 use super::assets;
-use crate::{files, state};
+use crate::project::files;
 
 /// Classes that are only data, with all that extends them. Whatever can run code, call a method by
 /// name, or open a file or a socket is absent, and so is any class that a later engine adds.
@@ -149,7 +149,7 @@ fn needs_arguments(script: &Gd<Script>) -> bool {
 fn without_init(name: &ScriptRef) -> Option<Gd<Object>> {
     const MAKER: &str =
         "static func make(what: Dictionary) -> Object:\n\treturn dict_to_inst(what)\n";
-    state::shared!(fn maker() -> Option<Gd<GDScript>>);
+    engine::shared!(fn maker() -> Option<Gd<GDScript>>);
     let mut maker = maker(|maker| {
         let compile = || {
             let mut script = GDScript::new_gd();

@@ -1,8 +1,8 @@
 //! Declared types: those of typed collections, and fitting a saved value to today's.
 
+use engine::ffi::construct;
 use godot::classes::{ClassDb, Script};
 use godot::prelude::*;
-use godot::sys;
 use wsrf_core::world::ElementType;
 
 use super::assets;
@@ -223,21 +223,4 @@ fn are_related(one: VariantType, other: VariantType) -> bool {
 
 fn name(kind: VariantType) -> GString {
     godot::global::type_string(kind.ord().into())
-}
-
-/// Calls a constructor such as `Array(items, type, class, script)`, which godot-rust does not offer.
-fn construct(kind: VariantType, arguments: &[Variant]) -> Option<Variant> {
-    let pointers: Vec<_> = arguments.iter().map(Variant::var_sys).collect();
-    let count = i32::try_from(pointers.len()).ok()?;
-    let mut error = sys::default_call_error();
-    // SAFETY: the arguments outlive the call, and the engine initializes the result even on failure.
-    let made = unsafe {
-        Variant::new_with_var_uninit_result(|result| {
-            let construct = sys::interface_fn!(variant_construct);
-            construct(kind.sys(), result, pointers.as_ptr(), count, &raw mut error);
-            Ok::<(), ()>(())
-        })
-    };
-    made.ok()
-        .filter(|_| error.error == sys::GDEXTENSION_CALL_OK)
 }

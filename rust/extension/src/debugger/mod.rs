@@ -8,11 +8,11 @@ mod view;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use engine::shared;
 use godot::classes::EngineDebugger;
 use godot::prelude::*;
 
 use crate::ops::Wsrf;
-use crate::state::shared;
 
 pub use operations::{note_outcome, note_phase, note_request};
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use engine::shared;
 use godot::classes::Time;
 use godot::prelude::*;
 use wsrf_core::ops::{Admission, Kind, OpId, Outcome, Phase};
@@ -9,7 +10,6 @@ use wsrf_core::world::{Report, ScopedId};
 
 use super::is_attached;
 use crate::ops::sites;
-use crate::state::shared;
 
 #[derive(Clone)]
 struct Operation {

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use engine::shared;
 use godot::classes::Engine;
 use godot::prelude::*;
 use wsrf_core::world::{Case, ScopedId};
 
 use super::operations;
+use crate::actors;
+use crate::actors::inspect::{self, Change, Sighting};
 use crate::ops::{Wsrf, sites};
-use crate::state::shared;
-use crate::world::inspect::{self, Change, Sighting};
-use crate::{engine, world};
 
 /// Frames between two looks for new actors, whose names must be known before they are unloaded.
 const SIGHTING_INTERVAL: u64 = 10;
@@ -40,7 +40,7 @@ fn look_around() {
     seen(|Seen { actors, gone }| {
         inspect::sight(actors);
         for (id, sighting) in actors.iter() {
-            if sighting.policy.spawned && !world::is_known(id) && !gone.contains(id) {
+            if sighting.policy.spawned && !actors::is_known(id) && !gone.contains(id) {
                 gone.push_back(id.clone());
             }
         }
@@ -85,8 +85,8 @@ fn path(id: &ScopedId) -> Option<String> {
 }
 
 fn worlds() -> VarArray {
-    let current = world::current_world().map(|world| world.id);
-    let loaded = world::loaded_worlds();
+    let current = actors::current_world().map(|world| world.id);
+    let loaded = actors::loaded_worlds();
     let mut scenes = inspect::worlds();
     scenes.extend((loaded.iter()).map(|world| (world.id.clone(), world.scene.clone())));
     scenes.remove("");
@@ -126,7 +126,7 @@ fn all_sites() -> VarArray {
 
 fn actor(id: &ScopedId, case: &Case) -> VarDictionary {
     let state = match case {
-        _ if !case.loaded && !world::is_known(id) && case.policy.spawned => "gone",
+        _ if !case.loaded && !actors::is_known(id) && case.policy.spawned => "gone",
         Case { consumed: true, .. } => "consumed",
         Case {
             destroyed: true, ..

@@ -9,8 +9,6 @@ use godot::classes::{EditorInterface, TranslationServer};
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::{engine, state};
-
 pub const KEY: &str = "_wsrf_key";
 const COMPONENT: &str = "StateComponent";
 
@@ -23,7 +21,7 @@ struct Keeper {
     is_due: bool,
 }
 
-state::shared!(fn keeper() -> Keeper);
+engine::shared!(fn keeper() -> Keeper);
 
 pub fn new_id() -> String {
     uuid::Uuid::new_v4().to_string()

@@ -9,7 +9,6 @@ mod views;
 use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin, Os};
 use godot::prelude::*;
 
-use crate::engine;
 use export::ExportPlugin;
 
 /// Godot adds this plugin by itself, so IDs and exports are right even while the addon is off.

@@ -2,14 +2,15 @@
 //! `addons/wsrf/editor/rules.gd` is their only caller, and describes each.
 
 use godot::prelude::*;
-use wsrf_core::ops::{Redirects, SiteState};
+use wsrf_core::ops::SiteState;
 use wsrf_core::tag::Tag;
 
 use super::ids;
 use crate::menu::MenuModel;
 use crate::ops::SiteInfo;
+use crate::project::settings;
 use crate::sites::{self, RestSite};
-use crate::{codec, settings, world};
+use crate::{actors, codec};
 
 #[derive(GodotClass)]
 #[class(no_init, tool, internal, base = Object, rename = WSRFEditorRules)]
@@ -24,7 +25,7 @@ impl Rules {
 
     #[func]
     fn scoped_ids(components: Array<Gd<Node>>) -> PackedStringArray {
-        let ids = world::authored_ids(components.iter_shared()).into_iter();
+        let ids = actors::authored_ids(components.iter_shared()).into_iter();
         let texts = ids.map(|id| id.map(|id| id.to_string()).unwrap_or_default());
         texts.map(|text| GString::from(&text)).collect()
     }
@@ -36,7 +37,7 @@ impl Rules {
 
     #[func]
     fn regions_around(node: Gd<Node>) -> PackedStringArray {
-        world::inherited_regions(&node)
+        actors::inherited_regions(&node)
     }
 
     #[func]
@@ -46,13 +47,10 @@ impl Rules {
 
     #[func]
     fn find_redirect_cycle() -> String {
-        let pairs: Vec<_> = (settings::redirects().iter_shared())
-            .map(|(old, new)| (old.to_string().into(), new.to_string().into()))
-            .collect();
-        let redirects: Redirects = pairs.iter().cloned().collect();
-        let cycle = pairs
-            .iter()
-            .find_map(|(old, _)| redirects.resolve(old).err());
+        let redirects = crate::project::redirects();
+        let cycle = settings::redirects()
+            .iter_shared()
+            .find_map(|(old, _)| redirects.resolve(&old.to_string().into()).err());
         cycle.map(|problem| problem.message).unwrap_or_default()
     }
 

@@ -7,7 +7,6 @@ use wsrf_core::world::ScopedId;
 
 use super::model::MenuModel;
 use super::session;
-use crate::engine;
 use crate::ops::{self, Ticket, Wsrf};
 
 pub fn run(site: &Variant, action: &GString, player: i64) -> Gd<Ticket> {

@@ -7,7 +7,7 @@ use wsrf_core::world::ScopedId;
 
 use super::{tags, translate};
 use crate::ops::{self, SiteInfo, Wsrf};
-use crate::settings;
+use crate::project::settings;
 use crate::sites::RestSite;
 
 /// All that a site's menu shows one player. It holds no node, and its texts are translated.

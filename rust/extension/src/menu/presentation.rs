@@ -6,8 +6,8 @@ use godot::prelude::*;
 
 use super::presenter::{self, Presenter};
 use super::translate;
+use crate::ops;
 use crate::sites::RestSite;
-use crate::{engine, ops};
 
 /// A site's first activation, as `WSRF.activation_presentation_requested` hands it to the game.
 ///

@@ -2,8 +2,7 @@
 
 use godot::prelude::*;
 
-use crate::ops::resources;
-use crate::{engine, settings, state};
+use crate::project::{resources, settings};
 
 const DEFAULT: &str = "res://addons/wsrf/ui/presenter.gd";
 
@@ -17,9 +16,9 @@ struct Made {
     presenter: Option<Presenter>,
 }
 
-state::shared!(fn assigned() -> Variant);
-state::shared!(fn made() -> Option<Made>);
-state::shared!(fn faded() -> Option<Presenter>);
+engine::shared!(fn assigned() -> Variant);
+engine::shared!(fn made() -> Option<Made>);
+engine::shared!(fn faded() -> Option<Presenter>);
 
 /// `WSRF.presenter`.
 pub fn assigned_presenter() -> Option<Gd<Object>> {

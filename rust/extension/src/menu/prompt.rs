@@ -7,9 +7,10 @@ use wsrf_core::ops::SiteState;
 
 use super::presenter::{self, Presenter};
 use super::session;
+use crate::ops;
+use crate::project::settings;
 use crate::sites::RestSite;
 use crate::sites::proximity::{self, Visit};
-use crate::{engine, ops, settings, state};
 
 #[derive(Clone, PartialEq)]
 struct Prompt {
@@ -18,8 +19,8 @@ struct Prompt {
     presenter: Option<Presenter>,
 }
 
-state::shared!(fn shown() -> Option<Prompt>);
-state::shared!(fn listener() -> Option<InstanceId>);
+engine::shared!(fn shown() -> Option<Prompt>);
+engine::shared!(fn listener() -> Option<InstanceId>);
 
 /// Once a frame. It does nothing unless a player is at a site. Runs game code.
 pub fn keep_up() {

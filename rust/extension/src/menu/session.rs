@@ -6,7 +6,7 @@ use wsrf_core::world::ScopedId;
 use super::model::MenuModel;
 use super::presenter::Presenter;
 use super::prompt;
-use crate::{engine, ops, state};
+use crate::ops;
 
 #[derive(Clone)]
 struct Session {
@@ -18,7 +18,7 @@ struct Session {
     is_stale: bool,
 }
 
-state::shared!(fn session() -> Option<Session>);
+engine::shared!(fn session() -> Option<Session>);
 
 pub fn is_open() -> bool {
     session(|open| open.is_some())

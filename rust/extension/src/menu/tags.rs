@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use godot::prelude::*;
 use wsrf_core::tag::Tag;
 
-use crate::{engine, ops, state};
+use crate::ops;
 
-state::shared!(fn added() -> BTreeSet<Tag>);
+engine::shared!(fn added() -> BTreeSet<Tag>);
 
 pub fn add(text: &str) {
     let tag = Tag::new(text);

@@ -1,13 +1,12 @@
 //! The game's own script, which answers WSRF's questions.
 
+use engine::shared;
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Problem};
 
 use super::pump::wait;
-use super::resources;
-use crate::state::shared;
-use crate::{engine, settings};
+use crate::project::{resources, settings};
 
 /// The base class of a bridge: the one script through which a game answers WSRF's questions.
 ///

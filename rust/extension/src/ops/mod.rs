@@ -11,23 +11,21 @@ pub mod players;
 mod pump;
 mod quit;
 mod requests;
-pub mod resources;
 mod singleton;
 pub mod sites;
 mod tasks;
 mod worlds;
 
+use engine::shared;
 use godot::prelude::*;
 use wsrf_core::ops::{Machine, Progress};
 
-use crate::state::shared;
-use crate::{engine, saving};
+use crate::saving;
 
 pub use objects::{ResultObject, SiteInfo, Ticket};
 pub use quit::{flush_saves, save_before_quit};
 pub use requests::{act, activate, discover, interact, quick_load, refuse, rest, save_at};
 pub use singleton::Wsrf;
-pub use worlds::redirects;
 
 shared! {
     /// For questions and for the site table. Whatever may change a ticket goes through [`pump::drive`].
@@ -67,9 +65,4 @@ pub fn progress() -> Progress {
     sites::refresh_all();
     players::note_places();
     machine(|machine| machine.sites.progress().clone())
-}
-
-/// Whether the node is in the tree, and not about to be freed.
-fn is_present(node: &Gd<Node>) -> bool {
-    node.is_inside_tree() && !engine::is_leaving(node)
 }

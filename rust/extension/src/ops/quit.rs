@@ -4,7 +4,6 @@ use godot::prelude::*;
 use wsrf_core::ops::Kind;
 
 use super::{Wsrf, machine, pump, requests};
-use crate::engine;
 
 pub fn watch() {
     if let Some(mut root) = engine::root() {

@@ -8,8 +8,9 @@ use wsrf_core::world::{ResetRequest, ScopedId};
 
 use super::pump::{self, Errand};
 use super::{Ticket, Wsrf, machine, players, sites, worlds};
+use crate::actors;
+use crate::project::{files, settings};
 use crate::saving::{self, Slot};
-use crate::{files, settings, world};
 
 pub fn discover(site: &Variant, player: i64) -> Gd<Ticket> {
     at_site(Kind::Discover, site, player, Request::Discover)
@@ -104,8 +105,8 @@ pub fn reset_region(request: ResetRequest) -> Gd<Ticket> {
 
 pub fn reset_actor(actor: &Variant, request: ResetRequest) -> Gd<Ticket> {
     let id = match actor.try_to::<Gd<Node>>() {
-        Ok(node) => world::identity(&node).map(|identity| identity.id),
-        Err(_) => ScopedId::parse(&actor.to_string()).filter(world::is_known),
+        Ok(node) => actors::identity(&node).map(|identity| identity.id),
+        Err(_) => ScopedId::parse(&actor.to_string()).filter(actors::is_known),
     };
     match id {
         Some(id) => plain(Request::Reset(request, Some(id))).ticket.clone(),
@@ -210,11 +211,11 @@ pub fn facts(site: Option<&ScopedId>, player: u32) -> Facts {
         player: presence,
         worlds: worlds::loaded().map(|world| world.id).collect(),
         scene: worlds::current_scene().as_ref().and_then(files::scene_of),
-        site_destroyed: site.is_some_and(world::is_destroyed),
+        site_destroyed: site.is_some_and(actors::is_destroyed),
         start: players::start(player).filter(|_| settings::start_is_checkpoint()),
         resume_in_place: settings::resume_in_place(),
         routes: save_routes(),
-        redirects: worlds::redirects(),
+        redirects: crate::project::redirects(),
     }
 }
 

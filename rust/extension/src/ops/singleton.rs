@@ -6,8 +6,8 @@ use godot::prelude::*;
 use wsrf_core::world::reason;
 
 use super::{ResultObject, Ticket, bridge};
+use crate::actors::{ReportObject, RequestObject};
 use crate::menu::{self, Presentation};
-use crate::world::{ReportObject, RequestObject};
 
 /// The bonfire loop: resets, rest sites, respawning, fast travel and saves.
 ///

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use engine::shared;
 use godot::prelude::*;
 use wsrf_core::ops::{Code, LoadedSite, Pose, Problem, SiteRecord, SiteState, Spot};
 use wsrf_core::world::ScopedId;
 
 use super::players::{self, pose_of};
 use super::{SiteInfo, machine, pump, requests, worlds};
+use crate::actors;
+use crate::project::markers;
 use crate::sites::RestSite;
-use crate::state::shared;
-use crate::{engine, world};
 
 #[derive(Default)]
 struct Register {
@@ -143,7 +144,7 @@ pub fn discovered() -> Vec<Gd<SiteInfo>> {
 
 /// Those of them that are travel destinations and not destroyed.
 pub fn destinations() -> Vec<Gd<SiteInfo>> {
-    listed(|id, site| site.travel.is_some() && !world::is_destroyed(id))
+    listed(|id, site| site.travel.is_some() && !actors::is_destroyed(id))
 }
 
 fn listed(keep: fn(&ScopedId, &SiteRecord) -> bool) -> Vec<Gd<SiteInfo>> {
@@ -232,7 +233,7 @@ fn note_id(node: InstanceId, id: &ScopedId) {
 
 /// Fails if its profile is broken.
 fn picture(site: &RestSite, actor: &Gd<Node>) -> Result<LoadedSite, Problem> {
-    let world = world::world_of(actor);
+    let world = actors::world_of(actor);
     let (path, room) = worlds::address(actor, world.as_ref());
     Ok(LoadedSite {
         setup: site.setup()?,
@@ -250,7 +251,7 @@ fn picture(site: &RestSite, actor: &Gd<Node>) -> Result<LoadedSite, Problem> {
 }
 
 fn no_stable_id(site: &Gd<RestSite>) -> Problem {
-    let remedy = match site.get_parent().as_ref().is_some_and(world::is_actor) {
+    let remedy = match site.get_parent().as_ref().is_some_and(markers::is_actor) {
         true => {
             "its actor has no lasting ID. Give the StateComponent a stable_id or, if the game spawns \
              the site, call WSRF.assign_id(actor, id) before add_child"
@@ -266,7 +267,7 @@ fn site_node(id: InstanceId) -> Option<Gd<RestSite>> {
 }
 
 fn is_present(site: &Gd<RestSite>) -> bool {
-    super::is_present(&site.clone().upcast())
+    engine::is_present(&site.clone().upcast())
 }
 
 fn path_of(site: &Gd<RestSite>) -> String {

@@ -5,9 +5,9 @@ use wsrf_core::ops::{Code, Problem};
 use wsrf_core::save::Listing;
 
 use super::{folder, require_save, snapshot, thread, to_data, today};
+use crate::actors;
 use crate::codec::text;
 use crate::ops::{self, Wsrf};
-use crate::{engine, world};
 
 #[godot_api(secondary)]
 impl Wsrf {
@@ -46,7 +46,7 @@ impl Wsrf {
     /// [method apply_save_data] takes it back.
     #[func]
     fn build_save_data() -> VarDictionary {
-        let data = to_data(&snapshot(world::capture(), ops::progress()));
+        let data = to_data(&snapshot(actors::capture(), ops::progress()));
         data.map_err(engine::error).unwrap_or_default()
     }
 }

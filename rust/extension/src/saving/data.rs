@@ -5,9 +5,8 @@ use wsrf_core::ops::{Code, Problem};
 use wsrf_core::save::{self, Json, MAX_NESTING, Writer};
 
 use super::{Loaded, Snapshot, loaded, max_bytes};
-use crate::state;
 
-state::shared!(fn writer() -> Writer);
+engine::shared!(fn writer() -> Writer);
 
 pub fn to_data(snapshot: &Snapshot) -> Result<VarDictionary, Problem> {
     let max_bytes = max_bytes();

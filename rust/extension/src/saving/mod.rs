@@ -20,7 +20,9 @@ use wsrf_core::ops::{Code, Problem, Progress};
 use wsrf_core::save::{Fingerprint, Folder, Quarantined, Reading, RealDisk, Save, Store};
 use wsrf_core::world::Ledger;
 
-use crate::{ops, settings, state};
+use crate::ops;
+use crate::project::settings;
+
 pub use data::{from_data, to_data};
 pub use quit::watch_quit;
 pub use thread::{Pending, stop};
@@ -53,7 +55,7 @@ struct Saving {
     writes: BTreeMap<Slot, Weak<()>>,
 }
 
-state::shared!(fn saving() -> Saving);
+engine::shared!(fn saving() -> Saving);
 
 /// An empty name means the active slot.
 pub fn slot(name: &str) -> Result<Slot, Problem> {

@@ -8,7 +8,8 @@ use godot::prelude::*;
 use wsrf_core::ops::Progress;
 use wsrf_core::world::Ledger;
 
-use crate::{engine, ops, settings, state, world};
+use crate::project::settings;
+use crate::{actors, ops};
 
 #[derive(Default)]
 struct Watch {
@@ -17,7 +18,7 @@ struct Watch {
     node: Option<InstanceId>,
 }
 
-state::shared!(fn watch() -> Watch);
+engine::shared!(fn watch() -> Watch);
 
 /// Makes sure that the saves not yet captured are, should the game quit first.
 pub fn watch_quit() {
@@ -60,7 +61,7 @@ fn make_node(root: &mut Gd<Node>) -> Gd<Node> {
 
 fn quitting() {
     ops::flush_saves();
-    if settings::save_on_quit() && has_been_played(&world::capture(), &ops::progress()) {
+    if settings::save_on_quit() && has_been_played(&actors::capture(), &ops::progress()) {
         ops::save_before_quit();
     }
 }

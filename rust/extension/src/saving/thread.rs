@@ -6,8 +6,6 @@ use std::thread::{self, JoinHandle};
 use wsrf_core::ops::{Code, Problem};
 use wsrf_core::save::Store;
 
-use crate::state;
-
 type Job = Box<dyn FnOnce(&mut Store) -> Delivery + Send>;
 
 /// Hands a job's outcome to its [`Pending`].
@@ -19,7 +17,7 @@ struct Worker {
     thread: JoinHandle<()>,
 }
 
-state::shared!(fn worker() -> Option<Worker>);
+engine::shared!(fn worker() -> Option<Worker>);
 
 /// Work on the thread. It goes on when this is dropped.
 pub struct Pending<T>(Box<dyn FnMut() -> Option<Result<T, Problem>>>);

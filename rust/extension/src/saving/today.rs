@@ -7,14 +7,14 @@ use wsrf_core::ops::{Problem, Redirects};
 use wsrf_core::save::Save;
 use wsrf_core::world::{FileRef, WorldId};
 
-use crate::ops::resources::find;
-use crate::{files, ops};
+use crate::project::files;
+use crate::project::resources::find;
 
 pub fn bring_up_to_date(save: &mut Save) -> Result<(), Problem> {
     let (ledger, progress) = (&mut save.ledger, &mut save.progress);
     let routes = progress.routes.iter().map(|(id, route)| (id, &route.scene));
     let memories = ledger.worlds.iter().map(|(id, memory)| (id, &memory.scene));
-    let redirects = ops::redirects();
+    let redirects = crate::project::redirects();
     let mut renamed = BTreeMap::new();
     for (id, scene) in routes.chain(memories) {
         let today = world_id(id, scene.as_ref(), &redirects)?;
@@ -55,7 +55,7 @@ fn world_id(
 ) -> Result<WorldId, Problem> {
     let scene = scene.filter(|scene| **saved == scene.uid || **saved == scene.path);
     let found = scene.and_then(files::locate);
-    let today = (found.as_ref()).map_or(saved.clone(), |path| files::lasting_name(path).into());
+    let today = (found.as_ref()).map_or(saved.clone(), |path| files::stable_name(path).into());
     let former = scene
         .into_iter()
         .flat_map(|scene| [&scene.uid, &scene.path]);
@@ -63,7 +63,7 @@ fn world_id(
     for name in std::iter::once(today.clone()).chain(others.map(|name| name.as_str().into())) {
         let target = redirects.resolve(&name)?;
         if target != name {
-            return Ok(find(&target).map_or(target, |path| files::lasting_name(&path).into()));
+            return Ok(find(&target).map_or(target, |path| files::stable_name(&path).into()));
         }
     }
     Ok(today)

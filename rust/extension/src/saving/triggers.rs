@@ -3,9 +3,10 @@
 use godot::prelude::*;
 
 use super::{quit, require_save, slot, thread};
-use crate::{engine, ops, settings, state, world};
+use crate::project::settings;
+use crate::{actors, ops};
 
-state::shared!(fn kept_autoloads() -> PackedStringArray);
+engine::shared!(fn kept_autoloads() -> PackedStringArray);
 
 /// Waits for the first scene's `_ready`, where a game may choose the slot or change the settings.
 pub fn start() {
@@ -42,7 +43,7 @@ fn keep_autoloads() {
             .into_iter()
             .flat_map(|root| engine::children(&root));
         match autoloads.find(|node| GString::from(&node.get_name()) == *name) {
-            Some(autoload) => world::keep_autoload(&autoload),
+            Some(autoload) => actors::keep_autoload(&autoload),
             None => engine::error(format!(
                 "wsrf/save/autoloads lists \"{name}\", but no autoload has that name. \
                  Use the name from Project Settings > Globals."

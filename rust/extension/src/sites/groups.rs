@@ -93,7 +93,7 @@ impl Property<Actions> for ActionList {
 }
 
 pub fn refuse_number(class: &str, name: &str) {
-    crate::engine::error(format!(
+    engine::error(format!(
         "{class}.{name} was given a number that is none of its constants. Nothing was changed."
     ));
 }
@@ -116,7 +116,7 @@ pub fn validate(property: &mut PropertyInfo, values: &Values, setup: &Setup) {
 
 /// Has the inspector look again, later, since a setter may run on any thread.
 pub fn refresh_inspector<T: Inherits<Object>>(object: &Gd<T>) {
-    if !crate::engine::is_playing() {
+    if !engine::is_playing() {
         object
             .clone()
             .upcast()

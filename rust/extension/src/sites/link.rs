@@ -6,7 +6,7 @@ use godot::classes::{FileAccess, ResourceLoader, ResourceUid};
 use godot::prelude::*;
 
 use super::profile::RestSiteProfile;
-use crate::{engine, files};
+use crate::project::files;
 
 #[derive(Default)]
 pub struct Link {
@@ -41,7 +41,7 @@ impl Link {
     pub fn path(&self) -> GString {
         match self.profile.get() {
             Some(profile) if self.written.is_empty() && !profile.is_built_in() => {
-                (&files::lasting_name(&profile.get_path().to_string())).into()
+                (&files::stable_name(&profile.get_path().to_string())).into()
             }
             _ => self.written.clone(),
         }

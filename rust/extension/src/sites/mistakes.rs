@@ -6,7 +6,6 @@ use wsrf_core::site::{self, DiscoveryMode, Setup};
 use wsrf_core::world::Persistence;
 
 use super::RestSite;
-use crate::engine;
 
 #[derive(Clone, PartialEq)]
 pub struct Mistake {

@@ -7,7 +7,7 @@ use wsrf_core::ops::Code;
 use super::RestSite;
 use super::mistakes::Mistake;
 use super::proximity::Watch;
-use crate::{engine, ops, state};
+use crate::ops;
 
 #[derive(Default)]
 struct Presence {
@@ -16,7 +16,7 @@ struct Presence {
     is_stale: bool,
 }
 
-state::shared!(fn present() -> FxHashMap<InstanceId, Presence>);
+engine::shared!(fn present() -> FxHashMap<InstanceId, Presence>);
 
 pub fn enter(id: InstanceId) {
     present(|sites| sites.insert(id, Presence::default()));

@@ -43,10 +43,10 @@ impl RestSiteProfile {
     }
 
     fn changed(&mut self) {
-        if !crate::engine::is_playing() {
+        if !engine::is_playing() {
             self.base_mut().call_deferred("emit_changed", &[]);
         } else if self.is_followed {
-            crate::engine::defer(super::presence::refresh_all);
+            engine::defer(super::presence::refresh_all);
         }
     }
 }

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 
 use super::RestSite;
-use crate::{engine, ops, state};
+use crate::ops;
 
 /// One body or area of a player's, inside a site's area.
 #[derive(Clone, Copy, PartialEq)]
@@ -13,7 +13,7 @@ pub struct Visit {
     part: InstanceId,
 }
 
-state::shared!(fn visits() -> Vec<Visit>);
+engine::shared!(fn visits() -> Vec<Visit>);
 
 /// The latest first.
 pub fn visitors() -> Vec<Visit> {

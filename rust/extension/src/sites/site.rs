@@ -12,9 +12,8 @@ use super::link::Link;
 use super::mistakes::{self, Mistake};
 use super::presence;
 use super::profile::RestSiteProfile;
-use crate::engine;
+use crate::actors::{self, StateComponent};
 use crate::ops::{self, Ticket};
-use crate::world::{self, StateComponent};
 
 class_with_groups! {
     /// Makes its parent a rest site: a bonfire, checkpoint, save point or waypoint.
@@ -354,8 +353,8 @@ impl RestSite {
 
     /// `None` while the actor has no lasting ID.
     pub fn id(&self) -> Option<ScopedId> {
-        let identity = world::identity(&self.actor()?)?;
-        identity.lasting.then_some(identity.id)
+        let identity = actors::identity(&self.actor()?)?;
+        identity.is_stable.then_some(identity.id)
     }
 
     fn authored_id(&self) -> Option<ScopedId> {

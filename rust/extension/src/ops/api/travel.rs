@@ -3,9 +3,8 @@
 use godot::prelude::*;
 use wsrf_core::ops::{Kind, Request};
 
-use crate::engine;
+use crate::actors::{self, World};
 use crate::ops::{Ticket, Wsrf, players, pump, requests};
-use crate::world::{self, World};
 
 #[godot_api(secondary)]
 impl Wsrf {
@@ -82,13 +81,13 @@ impl Wsrf {
     /// The ID of the world that a node is in. Empty outside every level, as under an autoload.
     #[func]
     fn get_world_id(node: Variant) -> GString {
-        id_of(node.try_to().ok().and_then(|node| world::world_of(&node)))
+        id_of(node.try_to().ok().and_then(|node| actors::world_of(&node)))
     }
 
     /// The ID of the world that entered last, or empty.
     #[func]
     fn get_current_world_id() -> GString {
-        id_of(world::current_world())
+        id_of(actors::current_world())
     }
 }
 

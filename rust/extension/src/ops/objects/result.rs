@@ -4,7 +4,7 @@ use godot::prelude::*;
 use wsrf_core::ops::{Outcome, Status};
 
 use super::id_text;
-use crate::world::ReportObject;
+use crate::actors::ReportObject;
 
 /// How an operation ended.
 ///

@@ -5,7 +5,7 @@ use wsrf_core::ops::{Pose, Route, SiteRecord, SiteState};
 use wsrf_core::world::ScopedId;
 
 use super::id_text;
-use crate::files;
+use crate::project::files;
 
 /// What is known of a rest site, whether it is loaded or not.
 #[derive(GodotClass)]

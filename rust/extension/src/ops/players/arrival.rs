@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use engine::shared;
 use godot::classes::Engine;
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Pose, Problem, Spot};
@@ -9,9 +10,7 @@ use wsrf_core::world::ScopedId;
 
 use super::pose::Transform;
 use super::{Ghosts, distance, placing, pose_of};
-use crate::engine;
 use crate::ops::{bridge, sites};
-use crate::state::shared;
 
 const HOOK: &str = "_place_player";
 

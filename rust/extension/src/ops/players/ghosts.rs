@@ -10,7 +10,6 @@ use wsrf_core::ops::Pose;
 
 use super::stillness::Stillness;
 use super::{placing, pose_of};
-use crate::engine;
 
 /// Only the physics server is told, so that no baseline, record or save sees any of it.
 /// Dropping this makes the players solid again.

@@ -1,11 +1,11 @@
 //! The player group, in any letter case. The engine can't list its groups, so spellings are learnt.
 
+use engine::shared;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::pose_of;
-use crate::state::shared;
-use crate::{engine, settings};
+use crate::project::settings;
 
 shared!(fn spellings() -> FxHashSet<StringName>);
 

@@ -10,12 +10,13 @@ mod stillness;
 
 use std::collections::BTreeMap;
 
+use engine::shared;
 use godot::prelude::*;
 use wsrf_core::ops::{Place, Pose, Presence};
 
-use super::{bridge, machine, resources, worlds};
-use crate::state::shared;
-use crate::{engine, files, settings, world};
+use super::{bridge, machine, worlds};
+use crate::actors;
+use crate::project::{files, resources, settings};
 
 pub use arrival::{has_just_arrived, place, place_all};
 pub use ghosts::Ghosts;
@@ -107,7 +108,7 @@ pub fn make(index: u32) {
     let scene = scene_of(index).and_then(|path| resources::load(&path));
     let player = scene.and_then(|scene| scene.try_cast::<PackedScene>().ok()?.instantiate());
     let Some(player) = player else { return };
-    let level = world::current_world().and_then(|world| engine::node(world.root));
+    let level = actors::current_world().and_then(|world| engine::node(world.root));
     let Some(mut level) = level.or_else(engine::root) else {
         return player.free();
     };
@@ -134,7 +135,7 @@ fn scene_of(index: u32) -> Option<String> {
 /// Writes into the site table where each player stands now.
 pub fn note_places() {
     let players = all();
-    let Some(world) = world::current_world() else {
+    let Some(world) = actors::current_world() else {
         return;
     };
     for (index, player) in players {
@@ -162,7 +163,8 @@ pub fn begin_world() {
 
 /// A player that comes from outside a level has no start in it but where it is put.
 fn note_arrival(index: u32, player: InstanceId, pose: Pose) {
-    if engine::node(player).and_then(|player| world::world_of(&player)) != world::current_world() {
+    if engine::node(player).and_then(|player| actors::world_of(&player)) != actors::current_world()
+    {
         starts(|starts| starts.insert(index, pose));
     }
 }

@@ -3,16 +3,14 @@
 use std::collections::BTreeMap;
 use std::f32::consts::FRAC_PI_2;
 
+use engine::{physics, shared};
 use godot::classes::{
-    Camera2D, Camera3D, CharacterBody2D, CharacterBody3D, PhysicsServer2D, PhysicsServer3D,
-    RigidBody2D, RigidBody3D,
+    Camera2D, Camera3D, CharacterBody2D, CharacterBody3D, RigidBody2D, RigidBody3D,
 };
 use godot::prelude::*;
 use wsrf_core::ops::Pose;
 
 use super::pose::Transform;
-use crate::state::shared;
-use crate::{bodies, engine};
 
 shared! {
     /// The first `rotation` of each node between a player and its cameras.
@@ -46,7 +44,7 @@ pub fn put(player: InstanceId, pose: Pose) {
     .ok();
     pin(&player, pose);
     for mut node in engine::branch(&player) {
-        forget_platform(&node);
+        physics::forget_floor(node.instance_id(), physics::Mask::Kept);
         if let Some(rotation) = pivots(|pivots| pivots.get(&node.instance_id()).cloned()) {
             node.set("rotation", &rotation);
         }
@@ -66,7 +64,7 @@ pub fn pin(player: &Gd<Node>, pose: Pose) {
     }
     .ok();
     engine::branch(player).iter().for_each(stop);
-    bodies::teleported(player);
+    physics::teleported(player);
 }
 
 /// Setting the global position would take the basis apart, and with it the sign of each scale.
@@ -131,38 +129,6 @@ fn stop(node: &Gd<Node>) {
     }
     stop!(CharacterBody2D, RigidBody2D);
     stop!(CharacterBody3D, RigidBody3D);
-}
-
-/// A character rides along with the platform of its last move, wherever it is now. Only another move
-/// makes it forget.
-fn forget_platform(node: &Gd<Node>) {
-    macro_rules! move_on_the_spot {
-        ($Character:ty, $Server:ty) => {
-            if let Ok(mut body) = node.clone().try_cast::<$Character>()
-                && (body.is_on_floor() || body.is_on_wall())
-                && <$Server>::singleton()
-                    .body_get_space(body.get_rid())
-                    .is_valid()
-            {
-                let (floors, walls) = (
-                    body.get_platform_floor_layers(),
-                    body.get_platform_wall_layers(),
-                );
-                let (position, rotation, scale) =
-                    (body.get_position(), body.get_rotation(), body.get_scale());
-                body.set_platform_floor_layers(0);
-                body.set_platform_wall_layers(0);
-                body.move_and_slide();
-                body.set_platform_floor_layers(floors);
-                body.set_platform_wall_layers(walls);
-                body.set_position(position);
-                body.set_rotation(rotation);
-                body.set_scale(scale);
-            }
-        };
-    }
-    move_on_the_spot!(CharacterBody2D, PhysicsServer2D);
-    move_on_the_spot!(CharacterBody3D, PhysicsServer3D);
 }
 
 /// The player's own cameras, and the one that shows it.

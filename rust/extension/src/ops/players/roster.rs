@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use engine::{is_present, shared};
 use godot::prelude::*;
 use wsrf_core::world::ScopedId;
 
 use super::{group, placing};
-use crate::engine;
-use crate::ops::{is_present, pump, worlds};
-use crate::state::shared;
-use crate::world::{self, StateComponent};
+use crate::actors::{self, StateComponent};
+use crate::ops::{pump, worlds};
 
 type Players = BTreeMap<u32, Gd<Node>>;
 
@@ -38,17 +37,17 @@ pub enum Handle {
 
 impl Handle {
     fn of(node: &Gd<Node>) -> Option<Self> {
-        let counted = world::players()
+        let counted = actors::players()
             .into_iter()
             .find(|(_, player)| player.as_ref() == Some(node));
         (counted.map(|(index, _)| Self::Player(index)))
-            .or_else(|| Some(Self::Actor(world::identity(node)?.id)))
+            .or_else(|| Some(Self::Actor(actors::identity(node)?.id)))
     }
 
     fn node(&self) -> Option<Gd<Node>> {
         match self {
-            Self::Player(index) => world::players().into_iter().find(|(at, _)| at == index)?.1,
-            Self::Actor(id) => world::find_actor(id),
+            Self::Player(index) => actors::players().into_iter().find(|(at, _)| at == index)?.1,
+            Self::Actor(id) => actors::find_actor(id),
         }
         .filter(is_present)
     }
@@ -56,14 +55,14 @@ impl Handle {
     /// Whether the game freed it, and a reset can bring it back.
     pub fn was_freed(&self) -> bool {
         match self {
-            Self::Player(index) => (world::players().iter()).any(|(at, node)| {
+            Self::Player(index) => (actors::players().iter()).any(|(at, node)| {
                 at == index
                     && node
                         .as_ref()
                         .is_none_or(|node| node.is_queued_for_deletion())
             }),
             Self::Actor(id) => {
-                world::is_destroyed(id)
+                actors::is_destroyed(id)
                     && (id.world.is_empty() || worlds::find(&id.world).is_some())
             }
         }
@@ -121,7 +120,7 @@ fn found() -> Players {
     let has_component = |node: &Gd<Node>| {
         (engine::children(node).into_iter()).any(|child| child.try_cast::<StateComponent>().is_ok())
     };
-    let actors = (world::players().into_iter())
+    let actors = (actors::players().into_iter())
         .filter_map(|(index, node)| Some((index, node.filter(has_component)?.instance_id())));
     let numbered = present(actors.chain(roster(|roster| roster.found.clone())));
     let members = group::members()
@@ -177,7 +176,7 @@ pub fn introduce(node: &Gd<Node>, index: u32) {
     if !node.is_node_ready() {
         return pump::later(|| _ = super::all());
     }
-    world::watch_player(node, index);
+    actors::watch_player(node, index);
     placing::note_pivots(node);
     let handle = Handle::of(node);
     roster(|roster| roster.last.insert(index, (id, handle)));

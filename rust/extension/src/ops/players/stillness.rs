@@ -3,10 +3,8 @@
 //!
 //! The nodes are switched off only within each physics step, so no baseline, record or save sees it.
 
+use engine::shared;
 use godot::prelude::*;
-
-use crate::engine;
-use crate::state::shared;
 
 const STEP: &str = "physics_frame";
 

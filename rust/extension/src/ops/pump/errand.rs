@@ -2,15 +2,16 @@
 
 use std::cell::{Cell, RefCell};
 
+use engine::is_present;
 use godot::prelude::*;
 use wsrf_core::ops::{Admission, Outcome, Phase, Problem};
 
 use crate::ops::objects::id_text;
 use crate::ops::players::Ghosts;
 use crate::ops::worlds::{Fetched, Ground};
-use crate::ops::{ResultObject, Ticket, active_slot, is_present};
+use crate::ops::{ResultObject, Ticket, active_slot};
 use crate::saving::{Loaded, Receipt, Snapshot};
-use crate::{debugger, engine, world};
+use crate::{actors, debugger};
 
 type Work = Box<dyn FnOnce() -> Result<Vec<String>, Problem>>;
 
@@ -84,7 +85,7 @@ impl Errand {
     /// From now on, the game interrupts it by taking the present scene or level away.
     pub fn watch_scene(&self) {
         let scene = engine::tree().and_then(|tree| tree.get_current_scene());
-        let level = world::current_world().and_then(|world| engine::node(world.root));
+        let level = actors::current_world().and_then(|world| engine::node(world.root));
         let roots = (scene.into_iter().chain(level)).filter(is_present);
         self.scene
             .replace(Some(roots.map(|root| root.instance_id()).collect()));

@@ -11,13 +11,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll, Waker};
 use std::time::Instant;
 
+use engine::shared;
 use wsrf_core::ops::{
     Admission, Command, LONGEST_FRAME, Machine, OpId, Problem, Reply, TaskId, Timeouts, Update,
 };
 
 use super::{machine, players, requests, tasks};
-use crate::state::shared;
-use crate::{engine, settings, world};
+use crate::actors;
+use crate::project::settings;
 
 pub use errand::Errand;
 
@@ -130,7 +131,7 @@ fn run() {
     players::end_skipped_step();
     let mut polled = BTreeSet::new();
     while take_turn() {
-        if !world::is_settled() && !is_finishing() {
+        if !actors::is_settled() && !is_finishing() {
             return wake();
         }
         watch_scene();
@@ -217,7 +218,7 @@ fn carry_out(command: Command) {
             errand(id).inspect(|errand| errand.let_go());
         }
         Command::CaptureRollBack(site, player) => {
-            let ledger = world::capture();
+            let ledger = actors::capture();
             machine(|machine| machine.sites.keep_roll_back(site, player, ledger));
         }
         Command::Touch(site, player) => requests::touch(site, player),

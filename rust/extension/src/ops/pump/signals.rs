@@ -1,15 +1,15 @@
 //! Emits what the machine has to tell.
 
+use engine::announce;
 use godot::prelude::*;
 use wsrf_core::ops::{Kind, Notice, Outcome, SiteState};
 use wsrf_core::world::ScopedId;
 
 use super::Errand;
-use crate::engine::{self, announce};
+use crate::actors::{ReportObject, RequestObject};
 use crate::menu;
 use crate::ops::objects::id_text;
 use crate::ops::{ResultObject, Ticket, is_busy, sites};
-use crate::world::{ReportObject, RequestObject};
 
 pub fn tell(notice: Notice, errand: Option<&Errand>) {
     let ticket = [errand.map(|errand| errand.ticket.clone()).to_variant()];

@@ -10,7 +10,7 @@ use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
 use super::{is_finishing, pump, wake};
-use crate::world;
+use crate::actors;
 
 /// `check` runs now, and then at least once in each frame.
 pub async fn until<T>(mut check: impl FnMut() -> Option<T>) -> T {
@@ -30,7 +30,7 @@ pub async fn a_few_frames_for(mut condition: impl FnMut() -> bool) -> bool {
 
 /// Until new actors have their baselines, which is before the next physics step.
 pub async fn settled() {
-    until(|| (world::is_settled() || is_finishing()).then_some(())).await;
+    until(|| (actors::is_settled() || is_finishing()).then_some(())).await;
 }
 
 /// Until the physics server has taken a step with what is in the tree now.

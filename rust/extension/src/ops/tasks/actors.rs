@@ -3,14 +3,14 @@
 use wsrf_core::ops::{Cause, Problem, Reply, warnings_of};
 use wsrf_core::world::{Ledger, Report, ResetRequest, ScopedId, reason};
 
+use crate::actors::{self, Job, Target};
 use crate::ops::players::{self, Handle};
 use crate::ops::pump::{Errand, wait};
 use crate::saving;
-use crate::world::{self, Job, Target};
 
 pub async fn reset(request: &ResetRequest, actor: Option<ScopedId>) -> Reply {
     let target = actor.map_or(Target::Region, Target::Actor);
-    Reply::Report(finish(world::reset(request, target)).await)
+    Reply::Report(finish(actors::reset(request, target)).await)
 }
 
 pub async fn restore(ledger: Ledger, cause: Cause, errand: &Errand) -> Reply {
@@ -19,7 +19,7 @@ pub async fn restore(ledger: Ledger, cause: Cause, errand: &Errand) -> Reply {
         Cause::NewGame => saving::forget(),
         Cause::RollBack => {}
     }
-    let report = finish(world::restore(ledger)).await;
+    let report = finish(actors::restore(ledger)).await;
     match cause {
         Cause::RollBack => Reply::Report(report),
         Cause::Load | Cause::NewGame => Reply::Warnings(warnings_of(&report)),
@@ -74,7 +74,7 @@ async fn gather(leader: u32, errand: &Errand) {
 
 async fn reset_player(target: Target, reason: &str, forced: bool) -> Vec<String> {
     let request = ResetRequest::new("", reason, forced);
-    warnings_of(&finish(world::reset(&request, target)).await)
+    warnings_of(&finish(actors::reset(&request, target)).await)
 }
 
 fn confirm(player: u32, warnings: Vec<String>) -> Result<Reply, Problem> {

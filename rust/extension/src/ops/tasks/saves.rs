@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
+use engine::shared;
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Problem, Progress, Reply, SaveRoutes};
 
+use crate::actors;
 use crate::ops::pump::{self, Errand, wait};
 use crate::ops::{self, bridge};
 use crate::saving::{self, Pending, Snapshot};
-use crate::state::shared;
-use crate::world;
 
 const HOOK: &str = "_save_project";
 
@@ -23,7 +23,7 @@ pub fn capture(progress: Option<Progress>, errand: &Errand) {
     let progress = progress.unwrap_or_else(ops::progress);
     errand
         .snapshot
-        .set(Some(saving::snapshot(world::capture(), progress)));
+        .set(Some(saving::snapshot(actors::capture(), progress)));
 }
 
 /// One route's failure does not keep the save from the other.

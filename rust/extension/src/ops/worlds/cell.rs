@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use engine::shared;
 use godot::classes::{INode, PackedScene};
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Pose, Problem};
 
-use super::loading::Loading;
+use crate::actors;
 use crate::ops::players::{self, distance, pose_of};
 use crate::ops::pump;
-use crate::state::shared;
-use crate::{engine, world};
+use crate::project::loading::Loading;
 
 /// Loads a scene under its 2D or 3D parent while a player is near that parent.
 ///
@@ -84,7 +84,7 @@ impl StreamCell {
             return self.room_id.to_string();
         }
         let cell = self.to_gd().upcast::<Node>();
-        let level = || engine::node(world::world_of(&cell)?.root);
+        let level = || engine::node(actors::world_of(&cell)?.root);
         match cell.get_owner().or_else(level) {
             Some(top) => top.get_path_to(&cell).to_string(),
             None => engine::describe(&cell),
@@ -237,7 +237,7 @@ fn advance(cell: Gd<StreamCell>, stage: Stage, is_wanted: bool) -> Stage {
         (Stage::Loaded(room), _) => match engine::node(room) {
             Some(node) if is_wanted || carries_a_player(&node) => Stage::Loaded(room),
             _ => {
-                engine::node(room).inspect(world::unload);
+                engine::node(room).inspect(actors::unload);
                 Stage::Unloaded
             }
         },
@@ -258,7 +258,7 @@ fn add_room(cell: &Gd<StreamCell>, scene: &Gd<PackedScene>) -> Stage {
         return Stage::Unloaded;
     };
     let id = room.instance_id();
-    world::assign_id(&room, &key);
+    actors::assign_id(&room, &key);
     parent.add_child_ex(&room).force_readable_name(true).done();
     Stage::Loaded(id)
 }

@@ -6,13 +6,14 @@ use godot::prelude::*;
 use wsrf_core::ops::{Code, Host, Problem, Route};
 use wsrf_core::world::{FileRef, WorldId};
 
-use super::loading::Loading;
 use super::succession::Succession;
-use super::{current_scene, notice_change, redirects, root_of};
+use super::{current_scene, notice_change, root_of};
+use crate::actors;
+use crate::ops::bridge;
 use crate::ops::players::{self, Ghosts};
 use crate::ops::pump::{Errand, wait};
-use crate::ops::{bridge, resources};
-use crate::{engine, files, world};
+use crate::project::loading::Loading;
+use crate::project::{files, redirects, resources};
 
 const HOOK: &str = "_change_world";
 
@@ -105,7 +106,7 @@ pub async fn enter(world: &WorldId, route: &Route, errand: &Errand) -> Result<()
         None => ask_bridge(world, route).await?,
     }
     // The game may have changed the scene again, from the new level's `_ready`.
-    let arrived = world::current_world().filter(|world| root_of(world).is_some());
+    let arrived = actors::current_world().filter(|world| root_of(world).is_some());
     let arrived = arrived.ok_or_else(Problem::scene_changed)?;
     errand.watch_scene();
     errand.show_progress(1.0);
@@ -124,12 +125,12 @@ pub async fn enter(world: &WorldId, route: &Route, errand: &Errand) -> Result<()
 }
 
 async fn ask_bridge(world: &WorldId, route: &Route) -> Result<(), Problem> {
-    let old = world::current_world().map(|world| world.root);
+    let old = actors::current_world().map(|world| world.root);
     let path = scene_path(world, route).unwrap_or_else(|_| world.to_string());
     bridge::run(HOOK, &[path.to_variant()], Code::HookFailed).await?;
     // `change_scene_to_file` returns before the scene has changed.
     wait::until(|| {
-        world::current_world().filter(|new| Some(new.root) != old && root_of(new).is_some())
+        actors::current_world().filter(|new| Some(new.root) != old && root_of(new).is_some())
     })
     .await;
     Ok(())
@@ -156,9 +157,9 @@ async fn swap(fetched: Fetched, world: &WorldId, host: Option<&Host>) -> Result<
 /// As `change_scene_to_packed` does, but at once, so that no frame shows the players out of place.
 fn replace_scene(scene: Unplaced) {
     let old_scene = current_scene().map(|scene| scene.instance_id());
-    let old_level = world::current_world().map(|world| world.root);
+    let old_level = actors::current_world().map(|world| world.root);
     for old in old_scene.into_iter().chain(old_level) {
-        engine::node(old).inspect(world::unload);
+        engine::node(old).inspect(actors::unload);
     }
     let (Some(mut tree), Some(mut root), Some(mut scene)) =
         (engine::tree(), engine::root(), scene.node())
@@ -174,7 +175,7 @@ fn replace_scene(scene: Unplaced) {
 }
 
 fn replace_level(level: Unplaced, host: &Host) {
-    let old = world::current_world().and_then(|world| engine::node(world.root));
+    let old = actors::current_world().and_then(|world| engine::node(world.root));
     let Some(parent) = parent_for_level(host, old.as_ref()) else {
         return;
     };
@@ -182,7 +183,7 @@ fn replace_level(level: Unplaced, host: &Host) {
     let succession =
         (old.as_ref()).map_or_else(Succession::default, |old| Succession::to(old, &parent));
     let parent = parent.instance_id();
-    old.inspect(world::unload);
+    old.inspect(actors::unload);
     if let (Some(mut parent), Some(new)) = (engine::node(parent), level.node()) {
         succession.hand_over(&new);
         parent.add_child_ex(&new).force_readable_name(true).done();

@@ -8,10 +8,11 @@ use wsrf_core::ops::{Code, Pose, Problem, SiteRecord, Spot};
 use wsrf_core::world::{FileRef, ScopedId};
 
 use super::cell::{self, Hold};
-use super::loading::Loading;
+use crate::actors;
 use crate::ops::pump::wait;
 use crate::ops::{bridge, machine, sites};
-use crate::{engine, files, world};
+use crate::project::files;
+use crate::project::loading::Loading;
 
 const HOOK: &str = "_prepare_destination";
 
@@ -85,11 +86,11 @@ pub async fn find_site(site: &ScopedId, ground: &Ground) -> Result<(), Problem> 
         let is_awaited = || {
             let lacks_room = (record.room.as_ref())
                 .is_some_and(|room| !Way::to(site, &record).leads_through(room));
-            !world::is_destroyed(site) && (lacks_room || bridge::has(HOOK))
+            !actors::is_destroyed(site) && (lacks_room || bridge::has(HOOK))
         };
         wait::until(|| (is_there() || !is_awaited()).then_some(())).await;
         if !wait::a_few_frames_for(is_there).await {
-            let how = match world::is_destroyed(site) {
+            let how = match actors::is_destroyed(site) {
                 true => "was destroyed",
                 false => "is not in its level any more",
             };

@@ -3,18 +3,17 @@
 mod cell;
 mod change;
 mod ground;
-mod loading;
 mod succession;
 
+use engine::{is_present, shared};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use wsrf_core::ops::{Host, Redirects, Route};
+use wsrf_core::ops::{Host, Route};
 use wsrf_core::world::{FileRef, WorldId};
 
-use super::{is_present, players, pump};
-use crate::state::shared;
-use crate::world::{self, World};
-use crate::{engine, files, settings};
+use super::{players, pump};
+use crate::actors::{self, World};
+use crate::project::{files, loading};
 
 pub use change::{Fetched, enter, fetch};
 pub use ground::{Ground, await_ground, find_site, prepare};
@@ -37,7 +36,7 @@ pub fn end_frame() {
 
 /// Tells the game when another world has become current, whoever changed it.
 fn notice_change() {
-    let Some(world) = world::current_world() else {
+    let Some(world) = actors::current_world() else {
         return;
     };
     let last = last_world(|last| last.replace((world.root, world.id.clone())));
@@ -51,27 +50,7 @@ fn notice_change() {
 
 /// The worlds that are in the tree, and not on their way out.
 pub fn loaded() -> impl Iterator<Item = World> {
-    (world::loaded_worlds().into_iter()).filter(|world| root_of(world).is_some())
-}
-
-/// A scene may be named by its path, though its world is known by its UID.
-pub fn redirects() -> Redirects {
-    let lasting = |id: &str| match id.starts_with("res://") {
-        true => WorldId::from(files::lasting_name(id)),
-        false => id.into(),
-    };
-    let mut pairs = Vec::new();
-    for (old, new) in settings::redirects().iter_shared() {
-        let (old, new) = (old.to_string(), lasting(&new.to_string()));
-        // A file that was only moved keeps its UID, and needs no redirect.
-        if lasting(&old) != new {
-            pairs.push((lasting(&old), new.clone()));
-        }
-        if *old != *lasting(&old) || lasting(&old) == new {
-            pairs.push((old.into(), new));
-        }
-    }
-    pairs.into_iter().collect()
+    (actors::loaded_worlds().into_iter()).filter(|world| root_of(world).is_some())
 }
 
 pub fn route_to(world: &World) -> Route {

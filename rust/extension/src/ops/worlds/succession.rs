@@ -6,8 +6,6 @@
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
-use crate::engine;
-
 #[derive(Default)]
 pub struct Succession {
     index: Option<i32>,

@@ -1,0 +1,98 @@
+//! Reading signal connections, and making them again.
+
+use godot::prelude::*;
+
+use crate::quirks::callables;
+use crate::{ffi, name};
+
+/// One entry of the engine's lists of connections.
+pub struct Connection {
+    pub signal: Signal,
+    pub callable: Callable,
+    /// The flags as the engine reports them, which include some that have no name.
+    pub flags: u32,
+}
+
+impl Connection {
+    /// Lists every connection from one signal of an object.
+    pub fn all_from(source: InstanceId, signal: &StringName) -> Vec<Self> {
+        Self::list(source, signal, |_| true)
+    }
+
+    /// Lists the connections from one signal that the game made, and not the engine.
+    pub fn games_from(source: InstanceId, signal: &StringName) -> Vec<Self> {
+        Self::list(source, signal, callables::is_the_games)
+    }
+
+    /// Reads one entry of a list of connections, unless the engine made that connection.
+    pub fn read_games(entry: &Variant) -> Option<Self> {
+        Self::read(entry, callables::is_the_games)
+    }
+
+    fn list(
+        source: InstanceId,
+        signal: &StringName,
+        is_wanted: fn(&Callable) -> bool,
+    ) -> Vec<Self> {
+        let Some(entries) = ffi::get_signal_connection_list(source, signal) else {
+            return Vec::new();
+        };
+        entries
+            .iter_shared()
+            .filter_map(|entry| Self::read(&entry, is_wanted))
+            .collect()
+    }
+
+    fn read(entry: &Variant, is_wanted: fn(&Callable) -> bool) -> Option<Self> {
+        Some(Self {
+            callable: field(entry, &name!("callable")).filter(is_wanted)?,
+            signal: field(entry, &name!("signal"))?,
+            flags: field(entry, &name!("flags"))?,
+        })
+    }
+
+    /// Makes this connection from the signal of the same name on `source`, unless it is there
+    /// already or one of its ends is missing.
+    pub fn connect_from(&self, source: &Gd<Object>) {
+        let signal = self.signal.name();
+        if self.callable.is_valid() && source.has_signal(&signal) {
+            connect_once(source, &signal, &self.callable, self.flags);
+        }
+    }
+
+    pub fn disconnect(&self) {
+        self.signal.disconnect(&self.callable);
+    }
+}
+
+fn field<T: FromGodot>(entry: &Variant, name: &StringName) -> Option<T> {
+    ffi::entry(entry, name).try_to().ok()
+}
+
+/// Connects a signal, unless it is connected already. godot-rust's own call would refuse the flags
+/// that have no name.
+pub fn connect_once(source: &Gd<Object>, signal: &StringName, callable: &Callable, flags: u32) {
+    if !source.is_connected(signal, callable) {
+        source
+            .clone()
+            .call("connect", vslice![*signal, *callable, flags]);
+    }
+}
+
+/// A callable for a method, with arguments bound and dropped as a connection had them.
+pub fn method_callable(
+    target: &Gd<Object>,
+    name: &StringName,
+    binds: &VarArray,
+    unbinds: usize,
+) -> Callable {
+    let mut callable = Callable::from_object_method(target, name);
+    if !binds.is_empty() {
+        callable = callable.bindv(binds);
+    }
+    if unbinds > 0 {
+        callable.unbind(unbinds)
+    } else {
+        callable
+    }
+}

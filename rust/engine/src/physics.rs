@@ -1,0 +1,113 @@
+//! Moving physics bodies so that the physics server agrees at once.
+
+use godot::classes::{
+    AnimatableBody2D, AnimatableBody3D, CharacterBody2D, CharacterBody3D, PhysicsBody2D,
+    PhysicsBody3D, PhysicsServer2D, PhysicsServer3D, physics_server_2d, physics_server_3d,
+};
+use godot::prelude::*;
+
+use crate::ffi;
+
+macro_rules! teleport_body {
+    ($node:expr, $Body:ty, $Character:ty, $Platform:ty, $Server:ty, $server:ident) => {
+        if let Some(mut body) = ffi::node::<$Body>($node) {
+            let place = body.get_global_transform();
+            let mut server = <$Server>::singleton();
+            let rid = body.get_rid();
+            let mode = server.body_get_mode(rid);
+            // A kinematic body would sweep to its new place, and lend riders the speed of that.
+            let sweeps =
+                ffi::node::<$Character>($node).is_some() || ffi::node::<$Platform>($node).is_some();
+            if sweeps {
+                server.body_set_mode(rid, $server::BodyMode::STATIC);
+            }
+            body.force_update_transform();
+            server.body_set_state(rid, $server::BodyState::TRANSFORM, &place.to_variant());
+            if sweeps {
+                server.body_set_mode(rid, mode);
+                // This wakes it, without which no area at the new place would notice it.
+                server.body_set_state(rid, $server::BodyState::TRANSFORM, &place.to_variant());
+            }
+        }
+    };
+}
+
+/// Call after setting the transform of `node`: its bodies then neither snap back, sweep nor smear.
+pub fn teleported(node: &Gd<Node>) {
+    if !node.is_inside_tree() {
+        return;
+    }
+    for node in ffi::branch(node.instance_id()) {
+        teleport_body!(
+            node,
+            PhysicsBody3D,
+            CharacterBody3D,
+            AnimatableBody3D,
+            PhysicsServer3D,
+            physics_server_3d
+        );
+        teleport_body!(
+            node,
+            PhysicsBody2D,
+            CharacterBody2D,
+            AnimatableBody2D,
+            PhysicsServer2D,
+            physics_server_2d
+        );
+    }
+    node.clone().reset_physics_interpolation();
+}
+
+/// What a character still collides with while it forgets its floor.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mask {
+    /// It finds the floor at the place where it now stands.
+    Kept,
+    /// It ends as a fresh character does, having touched nothing.
+    Cleared,
+}
+
+/// A character body rides along with the platform of its last move, and reports that move's
+/// contacts. Only another move makes it forget them. Any other node is left alone.
+pub fn forget_floor(node: InstanceId, mask: Mask) {
+    macro_rules! move_on_the_spot {
+        ($Character:ty, $Server:ty) => {
+            if let Some(mut body) = ffi::node::<$Character>(node) {
+                let rides = body.is_on_floor() || body.is_on_wall();
+                let has_moved =
+                    || body.is_on_ceiling() || body.get_real_velocity() != Default::default();
+                // A disabled body is in no space, and the engine divides by the frame's length.
+                let can_move = || {
+                    body.is_inside_tree()
+                        && body.get_process_delta_time() > 0.0
+                        && <$Server>::singleton()
+                            .body_get_space(body.get_rid())
+                            .is_valid()
+                };
+                if (rides || (mask == Mask::Cleared && has_moved())) && can_move() {
+                    let (velocity, collisions) = (body.get_velocity(), body.get_collision_mask());
+                    let (floors, walls) = (
+                        body.get_platform_floor_layers(),
+                        body.get_platform_wall_layers(),
+                    );
+                    let (position, rotation, scale) =
+                        (body.get_position(), body.get_rotation(), body.get_scale());
+                    body.set_velocity(Default::default());
+                    body.set_collision_mask(if mask == Mask::Kept { collisions } else { 0 });
+                    body.set_platform_floor_layers(0);
+                    body.set_platform_wall_layers(0);
+                    body.move_and_slide();
+                    body.set_velocity(velocity);
+                    body.set_collision_mask(collisions);
+                    body.set_platform_floor_layers(floors);
+                    body.set_platform_wall_layers(walls);
+                    body.set_position(position);
+                    body.set_rotation(rotation);
+                    body.set_scale(scale);
+                }
+            }
+        };
+    }
+    move_on_the_spot!(CharacterBody3D, PhysicsServer3D);
+    move_on_the_spot!(CharacterBody2D, PhysicsServer2D);
+}

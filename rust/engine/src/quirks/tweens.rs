@@ -1,0 +1,17 @@
+//! Which node a tween is bound to.
+
+use godot::classes::Tween;
+use godot::prelude::*;
+
+pub fn bound_name(tween: &Gd<Tween>) -> Option<StringName> {
+    let text = tween.to_variant().to_string();
+    Some(text.split_once(" (bound to ")?.1.strip_suffix(')')?.into())
+}
+
+pub fn rename(node: &Gd<Node>, name: &StringName) {
+    let mut node = node.clone();
+    let was_blocking = node.is_blocking_signals();
+    node.set_block_signals(true);
+    node.set_name(name);
+    node.set_block_signals(was_blocking);
+}

@@ -1,0 +1,37 @@
+//! Removing nodes so that the game does not take it for a kill.
+
+use godot::prelude::*;
+
+use crate::{Connection, ffi, name};
+
+/// Frees a branch. The game's handlers for its leaving don't run, but `_exit_tree` does.
+pub fn remove_quietly(node: &Gd<Node>) {
+    let child_exiting = name!("child_exiting_tree");
+    let signals = [
+        name!("tree_exiting"),
+        name!("tree_exited"),
+        child_exiting.clone(),
+    ];
+    for inner in ffi::branch(node.instance_id()) {
+        for signal in &signals {
+            cut_games_connections(inner, signal);
+        }
+    }
+    if let Some(mut parent) = node.get_parent() {
+        let cut = cut_games_connections(parent.instance_id(), &child_exiting);
+        parent.remove_child(node);
+        for connection in cut {
+            connection.connect_from(&parent.clone().upcast());
+        }
+    }
+    if node.is_instance_valid() {
+        node.clone().free();
+    }
+}
+
+/// The engine's own connections stay, because an area must learn that a body has gone.
+fn cut_games_connections(node: InstanceId, signal: &StringName) -> Vec<Connection> {
+    let connections = Connection::games_from(node, signal);
+    connections.iter().for_each(Connection::disconnect);
+    connections
+}

@@ -1,0 +1,83 @@
+//! What the engine tells a component.
+
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use wsrf_core::world::Persistence;
+
+use super::StateComponent;
+use crate::actors::classes::choices::Choice;
+use crate::actors::{arrival, departure, entry, registry};
+use crate::project::markers::{self, MarkerKind};
+
+#[godot_api]
+impl INode for StateComponent {
+    fn on_notification(&mut self, what: NodeNotification) {
+        use NodeNotification as N;
+        match what {
+            N::PARENTED | N::UNPARENTED => markers::follow(MarkerKind::Actor, &self.base(), what),
+            N::ENTER_TREE => {
+                self.has_entered = true;
+                let component = entry::Component {
+                    id: self.base().instance_id(),
+                    settings: self.settings(),
+                    stable_id: self.stable_id.chars().iter().collect(),
+                    is_adopted: self.is_internal,
+                };
+                self.in_game(|_| entry::entered(component));
+            }
+            N::EXIT_TREE => {
+                self.in_game(|id| drop(registry::of_component(id).inspect(departure::exiting)))
+            }
+            N::INTERNAL_PHYSICS_PROCESS => self.in_game(|_| arrival::hold_physics()),
+            N::PREDELETE if self.has_entered => {
+                self.in_game(|id| match godot::init::is_main_thread() {
+                    true => departure::freed(id),
+                    false => Callable::from_sync_fn("wsrf_freed", move |_| departure::freed(id))
+                        .call_deferred(&[]),
+                })
+            }
+            _ => {}
+        }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let is_unused = property.property_name == "consumed_when"
+            && Persistence::of(self.persistence) != Persistence::OneShot;
+        if is_unused {
+            property.usage = PropertyUsageFlags::NO_EDITOR;
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let mut warnings = Vec::new();
+        let node = self.node();
+        if node.get_owner().is_none() {
+            warnings.push("A StateComponent makes its parent an actor. Put it under an enemy, a pickup or a prop.".to_owned());
+        } else if node
+            .get_parent()
+            .is_some_and(|actor| markers::all(MarkerKind::Actor, actor.instance_id()).len() > 1)
+        {
+            warnings
+                .push("The actor has more than one StateComponent. Remove all but one.".to_owned());
+        }
+        let broken = self.get_broken_paths();
+        warnings.extend(
+            broken
+                .as_slice()
+                .iter()
+                .map(|path| format!("The actor has no \"{path}\".")),
+        );
+        warnings.iter().map(GString::from).collect()
+    }
+}
+
+impl StateComponent {
+    /// Runs `work`, which may run game code that calls this component, unless in the editor.
+    fn in_game(&mut self, work: impl FnOnce(InstanceId)) {
+        if engine::is_playing() {
+            let reentry = self.base_mut();
+            work(reentry.instance_id());
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The scene files of the loaded levels, indexed so that one branch is quick to find.
+
+use std::rc::Rc;
+
+use engine::{Link, shared};
+use godot::classes::{PackedScene, ResourceLoader, SceneState};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+/// Paths in order, so that a branch is one run, each with an index into the state.
+type Index = Vec<(Vec<String>, i32)>;
+
+/// One scene file, without its base.
+pub struct Layer {
+    pub state: Gd<SceneState>,
+    pub nodes: Index,
+    /// Each connection under the path of its source, and again under that of its target.
+    pub connections: Index,
+}
+
+struct Loaded {
+    /// CapturedValue so that it stays in the engine's cache.
+    _scene: Gd<PackedScene>,
+    /// Base scenes first. Worked out at the first need.
+    layers: Option<Rc<[Layer]>>,
+    /// An instance of it. When that is gone, the scene is let go.
+    witness: InstanceId,
+}
+
+shared!(fn scenes() -> FxHashMap<GString, Loaded>);
+
+/// Where a scene file has this node: the scene's root, and the path from there.
+pub fn source_of(node: &Gd<Node>) -> Option<(Link, Rc<str>)> {
+    let owner = node.get_owner()?;
+    let path = Some(owner.get_scene_file_path()).filter(|path| !path.is_empty())?;
+    let is_held = scenes(|scenes| {
+        scenes
+            .get_mut(&path)
+            .map(|loaded| loaded.witness = owner.instance_id())
+            .is_some()
+    });
+    if !is_held && ResourceLoader::singleton().has_cached(&path) {
+        hold(&owner);
+    }
+    let path = engine::path_down(owner.instance_id(), node.instance_id());
+    Some((Link::to(owner.instance_id()), path.into()))
+}
+
+fn hold(root: &Gd<Node>) -> Option<Gd<PackedScene>> {
+    let path = root.get_scene_file_path();
+    let exists = !path.is_empty() && ResourceLoader::singleton().exists(&path);
+    let scene = exists.then(|| try_load::<PackedScene>(&path).ok())??;
+    scenes(|scenes| {
+        scenes.entry(path).or_insert(Loaded {
+            _scene: scene.clone(),
+            layers: None,
+            witness: root.instance_id(),
+        });
+    });
+    Some(scene)
+}
+
+pub fn release_unused() {
+    let unused: Vec<_> = scenes(|scenes| {
+        scenes
+            .extract_if(|_, loaded| !loaded.witness.lookup_validity())
+            .collect()
+    });
+    drop(unused);
+}
+
+pub fn layers(root: &Gd<Node>) -> Option<Rc<[Layer]>> {
+    let path = root.get_scene_file_path();
+    if let Some(known) = scenes(|scenes| scenes.get(&path)?.layers.clone()) {
+        return Some(known);
+    }
+    let states = std::iter::successors(hold(root)?.get_state(), |state| {
+        state.get_base_scene_state()
+    });
+    let mut layers: Vec<Layer> = states.map(Layer::of).collect();
+    layers.reverse();
+    scenes(|scenes| Some(scenes.get_mut(&path)?.layers.insert(layers.into()).clone()))
+}
+
+pub fn steps(path: &(impl ToString + ?Sized)) -> Vec<String> {
+    path.to_string()
+        .split('/')
+        .filter(|step| !["", "."].contains(step))
+        .map(str::to_owned)
+        .collect()
+}
+
+/// The entries at or under `branch`, in the state's order, with their paths from there.
+pub fn within<'a>(entries: &'a Index, branch: &[String]) -> Vec<(&'a [String], i32)> {
+    let first = entries.partition_point(|(path, _)| **path < *branch);
+    let run = entries[first..]
+        .iter()
+        .take_while(|(path, _)| path.starts_with(branch));
+    let mut found: Vec<_> = run
+        .map(|(path, index)| (&path[branch.len()..], *index))
+        .collect();
+    found.sort_by_key(|(_, index)| *index);
+    found.dedup_by_key(|(_, index)| *index);
+    found
+}
+
+impl Layer {
+    fn of(state: Gd<SceneState>) -> Layer {
+        let mut nodes: Index = (0..state.get_node_count())
+            .map(|at| (steps(&state.get_node_path(at)), at))
+            .collect();
+        let ends = |at| {
+            [
+                state.get_connection_source(at),
+                state.get_connection_target(at),
+            ]
+            .map(|end| (steps(&end), at))
+        };
+        let mut connections: Index = (0..state.get_connection_count()).flat_map(ends).collect();
+        nodes.sort();
+        connections.sort();
+        Layer {
+            state,
+            nodes,
+            connections,
+        }
+    }
+}

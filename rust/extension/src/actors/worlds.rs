@@ -1,0 +1,136 @@
+//! Which world a node is in, and which world is the current one.
+
+use engine::{ffi, shared};
+use godot::prelude::*;
+use wsrf_core::world::{FileRef, WorldId};
+
+use super::classes::WorldMarker;
+use crate::project::files;
+use crate::project::markers::{self, MarkerKind};
+
+/// A loaded level.
+#[derive(Clone, Debug, PartialEq)]
+pub struct World {
+    pub id: WorldId,
+    /// Its `display_name`, or empty.
+    pub name: String,
+    pub root: InstanceId,
+    pub scene: Option<FileRef>,
+}
+
+shared! {
+    /// In the order in which they entered.
+    fn loaded() -> Vec<World>
+}
+
+/// `None` in the game-wide world, whose ID is empty.
+pub fn world_of(node: &Gd<Node>) -> Option<World> {
+    let root = ffi::lineage(node.instance_id()).find(|node| is_root(*node))?;
+    let known = loaded(|loaded| loaded.iter().find(|world| world.root == root).cloned());
+    known.or_else(|| Some(enter(&engine::node(root)?)))
+}
+
+/// The loaded world that entered last.
+pub fn current_world() -> Option<World> {
+    let scene = engine::tree()?
+        .get_current_scene()
+        .map(|scene| scene.instance_id());
+    let is_level = |world: &&World| {
+        Some(world.root) == scene || markers::first(MarkerKind::World, world.root).is_some()
+    };
+    loaded(|loaded| {
+        loaded
+            .iter()
+            .rev()
+            .filter(is_level)
+            .find(|world| is_in_tree(world))
+            .cloned()
+    })
+}
+
+pub fn find(id: &WorldId) -> Option<Gd<Node>> {
+    let is_wanted = |world: &&World| world.id == *id && is_in_tree(world);
+    engine::node(loaded(|loaded| {
+        loaded.iter().rfind(is_wanted).map(|world| world.root)
+    })?)
+}
+
+pub fn loaded_worlds() -> Vec<World> {
+    loaded(|loaded| {
+        loaded
+            .iter()
+            .filter(|world| is_in_tree(world))
+            .cloned()
+            .collect()
+    })
+}
+
+/// Call when a child of the tree's root, or the parent of a `WSRFWorld`, enters the tree.
+pub fn entered(node: &Gd<Node>) {
+    if is_root(node.instance_id()) {
+        enter(node);
+        super::departure::note_homes_lost();
+        super::arrival::look_for_spawned();
+    }
+}
+
+fn enter(root: &Gd<Node>) -> World {
+    let world = describe(root);
+    loaded(|loaded| {
+        loaded.retain(|known| known.root != world.root && known.root.lookup_validity());
+        loaded.push(world.clone());
+    });
+    world
+}
+
+/// Works outside the tree too.
+pub fn describe(root: &Gd<Node>) -> World {
+    let scene = files::scene_of(root);
+    let marker = markers::first(MarkerKind::World, root.instance_id());
+    let marker = marker.and_then(|id| Gd::<WorldMarker>::try_from_instance_id(id).ok());
+    let name = marker
+        .as_ref()
+        .map(|marker| marker.get("display_name").to_string());
+    let id = match marker.map(|marker| marker.get("world_id").to_string()) {
+        Some(id) if !id.trim().is_empty() => id.trim().to_owned(),
+        _ => (scene.clone()).map_or_else(|| root.get_name().to_string(), files::stable_name_of),
+    };
+    World {
+        id: id.into(),
+        name: name.unwrap_or_default(),
+        root: root.instance_id(),
+        scene,
+    }
+}
+
+/// A game may add its level to the root first, and call it the current scene only afterwards.
+fn is_root(node: InstanceId) -> bool {
+    if markers::first(MarkerKind::World, node).is_some() {
+        return true;
+    }
+    let is_top = ffi::lineage(node).take(3).count() == 2;
+    let is_level = |node: Gd<Node>| {
+        let is_current = || {
+            engine::tree()
+                .and_then(|tree| tree.get_current_scene())
+                .as_ref()
+                == Some(&node)
+        };
+        let is_scene = || {
+            !node.get_scene_file_path().is_empty()
+                && !markers::is_actor(&node)
+                && !engine::is_autoload(&node)
+        };
+        node.is_inside_tree() && (is_current() || is_scene())
+    };
+    is_top && engine::node(node).is_some_and(is_level)
+}
+
+/// Also true once the level has left the tree.
+pub fn was_root(node: InstanceId) -> bool {
+    loaded(|loaded| loaded.iter().any(|world| world.root == node))
+}
+
+fn is_in_tree(world: &World) -> bool {
+    engine::node(world.root).is_some_and(|root| root.is_inside_tree())
+}

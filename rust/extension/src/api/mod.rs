@@ -1,0 +1,3 @@
+//! The `WSRF` singleton.
+
+mod actors;

@@ -1,0 +1,97 @@
+//! Loads a scene, on a thread unless `wsrf/travel/threaded_loading` is off.
+
+use std::time::{Duration, Instant};
+
+use engine::shared;
+use godot::classes::resource_loader::ThreadLoadStatus;
+use godot::classes::{PackedScene, ResourceLoader};
+use godot::global::Error;
+use godot::prelude::*;
+use wsrf_core::ops::{Code, Problem};
+
+use super::{resources, settings};
+
+/// The engine's worker says that a load is done before it has let go of it. One that is collected in
+/// between is leaked.
+const LETTING_GO: Duration = Duration::from_millis(25);
+
+shared! {
+    /// The loads that nobody waits for. The engine keeps each until it has been collected.
+    fn abandoned() -> Vec<(String, Option<Instant>)>
+}
+
+pub struct Loading {
+    path: String,
+    is_on_thread: bool,
+    done_at: Option<Instant>,
+    pub progress: f64,
+}
+
+impl Loading {
+    pub fn begin(path: String) -> Self {
+        let mut loader = ResourceLoader::singleton();
+        let is_on_thread = settings::threaded_loading()
+            && loader.exists(&path)
+            && loader.load_threaded_request(&path) == Error::OK;
+        Self {
+            path,
+            is_on_thread,
+            done_at: None,
+            progress: 0.0,
+        }
+    }
+
+    /// `Some` once it is over.
+    pub fn poll(&mut self) -> Option<Result<Gd<PackedScene>, Problem>> {
+        let mut loader = ResourceLoader::singleton();
+        let resource = if self.is_on_thread {
+            let progress = VarArray::new();
+            let status = loader
+                .load_threaded_get_status_ex(&self.path)
+                .progress(&progress)
+                .done();
+            if status == ThreadLoadStatus::IN_PROGRESS {
+                self.progress = progress
+                    .get(0)
+                    .and_then(|part| part.try_to().ok())
+                    .unwrap_or(0.0);
+                return None;
+            }
+            if self.done_at.get_or_insert_with(Instant::now).elapsed() < LETTING_GO {
+                return None;
+            }
+            self.is_on_thread = false;
+            loader.load_threaded_get(&self.path)
+        } else {
+            resources::load(&self.path)
+        };
+        self.progress = 1.0;
+        let scene = resource.and_then(|resource| resource.try_cast::<PackedScene>().ok());
+        let scene = scene.filter(|scene| scene.can_instantiate());
+        Some(scene.ok_or_else(|| {
+            let path = &self.path;
+            let message = format!("The scene \"{path}\" is missing, or can't be loaded.");
+            Problem::new(Code::WorldMissing, message)
+        }))
+    }
+}
+
+impl Drop for Loading {
+    fn drop(&mut self) {
+        if self.is_on_thread {
+            abandoned(|abandoned| abandoned.push((std::mem::take(&mut self.path), self.done_at)));
+        }
+    }
+}
+
+pub fn end_frame() {
+    for (path, done_at) in abandoned(std::mem::take) {
+        let mut loading = Loading {
+            path,
+            is_on_thread: true,
+            done_at,
+            progress: 0.0,
+        };
+        loading.poll();
+    }
+}

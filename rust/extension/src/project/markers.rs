@@ -1,0 +1,59 @@
+//! Which nodes have a `StateComponent`, a `WSRFWorld` or a `WSRFRegion` among their children.
+//!
+//! Each of those notes itself here when it gets a parent. So the answer takes no search, and is
+//! right before the child has entered the tree. Levels are put together on any thread.
+
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use engine::ffi;
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum MarkerKind {
+    Actor,
+    World,
+    Region,
+}
+
+type Table = FxHashMap<(InstanceId, MarkerKind), Vec<InstanceId>>;
+
+fn table<R>(borrow: impl FnOnce(&mut Table) -> R) -> R {
+    static TABLE: LazyLock<Mutex<Table>> = LazyLock::new(Mutex::default);
+    borrow(&mut TABLE.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// Call with a marking node's `PARENTED` and `UNPARENTED`.
+pub fn follow(mark: MarkerKind, marker: &Gd<Node>, what: NodeNotification) {
+    let own_id = marker.instance_id();
+    let Some(key) = ffi::get_parent(own_id).map(|parent| (parent, mark)) else {
+        return;
+    };
+    table(|table| {
+        let markers = table.entry(key).or_insert_with(|| Vec::with_capacity(1));
+        markers.retain(|id| *id != own_id);
+        if what == NodeNotification::PARENTED {
+            markers.push(own_id);
+        } else if markers.is_empty() {
+            table.remove(&key);
+        }
+    });
+}
+
+pub fn first(mark: MarkerKind, parent: InstanceId) -> Option<InstanceId> {
+    table(|table| table.get(&(parent, mark))?.first().copied())
+}
+
+pub fn all(mark: MarkerKind, parent: InstanceId) -> Vec<InstanceId> {
+    table(|table| table.get(&(parent, mark)).cloned().unwrap_or_default())
+}
+
+/// Whether the node has a `StateComponent` child. Also true in the editor and outside the tree.
+pub fn is_actor(node: &Gd<Node>) -> bool {
+    has_component(node.instance_id())
+}
+
+pub fn has_component(node: InstanceId) -> bool {
+    first(MarkerKind::Actor, node).is_some()
+}
