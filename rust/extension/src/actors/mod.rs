@@ -35,6 +35,7 @@ use setup::{Origin, RestoreMode, Settings};
 pub use arrival::is_settled;
 pub use classes::{ReportObject, RequestObject, StateComponent, inherited_regions};
 pub use identity::{assign_id, authored_ids};
+pub use rebuild::repoint_variables;
 pub use reporting::Job;
 pub use reset::{Target, capture, reset, restore};
 pub use worlds::{World, current_world, loaded_worlds, world_of};

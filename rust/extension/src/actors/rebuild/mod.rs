@@ -25,7 +25,7 @@ use crate::project::markers;
 use pending::{Finder, Pending};
 
 pub use scenes::source_of;
-pub use stale::{note_entered, repoint};
+pub use stale::{note_entered, repoint, repoint_variables};
 pub use succession::{end, give_up_seat, is_under_way, remove_echoes, seat_again, succeed};
 
 /// New nodes that wait for their turn, by the ID of the node that each replaces.

@@ -78,12 +78,7 @@ pub fn repoint(renewed: &Renewed) -> Vec<Patched> {
             holders(|holders| holders.known.insert(id, layout));
         }
     }
-    let mut search = Search {
-        renewed,
-        seen: FxHashSet::default(),
-        open: Vec::new(),
-        patched: Vec::new(),
-    };
+    let mut search = Search::new(renewed, DEPTH);
     let mut known = holders(|holders| std::mem::take(&mut holders.known));
     known.retain(|id, layout| {
         search.variables(*id, layout);
@@ -91,6 +86,16 @@ pub fn repoint(renewed: &Renewed) -> Vec<Patched> {
     });
     holders(|holders| holders.known = known);
     search.patched
+}
+
+/// Points the script variables of `holders` that hold `old` at `new`. It looks into no collection
+/// or object.
+pub fn repoint_variables(holders: &[InstanceId], old: InstanceId, new: InstanceId) {
+    let renewed = Renewed::from_iter([(old, new)]);
+    let mut search = Search::new(&renewed, 0);
+    for holder in holders.iter().copied().filter_map(ffi::object) {
+        search.variables(holder.instance_id(), &Layout::of(&holder));
+    }
 }
 
 /// Whether a value is a collection with an object or a collection in it. Most hold plain data.
@@ -105,12 +110,23 @@ fn may_lead_on(value: &Variant) -> bool {
 
 struct Search<'a> {
     renewed: &'a Renewed,
+    depth: usize,
     seen: FxHashSet<InstanceId>,
     open: Vec<Variant>,
     patched: Vec<Patched>,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(renewed: &'a Renewed, depth: usize) -> Self {
+        Self {
+            renewed,
+            depth,
+            seen: FxHashSet::default(),
+            open: Vec::new(),
+            patched: Vec::new(),
+        }
+    }
+
     fn variables(&mut self, holder: InstanceId, layout: &Layout) {
         for name in layout.object_variables() {
             if let Some(new) = self.successor(&ffi::get(holder, name))
@@ -131,7 +147,7 @@ impl Search<'_> {
             Some(id) => self.seen.insert(id),
             None => may_lead_on(value) && !self.open.iter().any(|open| is_same(open, value)),
         };
-        if is_new && self.open.len() < DEPTH {
+        if is_new && self.open.len() < self.depth {
             self.open.push(value.clone());
             match id.map(|id| (id, ffi::get_script(id).is_nil())) {
                 Some((_, true)) => {}
