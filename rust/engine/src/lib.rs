@@ -13,6 +13,7 @@ pub mod quirks;
 mod removal;
 mod skipped_step;
 mod state;
+mod threads;
 mod tree;
 
 pub use connection::{Connection, connect_once, method_callable};
@@ -21,4 +22,5 @@ pub use messages::{announce, error, warn};
 pub use properties::{Property, properties};
 pub use removal::remove_quietly;
 pub use skipped_step::{Processing, end_skipped_step, skip_physics_step};
+pub use threads::is_off_main_thread;
 pub use tree::*;

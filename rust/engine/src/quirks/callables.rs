@@ -38,7 +38,7 @@ fn names_a_lambda(text: &str) -> bool {
     text.ends_with("lambda)") || text.ends_with("(Callable)")
 }
 
-fn text_of(callable: &Callable) -> String {
+pub fn text_of(callable: &Callable) -> String {
     callable.to_variant().stringify().chars().iter().collect()
 }
 
