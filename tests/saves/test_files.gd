@@ -85,6 +85,12 @@ func test_a_file_that_went_through_an_editor_loads_the_same():
 		assert_eq(WSRF.list_saves()[0].site_name, "Fire")
 
 
+func test_utf16_without_a_byte_order_mark_is_refused_with_the_cause():
+	await save_health(1)
+	write_bytes(FILE, saved_text().to_utf16_buffer())
+	await refused("corrupt_save", "UTF-16 with a byte order mark")
+
+
 func reversed(value):
 	if value is Array:
 		return value.map(reversed)

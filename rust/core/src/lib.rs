@@ -1,4 +1,5 @@
-//! The rules of WSRF. Nothing here knows Godot, reads a clock or, outside the save store, a file.
+//! The core holds the rules of WSRF that need no engine. It never calls Godot or reads a clock, and
+//! only the save store touches files.
 
 pub mod ops;
 pub mod save;

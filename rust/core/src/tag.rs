@@ -1,11 +1,11 @@
-//! Dotted names such as `Castle.Crypt`, used for regions, reasons and menu conditions.
+//! Regions, reasons and the conditions of menu actions are tags, such as `Castle.Crypt`.
 
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-/// A dotted name. Letter case and the spaces around each part don't count.
+/// A tag is a dotted name. Comparisons ignore letter case and the spaces around each part.
 #[derive(Clone, Debug)]
 pub struct Tag {
     written: Arc<str>,
@@ -22,7 +22,7 @@ impl Tag {
         }
     }
 
-    /// `*`, which covers every tag.
+    /// Returns `*`, which covers every tag.
     pub fn everything() -> Self {
         Self::new("*")
     }
@@ -35,7 +35,7 @@ impl Tag {
         self.folded.is_empty()
     }
 
-    /// The tag as its author spelled it.
+    /// Returns the tag as its author spelled it.
     pub fn as_str(&self) -> &str {
         &self.written
     }
@@ -43,11 +43,13 @@ impl Tag {
     /// `Castle` covers itself and `Castle.Crypt`, but not `CastleGate`.
     pub fn covers(&self, other: &Tag) -> bool {
         self.is_everything()
-            || (other.folded.strip_prefix(&*self.folded))
+            || other
+                .folded
+                .strip_prefix(&*self.folded)
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     }
 
-    /// The known tag that this one is most likely a slip for.
+    /// Returns the known tag that this one is most likely a misspelling of.
     pub fn nearest<'a>(&self, known: impl IntoIterator<Item = &'a Tag>) -> Option<&'a Tag> {
         known
             .into_iter()

@@ -22,6 +22,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let second = read(text.as_bytes(), MAX_BYTES).expect("what was written is readable");
     assert_eq!(second.save.quarantined, first.save.quarantined);
-    // Compared as text, since NaN equals nothing.
+    // The saves are compared as text, since NaN equals nothing.
     assert_eq!(Writer::default().write(&second.save, MAX_BYTES), Ok(text));
 });

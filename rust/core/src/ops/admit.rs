@@ -1,16 +1,16 @@
-//! Accepts or refuses a request. A refusal changes nothing.
+//! This module accepts or refuses a request. A refusal changes nothing.
 
 use super::operation::Operation;
 use super::plan::{self, Step, Trip};
 use super::protocol::Checked;
 use super::{
     Cause, Code, Command, Kind, Machine, Notice, Phase, Presence, Problem, Progress, Request,
-    SiteRecord, SiteState, Spot, Task, Transition,
+    SiteRecord, Spot, Task,
 };
-use crate::site::{ActivationMode, DiscoveryMode, Setup};
+use crate::site::{ActivationMode, DiscoveryMode, Setup, SiteState, Transition};
 use crate::world::{Ledger, ScopedId};
 
-/// The signals of the changes that admitting a request has made.
+/// An accepted request gives the commands that announce what it has already changed.
 type Admitted = Checked<Vec<Command>>;
 
 impl Machine {
@@ -32,7 +32,7 @@ impl Machine {
         }
     }
 
-    /// Gives `op` its steps.
+    /// Checks the request and, if it is accepted, gives `op` its steps.
     pub(super) fn admit(&mut self, request: Request, op: &mut Operation) -> Admitted {
         match request {
             Request::Discover(site) => return self.admit_discovery(&site, op),
@@ -44,13 +44,13 @@ impl Machine {
             Request::TravelNearby(site) => {
                 self.check_free()?;
                 let name = self.name(&site)?;
-                if !self.is_near(&site, op) {
+                if !self.is_nearby(&site, op) {
                     return refusal(Code::OtherWorld, format!("{name} is in another world."));
                 }
                 self.admit_travel(site, op)?;
             }
             Request::Reset(request, actor) => op.then(plan::reset(request, actor)),
-            Request::Save(routes) => op.then(plan::lone_save(routes)),
+            Request::Save(routes) => op.then(plan::save(routes)),
             Request::SaveAt(site) => {
                 let routes = op.facts.routes;
                 if !(self.loaded(&site)?.save.save_enabled && routes.any()) {
@@ -58,7 +58,7 @@ impl Machine {
                     let message = format!("Saving is off at {name}, or in wsrf/save/mode.");
                     return refusal(Code::NotAllowed, message);
                 }
-                op.then(plan::lone_save(routes));
+                op.then(plan::save(routes));
             }
             Request::Load => {
                 self.check_free()?;
@@ -84,9 +84,9 @@ impl Machine {
         self.check_free()?;
         match self.sites.state(site) {
             SiteState::Activated => {
-                let is_news = self.sites.current(op.player) != Some(site)
+                let would_change = self.sites.current(op.player) != Some(site)
                     || self.sites.would_move_checkpoint(site, op.player);
-                if activation.checkpoint_on_return && is_news {
+                if activation.checkpoint_on_return && would_change {
                     return self.admit_return(site, op);
                 }
             }
@@ -103,7 +103,7 @@ impl Machine {
     }
 
     fn admit_discovery(&mut self, site: &ScopedId, op: &mut Operation) -> Admitted {
-        self.check_short_of(site, SiteState::Discovered, "discovered")?;
+        self.check_not_yet(site, SiteState::Discovered, "discovered")?;
         self.loaded(site)?;
         op.committed = true;
         let notices = self.sites.advance(site, SiteState::Discovered);
@@ -111,7 +111,7 @@ impl Machine {
     }
 
     fn admit_activation(&mut self, site: &ScopedId, op: &mut Operation) -> Admitted {
-        self.check_short_of(site, SiteState::Activated, "activated")?;
+        self.check_not_yet(site, SiteState::Activated, "activated")?;
         let setup = self.loaded(site)?.clone();
         self.check_free()?;
         if setup.activation.rest_on_first_activation {
@@ -134,7 +134,7 @@ impl Machine {
         if setup.activation.open_menu_after_activation {
             op.then([Step::Menu]);
         }
-        Ok(self.light(site, op.player))
+        Ok(self.activate(site, op.player))
     }
 
     fn admit_interaction(&mut self, site: &ScopedId, op: &mut Operation) -> Admitted {
@@ -142,9 +142,10 @@ impl Machine {
         if self.sites.state(site) == SiteState::Activated {
             self.check_free()?;
             op.then([Step::Menu]);
-            return match activation.checkpoint_on_return {
-                true => self.admit_return(site, op),
-                false => Ok(Vec::new()),
+            return if activation.checkpoint_on_return {
+                self.admit_return(site, op)
+            } else {
+                Ok(Vec::new())
             };
         }
         if activation.activation_mode != ActivationMode::Interaction {
@@ -155,7 +156,7 @@ impl Machine {
         self.admit_activation(site, op)
     }
 
-    /// An active site with `checkpoint_on_return` is touched or used.
+    /// Handles a player who touches or uses an activated site that has `checkpoint_on_return`.
     fn admit_return(&mut self, site: &ScopedId, op: &mut Operation) -> Admitted {
         let setup = self.loaded(site)?;
         let saves =
@@ -173,7 +174,7 @@ impl Machine {
         op.holds_lock = true;
         let activates = self.sites.state(site) != SiteState::Activated;
         op.then(self.rest_steps(site, setup, op, activates));
-        Ok(self.light(site, op.player))
+        Ok(self.activate(site, op.player))
     }
 
     fn rest_steps(&self, site: &ScopedId, setup: &Setup, op: &Operation, first: bool) -> Vec<Step> {
@@ -235,14 +236,15 @@ impl Machine {
         op.committed = true;
         op.then(plan::restore(Ledger::default(), Cause::NewGame));
         op.then([Step::Tell(Notice::StatesReplaced), Step::AwaitWrites]);
-        self.keep_journey_for_saves();
+        self.keep_progress_for_saves();
         self.touches.clear();
         self.sites.replace(Progress::default(), &Ledger::default());
         Ok(())
     }
 
-    /// Steps 1 to 3 of a first activation. An active site only becomes current.
-    fn light(&mut self, site: &ScopedId, player: u32) -> Vec<Command> {
+    /// Discovers and activates the site, and makes it the player's current site. A site that is
+    /// already activated only becomes current.
+    fn activate(&mut self, site: &ScopedId, player: u32) -> Vec<Command> {
         let notices = self.sites.advance(site, SiteState::Activated);
         let is_first = !notices.is_empty();
         let mut commands: Vec<_> = notices.into_iter().map(Command::announce).collect();
@@ -256,14 +258,15 @@ impl Machine {
         commands
     }
 
-    /// The trip to a site, under the ID that its world has today.
+    /// Plans the trip to a site. If the site's world has a redirect, the site gets the new world
+    /// ID.
     fn trip_to(
         &mut self,
         mut site: ScopedId,
         spot: fn(ScopedId) -> Spot,
         op: &mut Operation,
     ) -> Checked<Trip> {
-        if !self.is_near(&site, op) {
+        if !self.is_nearby(&site, op) {
             let today = op.facts.redirects.resolve(&site.world)?;
             if today != site.world {
                 self.sites.rename_world(&site.world, &today);
@@ -272,10 +275,13 @@ impl Machine {
             }
         }
         let world = site.world.clone();
-        Ok(Trip::within_world(op.player, Some(spot(site))).bound_for(world, self.sites.progress()))
+        Ok(
+            Trip::within_world(op.player, Some(spot(site)))
+                .with_world(world, self.sites.progress()),
+        )
     }
 
-    fn is_near(&self, site: &ScopedId, op: &Operation) -> bool {
+    fn is_nearby(&self, site: &ScopedId, op: &Operation) -> bool {
         self.sites.setup(site).is_some() || op.is_in(&site.world)
     }
 
@@ -289,14 +295,20 @@ impl Machine {
         if self.sites.state(site) != SiteState::Activated {
             return refusal(Code::NotActivated, format!("{name} is not activated yet."));
         }
-        (self.sites.record(site).and_then(transition))
+        self.sites
+            .record(site)
+            .and_then(transition)
             .ok_or_else(|| Problem::new(Code::NotAllowed, format!("{name} is not {role}.")))
     }
 
     fn check_rest(&self, site: &ScopedId, op: &Operation) -> Checked {
         let name = self.name(site)?;
         op.check_player(Presence::Here)?;
-        if (self.sites.record(site)).is_some_and(|record| record.region.trim().is_empty()) {
+        if self
+            .sites
+            .record(site)
+            .is_some_and(|record| record.region.trim().is_empty())
+        {
             let message = format!("{name} has no region to reset. Set its `region`, to * for all.");
             return refusal(Code::NoRegion, message);
         }
@@ -306,7 +318,7 @@ impl Machine {
         Ok(())
     }
 
-    fn check_short_of(&self, site: &ScopedId, state: SiteState, word: &str) -> Checked {
+    fn check_not_yet(&self, site: &ScopedId, state: SiteState, word: &str) -> Checked {
         if self.sites.state(site) < state {
             return Ok(());
         }
@@ -325,9 +337,10 @@ impl Machine {
     }
 
     fn check_no_reset(&self) -> Checked {
-        match self.is_resetting() {
-            true => refusal(Code::Busy, "A reset is waiting or running."),
-            false => Ok(()),
+        if self.is_resetting() {
+            refusal(Code::Busy, "A reset is waiting or running.")
+        } else {
+            Ok(())
         }
     }
 
@@ -337,7 +350,7 @@ impl Machine {
         self.sites.setup(site).ok_or_else(missing)
     }
 
-    /// How a message names a site.
+    /// Returns the words by which a message names the site.
     fn name(&self, site: &ScopedId) -> Checked<String> {
         match self.sites.record(site) {
             Some(record) => Ok(record.label()),

@@ -1,4 +1,4 @@
-//! The machine that every operation goes through.
+//! Every operation goes through the [`Machine`] of this module.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -6,36 +6,40 @@ use super::operation::{Operation, Wait};
 use super::plan::Step;
 use super::protocol::Checked;
 use super::{
-    Admission, Code, Command, Facts, Kind, Notice, OpId, Phase, Problem, Reply, Request, SiteState,
-    SiteTable, Task, TaskId, Update,
+    Admission, Code, Command, Facts, Kind, Notice, OpId, Phase, Problem, Reply, Request, SiteTable,
+    Task, TaskId, Update,
 };
+use crate::site::SiteState;
 use crate::world::ScopedId;
 
-/// Runs operations without an engine or a clock.
+/// The machine runs operations without an engine or a clock.
 ///
-/// - **Getters**: [`Self::sites`], [`Self::is_busy`] and their like.
+/// - **Getters** change nothing: [`Self::is_busy`], [`Self::will_save`] and so on.
 /// - **The game's calls**: [`Self::request`], [`Self::touch`], [`Self::cancel`] and so on. Each makes
 ///   at once the changes that the caller's next line must see.
-/// - **Events**: the `handle_` methods.
+/// - **Events** from the engine come in through the `handle_` methods.
 /// - **Outputs**: after anything else, drain [`Self::poll_update`]. Later, and only while no reset is
 ///   half done, carry out [`Self::poll_command`] one at a time. Any method may be called in between.
 #[derive(Clone, Debug, Default)]
 pub struct Machine {
+    /// The table knows the loaded sites, and owns the [`Progress`](super::Progress) that is saved.
     pub sites: SiteTable,
     pub(super) operations: BTreeMap<OpId, Operation>,
-    /// The operation that took the last step. It goes on until it must wait.
-    pub(super) focus: Option<OpId>,
+    /// This operation took the last step. It goes on until it must wait.
+    pub(super) last_stepped: Option<OpId>,
     pub(super) commands: VecDeque<Command>,
-    /// Their ends come last, or a game that asks again at each would hold up what it waits for.
+    /// Refused requests emit their end after all other commands. Otherwise a game that asks again
+    /// after each refusal would starve the operation that holds the lock.
     refused: VecDeque<OpId>,
     pub(super) updates: VecDeque<Update>,
-    /// The touches that came while the lock was held.
+    /// These players entered a site's area while the lock was held. They are handled once it is
+    /// free.
     pub(super) touches: VecDeque<(ScopedId, u32)>,
     pub(super) last_operation: OpId,
     pub(super) last_task: TaskId,
 }
 
-/// In seconds.
+/// An operation may wait this many seconds for a task, and for a transition.
 #[derive(Clone, Copy, Debug)]
 pub struct Timeouts {
     pub work: f64,
@@ -46,7 +50,7 @@ pub struct Timeouts {
 pub const LONGEST_FRAME: f64 = 0.25;
 
 impl Machine {
-    /// Whether a rest, respawn, travel, load or new game holds the lock.
+    /// Tells whether a rest, respawn, travel, load or new game holds the lock.
     pub fn is_busy(&self) -> bool {
         self.lock_holder().is_some()
     }
@@ -56,7 +60,7 @@ impl Machine {
         Some((holder.id, holder.kind))
     }
 
-    /// Whether frames can pass with nothing to do.
+    /// Tells whether the machine has nothing to do, and so needs no frames.
     pub fn is_idle(&self) -> bool {
         self.operations.is_empty()
             && self.commands.is_empty()
@@ -64,12 +68,13 @@ impl Machine {
             && self.refused.is_empty()
     }
 
-    /// Whether a save is on its way that has not been written yet.
+    /// Tells whether an operation has a save ahead of it whose write has not begun.
     pub fn will_save(&self) -> bool {
-        self.operations.values().any(Operation::will_capture)
+        self.operations.values().any(Operation::will_write)
     }
 
-    /// False once the task has been abandoned, even if the command that says so is yet to come.
+    /// Tells whether the operation still waits for this task. It stops waiting as soon as the task
+    /// is abandoned, even before [`Command::Abandon`] is polled.
     pub fn awaits(&self, id: OpId, task: TaskId) -> bool {
         let wait = self.operations.get(&id).and_then(|op| op.wait.as_ref());
         matches!(wait, Some(Wait::Task { id, .. }) if *id == task)
@@ -85,17 +90,18 @@ impl Machine {
         }
     }
 
-    /// Ends a request that never began.
+    /// Refuses a request, and gives it an ID and a result like any other.
     pub fn refuse(&mut self, kind: Kind, site: Option<ScopedId>, problem: Problem) -> Admission {
         let mut operation = Operation::new(kind, site, 0, Facts::default());
-        let admission = self.number(&mut operation, false);
+        let admission = self.assign_id(&mut operation, false);
         let refusal = operation.refusal(problem);
         self.updates.push_back(Update::Result(Box::new(refusal)));
         self.refused.push_back(admission.id);
         admission
     }
 
-    /// A player has come into a site's area. `None` if nothing follows from that, or not yet.
+    /// Handles a player who has entered a site's area. Returns `None` if that starts no operation,
+    /// or if the touch must wait for the lock.
     pub fn touch(&mut self, site: ScopedId, player: u32, facts: Facts) -> Option<Admission> {
         let mut operation = Operation::new(Kind::Activate, Some(site.clone()), player, facts);
         match self.admit_touch(&site, &mut operation) {
@@ -110,48 +116,59 @@ impl Machine {
         None
     }
 
-    /// False unless the site is an activated respawn point.
+    /// Makes the site the player's checkpoint. Returns false unless it is an activated respawn
+    /// point.
     pub fn set_checkpoint(&mut self, site: &ScopedId, player: u32) -> bool {
-        let will_do = (self.sites.record(site))
+        let is_respawn_point = self
+            .sites
+            .record(site)
             .is_some_and(|record| record.state == SiteState::Activated && record.respawn.is_some());
-        if will_do {
+        if is_respawn_point {
             let commands = self.make_current(site, player, true);
             self.commands.extend(commands);
         }
-        will_do
+        is_respawn_point
     }
 
-    /// Opens a manual barrier, before or after the operation has come to it.
+    /// Ends a manual transition. The game may call this before the operation has begun to wait.
     pub fn continue_transition(&mut self, id: OpId) -> bool {
-        (self.operations.get_mut(&id)).is_some_and(Operation::open_barrier)
+        self.operations
+            .get_mut(&id)
+            .is_some_and(Operation::open_barrier)
     }
 
-    /// False once the operation has ended, or has begun to change the world.
+    /// Cancels an operation. Returns false if it has ended, or has begun to change the world.
     pub fn cancel(&mut self, id: OpId) -> bool {
-        let can = (self.operations.get(&id)).is_some_and(|op| !op.committed && !op.is_ending());
-        if can {
+        let can_cancel = self
+            .operations
+            .get(&id)
+            .is_some_and(|op| !op.committed && !op.is_ending());
+        if can_cancel {
             let problem = Problem::new(Code::Cancelled, "It was cancelled by the game.");
             self.interrupt(id, problem);
         }
-        can
+        can_cancel
     }
 
-    /// The game itself has changed the scene. Only what would move a player is cancelled by that.
+    /// The game itself has changed the scene. That cancels only an operation that holds the lock.
     pub fn handle_scene_change(&mut self) {
         self.touches.clear();
         self.interrupt_lock_holder(Problem::scene_changed());
     }
 
-    /// No frame will follow, so what holds the lock must end for the saves behind it to be made.
+    /// The game is quitting, so no frame will follow. The operation that holds the lock is
+    /// cancelled, so that the saves that wait for it can still be written.
     pub fn handle_quit(&mut self) {
         self.touches.clear();
         self.interrupt_lock_holder(Problem::new(Code::Cancelled, "The game is quitting."));
     }
 
-    /// A frame has ended, which took this many real seconds.
+    /// A frame has ended, and it took this many real seconds.
     pub fn handle_frame(&mut self, seconds: f64, timeouts: Timeouts) {
-        let overdue: Vec<_> = (self.operations.values_mut())
-            .filter_map(|op| Some((op.id, op.age(seconds.min(LONGEST_FRAME), timeouts)?)))
+        let overdue: Vec<_> = self
+            .operations
+            .values_mut()
+            .filter_map(|op| Some((op.id, op.count_frame(seconds.min(LONGEST_FRAME), timeouts)?)))
             .collect();
         for (id, problem) in overdue {
             self.with_operation(id, |machine, operation| {
@@ -180,12 +197,15 @@ impl Machine {
         self.updates.pop_front()
     }
 
-    /// Takes steps only until one has something to say, so that game code can step in after each.
+    /// Returns the next command. Operations advance only as far as that command, so that game code
+    /// can react to each one before the next step is taken.
     #[must_use]
     pub fn poll_command(&mut self) -> Option<Command> {
         while self.commands.is_empty() {
             let Some(id) = self.next_to_step() else {
-                return (self.next_touch()).or_else(|| self.refused.pop_front().map(Command::End));
+                return self
+                    .next_touch()
+                    .or_else(|| self.refused.pop_front().map(Command::End));
             };
             self.with_operation(id, Self::step);
         }
@@ -193,14 +213,15 @@ impl Machine {
     }
 
     fn next_to_step(&mut self) -> Option<OpId> {
-        let focus = self.focus.and_then(|id| self.operations.get(&id));
-        if focus.is_some_and(Operation::is_changing_actors) {
+        let last_stepped = self.last_stepped.and_then(|id| self.operations.get(&id));
+        if last_stepped.is_some_and(Operation::is_changing_actors) {
             return None;
         }
-        let mut turns = focus.into_iter().chain(self.operations.values());
-        // One that waits loses the focus, so that those whose waits end together go on in order.
-        self.focus = turns.find(|op| self.can_step(op)).map(|op| op.id);
-        self.focus
+        let mut turns = last_stepped.into_iter().chain(self.operations.values());
+        // An operation that waits gives up its turn, so that operations whose waits end together go
+        // on in the order of their IDs.
+        self.last_stepped = turns.find(|op| self.can_step(op)).map(|op| op.id);
+        self.last_stepped
     }
 
     fn can_step(&self, operation: &Operation) -> bool {
@@ -222,10 +243,12 @@ impl Machine {
     }
 
     pub(super) fn is_resetting(&self) -> bool {
-        (self.operations.values()).any(|op| op.kind == Kind::Reset && op.outcome.is_none())
+        self.operations
+            .values()
+            .any(|op| op.kind == Kind::Reset && op.outcome.is_none())
     }
 
-    fn number(&mut self, operation: &mut Operation, accepted: bool) -> Admission {
+    fn assign_id(&mut self, operation: &mut Operation, accepted: bool) -> Admission {
         self.last_operation += 1;
         operation.id = self.last_operation;
         Admission {
@@ -236,9 +259,10 @@ impl Machine {
         }
     }
 
-    /// `changes` tell of what the call has already changed, so they go out however the operation ends.
+    /// Starts an operation. `changes` announce what the request has already changed, so they are
+    /// emitted however the operation ends.
     fn accept(&mut self, mut operation: Operation, changes: Vec<Command>) -> Admission {
-        let admission = self.number(&mut operation, true);
+        let admission = self.assign_id(&mut operation, true);
         let notice = Notice::Accepted(admission.kind);
         self.commands.push_back(Command::Tell(admission.id, notice));
         if !changes.is_empty() {
@@ -246,14 +270,15 @@ impl Machine {
                 Kind::Discover => Phase::Discover,
                 _ => Phase::Activate,
             };
-            (self.updates).push_back(Update::Phase(admission.id, operation.phase));
+            self.updates
+                .push_back(Update::Phase(admission.id, operation.phase));
         }
         self.commands.extend(changes);
         self.operations.insert(admission.id, operation);
         admission
     }
 
-    /// Sets the current site, and lists what must follow from that.
+    /// Sets the player's current site, and returns the commands that follow from that.
     pub(super) fn make_current(
         &mut self,
         site: &ScopedId,
@@ -261,9 +286,11 @@ impl Machine {
         checkpoint: bool,
     ) -> Vec<Command> {
         let moves = checkpoint && self.sites.would_move_checkpoint(site, player);
-        // Nobody knows whether a site that is not loaded rolls back.
-        let rolls_back =
-            (self.sites.setup(site)).is_none_or(|setup| setup.respawn.roll_back_on_respawn);
+        // The set-up of a site that is not loaded is unknown, so assume that the site rolls back.
+        let rolls_back = self
+            .sites
+            .setup(site)
+            .is_none_or(|setup| setup.respawn.roll_back_on_respawn);
         let mut commands = Vec::new();
         if self.sites.make_current(site, player, checkpoint) {
             commands.push(Command::announce(Notice::BecameCurrent(
@@ -277,7 +304,8 @@ impl Machine {
         commands
     }
 
-    /// A new game always runs to its end, and so does a write: neither can pull a player back.
+    /// Cancels the operation that holds the lock, unless it is a new game or is writing a save.
+    /// Those two move no player, so they can safely run to their end.
     fn interrupt_lock_holder(&mut self, problem: Problem) {
         let holder = self.operations.values().find(|op| op.holds_lock);
         if let Some(op) = holder.filter(|op| op.kind != Kind::NewGame && !op.is_writing()) {
@@ -285,7 +313,7 @@ impl Machine {
         }
     }
 
-    /// Sets the result and opens the lock at once.
+    /// Fails the operation, and sets its result and releases the lock at once.
     fn interrupt(&mut self, id: OpId, problem: Problem) {
         self.with_operation(id, |machine, operation| {
             operation.loaded = None;
@@ -296,7 +324,8 @@ impl Machine {
         });
     }
 
-    /// Lends an operation together with the rest of the machine, and drops it once it has no steps.
+    /// Lends an operation together with the rest of the machine, and drops the operation if it
+    /// ends.
     fn with_operation(&mut self, id: OpId, change: impl FnOnce(&mut Self, &mut Operation)) {
         if let Some(mut operation) = self.operations.remove(&id) {
             change(self, &mut operation);
@@ -306,8 +335,9 @@ impl Machine {
         }
     }
 
-    /// Gives the saves that were asked before a new game the progress that they were asked of.
-    pub(super) fn keep_journey_for_saves(&mut self) {
+    /// Copies the progress into each waiting save, so that a save that was requested before a new
+    /// game still holds the old game.
+    pub(super) fn keep_progress_for_saves(&mut self) {
         for step in self.operations.values_mut().flat_map(|op| &mut op.steps) {
             if let Step::Do(Task::Capture(progress @ None)) = step {
                 *progress = Some(self.sites.progress().clone());

@@ -1,4 +1,4 @@
-//! Operations: what is asked, in which order it is done, and how it ends.
+//! This module decides which operations run, in which order their steps come, and how they end.
 //!
 //! [`Machine`] is the way in. `admit` accepts or refuses a request, `plan` lists its steps, `run`
 //! takes them, and [`SiteTable`] knows the sites.
@@ -19,12 +19,12 @@ mod tests;
 pub use machine::{LONGEST_FRAME, Machine, Timeouts};
 pub use operation::warnings_of;
 pub use outcome::{Code, Kind, OpId, Outcome, Phase, Problem, Status};
-pub use progress::{
-    Host, Place, PlayerRecord, Pose, Progress, Route, SiteRecord, SiteState, Transition,
-};
+pub use progress::{Host, Place, PlayerRecord, Pose, Progress, Route, SiteRecord};
 pub use protocol::{
     Admission, Cause, Command, Facts, Notice, Presence, Reply, Request, SaveRoutes, Spot, Task,
     TaskId, Update,
 };
 pub use redirects::Redirects;
 pub use site_table::{LoadedSite, SiteTable};
+
+pub use crate::site::{SiteState, Transition};

@@ -1,4 +1,4 @@
-//! One accepted operation: what it waits for, and how it turns out.
+//! An [`Operation`] is one accepted request, with its remaining steps, its wait and its result.
 
 use std::collections::VecDeque;
 
@@ -6,8 +6,9 @@ use super::plan::Step;
 use super::protocol::Checked;
 use super::{
     Code, Facts, Kind, OpId, Outcome, Phase, Presence, Problem, Progress, Reply, Route, Status,
-    Task, TaskId, Timeouts, Transition,
+    Task, TaskId, Timeouts,
 };
+use crate::site::Transition;
 use crate::world::{Ledger, Report, ScopedId, WorldId};
 
 #[derive(Clone, Debug)]
@@ -23,15 +24,15 @@ pub struct Operation {
     pub holds_lock: bool,
     pub committed: bool,
     pub timed_out: bool,
-    /// A save that was read, until it is adopted.
+    /// A load keeps the save that it has read here, until it applies the save.
     pub loaded: Option<(Ledger, Progress)>,
     pub outcome: Option<Outcome>,
     pub has_ended: bool,
-    /// The seconds spent in `wait`.
+    /// The operation has spent this many seconds in its present `wait`.
     pub waited: f64,
-    /// Whether a frame has ended since the transition began.
+    /// This is true if a frame has ended since the present phase began.
     pub frame_passed: bool,
-    /// The inner steps that are open, each with the number of warnings before it.
+    /// These inner steps are open. Each has the number of warnings that came before it.
     pub inner: Vec<(Kind, usize)>,
     pub warnings: Vec<String>,
     pub report: Option<Report>,
@@ -74,8 +75,10 @@ impl Operation {
         self.steps.extend(steps);
     }
 
-    pub fn first(&mut self, steps: Vec<Step>) {
-        (steps.into_iter().rev()).for_each(|step| self.steps.push_front(step));
+    pub fn prepend(&mut self, steps: Vec<Step>) {
+        for step in steps.into_iter().rev() {
+            self.steps.push_front(step);
+        }
     }
 
     fn task(&self) -> Option<&Task> {
@@ -97,17 +100,20 @@ impl Operation {
         matches!(self.task(), Some(Task::Reset(..) | Task::Restore(..)))
     }
 
-    pub fn will_capture(&self) -> bool {
-        (self.steps.iter()).any(|step| matches!(step, Step::Do(Task::Write(_))))
+    pub fn will_write(&self) -> bool {
+        self.steps
+            .iter()
+            .any(|step| matches!(step, Step::Do(Task::Write(_))))
     }
 
-    /// The game-wide world, whose ID is empty, is everywhere.
+    /// Tells whether the world is in the tree. The game-wide world, whose ID is empty, always is.
     pub fn is_in(&self, world: &WorldId) -> bool {
         world.is_empty() || self.facts.worlds.contains(world)
     }
 
-    /// A level may also stand behind a title screen or in another mode's main scene, whose players and
-    /// HUD are not those of the save.
+    /// Tells whether a load must change the main scene although the saved level may be in the tree.
+    /// The level may be a title screen's backdrop, or lie in the main scene of another game mode,
+    /// whose players and HUD are not those of the save.
     pub fn needs_other_host(&self, route: &Route) -> bool {
         let (Some(saved), Some(now)) = (route.main_scene(), &self.facts.scene) else {
             return false;
@@ -117,9 +123,10 @@ impl Operation {
     }
 
     pub fn check_player(&self, least: Presence) -> Checked {
-        match self.facts.player == Presence::Here || self.facts.player == least {
-            true => Ok(()),
-            false => Err(Problem::no_player(self.player.into())),
+        if self.facts.player == Presence::Here || self.facts.player == least {
+            Ok(())
+        } else {
+            Err(Problem::no_player(self.player.into()))
         }
     }
 
@@ -133,8 +140,8 @@ impl Operation {
         at.and_then(|at| self.steps.remove(at)).is_some()
     }
 
-    /// Lets a frame pass. Gives the problem once the wait has lasted too long.
-    pub fn age(&mut self, seconds: f64, timeouts: Timeouts) -> Option<Problem> {
+    /// Counts a frame against the present wait. Returns a problem once the wait has timed out.
+    pub fn count_frame(&mut self, seconds: f64, timeouts: Timeouts) -> Option<Problem> {
         self.frame_passed = true;
         if matches!(self.wait, Some(Wait::Barrier(Transition::NextFrame))) {
             self.wait = None;
@@ -143,9 +150,10 @@ impl Operation {
             Wait::Barrier(_) => ("WSRF.continue_transition", true),
             Wait::Task { task, .. } => (task.awaited(), *task == Task::FadeOut),
         };
-        let (limit, setting) = match is_transition {
-            true => (timeouts.transition, "transition_timeout_seconds"),
-            false => (timeouts.work, "timeout_seconds"),
+        let (limit, setting) = if is_transition {
+            (timeouts.transition, "transition_timeout_seconds")
+        } else {
+            (timeouts.work, "timeout_seconds")
         };
         self.waited += seconds;
         (self.waited > limit).then(|| {
@@ -200,8 +208,10 @@ impl Operation {
             None if warnings.is_empty() => Status::Succeeded,
             None => Status::SucceededWithWarnings,
         };
-        let Problem { code, message } =
-            (self.problem.clone()).unwrap_or_else(|| Problem::new(Code::Ok, ""));
+        let Problem { code, message } = self
+            .problem
+            .clone()
+            .unwrap_or_else(|| Problem::new(Code::Ok, ""));
         Outcome {
             id: self.id,
             kind,
@@ -215,22 +225,24 @@ impl Operation {
         }
     }
 
-    /// Whether the game must now find the player a place itself.
-    pub fn is_stranded(&self, outcome: &Outcome) -> bool {
+    /// Tells whether the operation failed before it placed the player, so that the game must do so.
+    pub fn needs_failure_hook(&self, outcome: &Outcome) -> bool {
         let was_under_way = match self.kind {
             Kind::Respawn | Kind::Travel => true,
             Kind::Load => self.committed,
             _ => false,
         };
-        // A player whose arrival could not be saved stands where it should.
+        // If only the save after the arrival failed, the player is already in the right place.
         let has_arrived = matches!(outcome.phase, Phase::Capture | Phase::Save);
         was_under_way && !has_arrived && matches!(outcome.status, Status::Failed | Status::TimedOut)
     }
 }
 
-/// What a report has to say to someone who reads only the result.
+/// Turns a report's warnings and failures into the warnings of an operation's result.
 pub fn warnings_of(report: &Report) -> Vec<String> {
-    let failures = (report.failures.iter())
+    let failures = report
+        .failures
+        .iter()
         .map(|failure| format!("{} was not restored: {}", failure.path, failure.message));
     report.warnings.iter().cloned().chain(failures).collect()
 }

@@ -1,103 +1,103 @@
-//! How an operation ends, and the stable names by which games tell one end from another.
+//! These types say how an operation ended. Games compare their names, so the names never change.
+
+use strum::{IntoStaticStr, VariantArray};
 
 use crate::world::{Report, ScopedId};
 
-/// An operation's number, from 1.
+/// Operations are numbered from 1.
 pub type OpId = i64;
 
-macro_rules! names {
-    ($(#[$doc:meta])* $Name:ident { $($Variant:ident = $text:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub enum $Name {
-            $($Variant,)*
-        }
-
-        impl $Name {
-            pub const ALL: &[Self] = &[$(Self::$Variant,)*];
-
-            pub fn as_str(self) -> &'static str {
-                match self {
-                    $(Self::$Variant => $text,)*
-                }
-            }
-        }
-    };
+/// The kind says what was requested.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Kind {
+    Reset,
+    Discover,
+    Activate,
+    Rest,
+    Respawn,
+    Travel,
+    Save,
+    Load,
+    Action,
+    NewGame,
 }
 
-names! {
-    /// What was asked.
-    Kind {
-        Reset = "reset",
-        Discover = "discover",
-        Activate = "activate",
-        Rest = "rest",
-        Respawn = "respawn",
-        Travel = "travel",
-        Save = "save",
-        Load = "load",
-        Action = "action",
-        NewGame = "new_game",
+impl Kind {
+    pub fn as_str(self) -> &'static str {
+        self.into()
     }
 }
 
-names! {
-    /// How far an operation has come.
-    Phase {
-        Validate = "validate",
-        Discover = "discover",
-        Activate = "activate",
-        Read = "read",
-        Transition = "transition",
-        ChangeWorld = "change_world",
-        Restore = "restore",
-        Prepare = "prepare",
-        Reset = "reset",
-        Effects = "effects",
-        Place = "place",
-        Capture = "capture",
-        Save = "save",
-        Menu = "menu",
-        Action = "action",
+/// The phase says how far an operation has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Phase {
+    Validate,
+    Discover,
+    Activate,
+    Read,
+    Transition,
+    ChangeWorld,
+    Restore,
+    Prepare,
+    Reset,
+    Effects,
+    Place,
+    Capture,
+    Save,
+    Menu,
+    Action,
+}
+
+impl Phase {
+    pub fn as_str(self) -> &'static str {
+        self.into()
     }
 }
 
-names! {
-    /// Why an operation ended as it did. `docs/operations.md` explains each.
-    Code {
-        Ok = "ok",
-        AlreadyInState = "already_in_state",
-        Busy = "busy",
-        UnknownActor = "unknown_actor",
-        UnknownSite = "unknown_site",
-        NoStableId = "no_stable_id",
-        NoRegion = "no_region",
-        BrokenProfile = "broken_profile",
-        NotActivated = "not_activated",
-        NotAllowed = "not_allowed",
-        NoPlayer = "no_player",
-        NoCheckpoint = "no_checkpoint",
-        NoPlace = "no_place",
-        OtherWorld = "other_world",
-        UnknownAction = "unknown_action",
-        ActionUnavailable = "action_unavailable",
-        WorldMissing = "world_missing",
-        WorldMismatch = "world_mismatch",
-        RedirectCycle = "redirect_cycle",
-        SiteMissing = "site_missing",
-        ResetFailed = "reset_failed",
-        EffectsFailed = "effects_failed",
-        HookFailed = "hook_failed",
-        InvalidSlot = "invalid_slot",
-        NoSave = "no_save",
-        CorruptSave = "corrupt_save",
-        FutureVersion = "future_version",
-        SaveTooLarge = "save_too_large",
-        ReadFailed = "read_failed",
-        SaveFailed = "save_failed",
-        TimedOut = "timed_out",
-        Cancelled = "cancelled",
-        SceneChanged = "scene_changed",
+/// The code says why an operation ended as it did. `docs/operations.md` explains each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Code {
+    Ok,
+    AlreadyInState,
+    Busy,
+    UnknownActor,
+    UnknownSite,
+    NoStableId,
+    NoRegion,
+    BrokenProfile,
+    NotActivated,
+    NotAllowed,
+    NoPlayer,
+    NoCheckpoint,
+    NoPlace,
+    OtherWorld,
+    UnknownAction,
+    ActionUnavailable,
+    WorldMissing,
+    WorldMismatch,
+    RedirectCycle,
+    SiteMissing,
+    ResetFailed,
+    EffectsFailed,
+    HookFailed,
+    InvalidSlot,
+    NoSave,
+    CorruptSave,
+    FutureVersion,
+    SaveTooLarge,
+    ReadFailed,
+    SaveFailed,
+    TimedOut,
+    Cancelled,
+    SceneChanged,
+}
+
+impl Code {
+    pub fn as_str(self) -> &'static str {
+        self.into()
     }
 }
 
@@ -122,7 +122,7 @@ impl Status {
         )
     }
 
-    /// The status of a request that was not accepted.
+    /// Returns the status of a request that was not accepted.
     pub fn of_refusal(code: Code) -> Self {
         match code {
             Code::AlreadyInState => Self::AlreadyInState,
@@ -131,10 +131,10 @@ impl Status {
         }
     }
 
-    /// The status of an accepted request that did not reach its end.
+    /// Returns the status of an accepted request that did not reach its end.
     pub fn of_failure(code: Code, phase: Phase) -> Self {
         match code {
-            // Only reading a file tells whether it must be refused.
+            // A load is accepted before its file is read, but these codes still count as refusals.
             Code::NoSave | Code::FutureVersion | Code::SaveTooLarge if phase == Phase::Read => {
                 Self::Rejected
             }
@@ -145,7 +145,7 @@ impl Status {
     }
 }
 
-/// Why something was refused or failed. The message names the cause and the remedy.
+/// A problem says why a request was refused or failed. Its message names the cause and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Problem {
@@ -175,7 +175,7 @@ impl Problem {
     }
 }
 
-/// The end of an operation, or of a step of it that has a signal of its own.
+/// An outcome is the result of an operation, or of an inner step that has a signal of its own.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
     pub id: OpId,
@@ -190,7 +190,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Whether it shows a mistake in the game's set-up, which must not pass in silence.
+    /// Tells whether the outcome points to a mistake in the game's set-up, which must be reported.
     pub fn is_mistake(&self) -> bool {
         match self.code {
             Code::SiteMissing => self.status != Status::Rejected,

@@ -1,4 +1,4 @@
-//! The steps that operations are made of.
+//! This module lists the steps that each operation is made of.
 //!
 //! Rest, respawn, travel, load and new game each take some of one list, in this order: read,
 //! transition, fetch the world, restore, enter the world, prepare, reset, effects, place, save.
@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 
 use super::{
     Cause, Facts, Kind, Notice, Phase, PlayerRecord, Problem, Progress, Route, SaveRoutes, Spot,
-    Task, Transition,
+    Task,
 };
-use crate::site::Setup;
+use crate::site::{Setup, Transition};
 use crate::world::{Ledger, ResetRequest, ScopedId, WorldId, reason};
 
 #[derive(Clone, Debug)]
@@ -18,27 +18,29 @@ pub enum Step {
     Tell(Notice),
     Do(Task),
     Fail(Problem),
-    /// From here on it changes the world, and can't be cancelled.
+    /// From this step on, the operation changes the world and can't be cancelled.
     Commit,
     /// An inner step begins, which has a signal of its own however it ends.
     Open(Kind),
     Close,
     Barrier(Transition),
-    /// Waits until what held the lock when this was asked has ended.
+    /// The operation waits until no earlier operation holds the lock.
     AwaitLock,
     AwaitWrites,
     Unlock,
     CheckSite,
     CheckPlayer,
-    /// Fails if an actor failed in the reset.
+    /// The operation fails if an actor failed in the reset.
     CheckReport,
-    /// Plans the trip that a save asks for, once it has been read.
+    /// A load plans the trip to the players' places in the save that it has read.
     Resume,
-    /// Plans the way there, once it is known where the players are after the transition.
+    /// The operation plans the way to the destination. This comes after the transition, since the
+    /// game may change the level during it.
     Depart(Trip),
-    /// Replaces all that is known with the save that was read.
-    Adopt,
-    /// Plans what happens there, once the site is loaded and can say how it is set up today.
+    /// A load replaces the ledger and the progress with those of the save that it has read.
+    ApplySave,
+    /// The operation plans the arrival. This comes after the site has loaded, since the steps
+    /// depend on the site's present set-up.
     Arrive(Trip),
     MakeCurrent {
         checkpoint: bool,
@@ -47,14 +49,15 @@ pub enum Step {
     Menu,
 }
 
-/// Who goes where.
+/// A trip says which players go where.
 #[derive(Clone, Debug, Default)]
 pub struct Trip {
-    /// The first leads: it must exist, and a change of world brings to it all who have no spot.
+    /// The first of these players must exist. After a change of world, each player that has no spot
+    /// of its own is placed at the first one's.
     pub spots: Vec<(u32, Spot)>,
-    /// The world, which may be the one that the players are in.
+    /// The destination is in this world, which may be the one that the players are already in.
     pub world: Option<(WorldId, Route)>,
-    /// False for a save of a game that had no player.
+    /// This is false when loading the save of a game that had no player.
     pub needs_player: bool,
 }
 
@@ -67,26 +70,35 @@ impl Trip {
         }
     }
 
-    pub fn bound_for(self, world: WorldId, progress: &Progress) -> Self {
+    pub fn with_world(self, world: WorldId, progress: &Progress) -> Self {
         let route = progress.routes.get(&world).cloned().unwrap_or_default();
         let world = Some((world, route));
         Self { world, ..self }
     }
 
-    /// Where a save puts its players: each at its own spot, if that is in the first one's world.
+    /// Returns the trip that puts the players where a save has them. A player gets its own spot
+    /// only if that is in the same world as the first player's.
     pub fn resuming(progress: &Progress, in_place: bool) -> Self {
         let goal = |player: &PlayerRecord| {
-            let place = (player.place.clone()).map(|place| (place.world, Spot::Pose(place.pose)));
-            let checkpoint = (player.checkpoint.clone())
+            let place = player
+                .place
+                .clone()
+                .map(|place| (place.world, Spot::Pose(place.pose)));
+            let checkpoint = player
+                .checkpoint
+                .clone()
                 .map(|site| (site.world.clone(), Spot::RespawnPoint(site)));
-            match in_place {
-                true => place.or(checkpoint),
-                false => checkpoint.or(place),
+            if in_place {
+                place.or(checkpoint)
+            } else {
+                checkpoint.or(place)
             }
         };
-        let goals = (progress.players.iter())
+        let goals = progress
+            .players
+            .iter()
             .filter_map(|(&index, player)| Some((index, player, goal(player)?)));
-        let Some((_, leader, (world, _))) = goals.clone().next() else {
+        let Some((_, first, (world, _))) = goals.clone().next() else {
             return Self::default();
         };
         let spots = goals
@@ -95,25 +107,27 @@ impl Trip {
         let trip = Self {
             spots: spots.collect(),
             world: None,
-            needs_player: leader.place.is_some(),
+            needs_player: first.place.is_some(),
         };
-        trip.bound_for(world, progress)
+        trip.with_world(world, progress)
     }
 
     pub fn site(&self) -> Option<&ScopedId> {
         self.spots.first()?.1.site()
     }
 
-    /// From the transition until there is ground. `world` is set only if it must be entered.
+    /// Returns the steps from the end of the transition until the destination is loaded. By now,
+    /// `world` is set only if that world must be entered.
     pub fn departure(self, kind: Kind) -> Vec<Step> {
         let mut steps = Vec::new();
         if let Some((world, route)) = self.world.clone() {
             let fetch = Task::FetchWorld(world, route);
             steps.extend([Step::Enter(Phase::ChangeWorld), Step::Do(fetch)]);
         }
-        // Before the world is entered, so that its `_ready` sees the autoloads as they were saved.
+        // The save is applied before the world is entered, so that the level's `_ready` sees the
+        // autoloads as they were saved.
         if kind == Kind::Load {
-            steps.push(Step::Adopt);
+            steps.push(Step::ApplySave);
         }
         if let Some((world, route)) = self.world.clone() {
             let enter = Task::EnterWorld(world, route);
@@ -138,22 +152,26 @@ impl Trip {
     }
 
     pub fn placement(&self, kind: Kind) -> Vec<Step> {
-        let leader = self.spots.first().cloned();
+        let first = self.spots.first().cloned();
         let mut steps = vec![Step::Commit, Step::Enter(Phase::Place)];
-        // A respawn has mustered its player already, in order to revive it.
+        // A respawn has already made sure that its player exists, when it revived the player.
         if self.needs_player && kind != Kind::Respawn {
-            steps.extend((leader.iter()).map(|(player, _)| Step::Do(Task::EnsurePlayer(*player))));
+            steps.extend(
+                first
+                    .iter()
+                    .map(|(player, _)| Step::Do(Task::EnsurePlayer(*player))),
+            );
         }
         let brings_all = self.world.is_some() || kind == Kind::Load;
         steps.push(Step::Do(Task::Place {
             spots: BTreeMap::from_iter(self.spots.clone()),
-            others: leader.filter(|_| brings_all).map(|(_, spot)| spot),
+            others: first.filter(|_| brings_all).map(|(_, spot)| spot),
         }));
         steps
     }
 }
 
-/// The barrier, and a fresh look at the world after it.
+/// Returns the steps of a transition. The facts are read again after it, since game code has run.
 pub fn transition(kind: Kind, transition: Transition) -> Vec<Step> {
     let mut steps = vec![Step::Enter(Phase::Transition)];
     if kind != Kind::Load {
@@ -171,7 +189,12 @@ pub fn rest(site: &ScopedId, region: &str, setup: &Setup, player: u32) -> Vec<St
     steps.extend([Step::CheckSite, Step::CheckPlayer, Step::Commit]);
     if setup.rest.reset_on_rest {
         steps.extend(inner_reset(region, reason::REST));
-        steps.extend((setup.rest.abort_on_reset_failure).then_some(Step::CheckReport));
+        steps.extend(
+            setup
+                .rest
+                .abort_on_reset_failure
+                .then_some(Step::CheckReport),
+        );
     }
     steps.extend([
         Step::Enter(Phase::Effects),
@@ -185,7 +208,8 @@ pub fn rest(site: &ScopedId, region: &str, setup: &Setup, player: u32) -> Vec<St
     steps
 }
 
-/// What a death does to the world. The player comes back before the region's actors look for it.
+/// Returns the steps that reset or roll back the world after a death. The player is revived before
+/// the region is reset, so that the region's actors can find the player.
 pub fn death(player: u32, region: Option<&str>, roll_back: Option<Ledger>) -> Vec<Step> {
     let mut steps = vec![Step::Commit, Step::Enter(Phase::Reset)];
     let region = region.filter(|_| roll_back.is_none());
@@ -218,8 +242,8 @@ fn inner_reset(region: &str, reason: &str) -> Vec<Step> {
     )
 }
 
-/// A save that takes no lock.
-pub fn lone_save(routes: SaveRoutes) -> Vec<Step> {
+/// Returns the steps of a save. A save waits for the lock, but does not take it.
+pub fn save(routes: SaveRoutes) -> Vec<Step> {
     vec![
         Step::AwaitLock,
         Step::Commit,
@@ -230,11 +254,13 @@ pub fn lone_save(routes: SaveRoutes) -> Vec<Step> {
     ]
 }
 
-/// Needs the site's `save_enabled`, its own trigger, and somewhere to go.
+/// Returns the steps of an automatic save. There are none unless the site has `save_enabled`, the
+/// trigger is on, and the save mode sends saves somewhere.
 pub fn automatic_save(setup: &Setup, trigger: bool, facts: &Facts) -> Vec<Step> {
-    match setup.save.save_enabled && trigger && facts.routes.any() {
-        true => inner(Kind::Save, lone_save(facts.routes)),
-        false => Vec::new(),
+    if setup.save.save_enabled && trigger && facts.routes.any() {
+        inner(Kind::Save, save(facts.routes))
+    } else {
+        Vec::new()
     }
 }
 

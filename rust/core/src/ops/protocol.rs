@@ -1,28 +1,29 @@
-//! What goes into the [`Machine`](super::Machine) and what comes out.
+//! These types go into the [`Machine`](super::Machine) and come out of it.
 
 use std::collections::BTreeMap;
 
-use super::{Kind, OpId, Outcome, Phase, Pose, Problem, Progress, Redirects, Route, SiteState};
+use super::{Kind, OpId, Outcome, Phase, Pose, Problem, Progress, Redirects, Route};
+use crate::site::SiteState;
 use crate::world::{Ledger, Report, ResetRequest, ScopedId, WorldId};
 
-/// What a game can ask for.
+/// A request is something that a game asks WSRF to do.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
-    /// Of one actor, or else of the request's region.
+    /// The reset applies to the given actor or, with none, to the request's region.
     Reset(ResetRequest, Option<ScopedId>),
     Discover(ScopedId),
     Activate(ScopedId),
     Interact(ScopedId),
     Rest(ScopedId),
-    /// At a site, or else at the checkpoint.
+    /// The player respawns at the given site or, with none, at its checkpoint.
     Respawn(Option<ScopedId>),
     Travel(ScopedId),
     TravelNearby(ScopedId),
     Save(SaveRoutes),
-    /// A site's Save action, which goes where automatic saves go.
+    /// A site's Save action saves to wherever automatic saves go.
     SaveAt(ScopedId),
     Load,
-    /// A menu action, which the engine side carries out.
+    /// The extension carries out a menu action.
     Action(ScopedId),
     NewGame,
 }
@@ -44,20 +45,20 @@ impl Request {
     }
 }
 
-/// What only the engine can tell, as it is at this moment.
+/// The extension reads these facts from the engine, since the machine can't.
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
     pub player: Presence,
-    /// The worlds that are in the tree.
+    /// These worlds are in the tree.
     pub worlds: Vec<WorldId>,
-    /// The file of the current scene.
+    /// This is the file of the current scene.
     pub scene: Option<crate::world::FileRef>,
-    /// Whether the actor of the request's site was destroyed.
+    /// This is true if the actor of the request's site was destroyed.
     pub site_destroyed: bool,
-    /// Where the player first stood in this world, if that serves as a checkpoint.
+    /// The player first stood here in this world. It is only set if that serves as a checkpoint.
     pub start: Option<Pose>,
     pub resume_in_place: bool,
-    /// Where automatic saves go.
+    /// Automatic saves go to these destinations.
     pub routes: SaveRoutes,
     pub redirects: Redirects,
 }
@@ -66,7 +67,7 @@ pub struct Facts {
 pub enum Presence {
     #[default]
     Unknown,
-    /// Not there, but it can be made again.
+    /// The player is not in the tree, but WSRF can make it again.
     Gone,
     Here,
 }
@@ -88,7 +89,7 @@ impl SaveRoutes {
     }
 }
 
-/// The answer to a request: what its ticket says.
+/// An admission is the immediate answer to a request. The extension makes the ticket from it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Admission {
     pub id: OpId,
@@ -97,42 +98,43 @@ pub struct Admission {
     pub accepted: bool,
 }
 
-/// A change to a ticket. Making it runs no game code, so it need not wait for the pump.
+/// An update changes a ticket. Applying it runs no game code, so it need not wait for the pump.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Update {
     Phase(OpId, Phase),
     Result(Box<Outcome>),
 }
 
-/// Something for the pump to do, which may run game code.
+/// A command is work for the pump. Carrying it out may run game code.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
-    /// Emit a signal, about an operation unless the ID is 0.
+    /// Emit a signal. It is about the given operation, unless the ID is 0.
     Tell(OpId, Notice),
-    /// Begin this, and answer with [`Machine::handle_done`](super::Machine::handle_done).
+    /// Begin the task, and answer with [`Machine::handle_done`](super::Machine::handle_done).
     Do(OpId, TaskId, Task),
-    /// Drop the operation's task and let go of all that it holds.
+    /// Drop the operation's task, and release all that the task holds.
     Abandon(OpId),
-    /// Capture the world for [`SiteTable::keep_roll_back`](super::SiteTable::keep_roll_back): the moment that a respawn rolls back to.
+    /// Capture the ledger that a respawn will roll back to, and pass it to
+    /// [`SiteTable::keep_roll_back`](super::SiteTable::keep_roll_back).
     CaptureRollBack(ScopedId, u32),
-    /// A touch that had to wait can be made now.
+    /// Repeat a touch that had to wait for the lock.
     Touch(ScopedId, u32),
-    /// Emit the signals that end an operation. One that was not accepted only has its ticket's.
+    /// Emit the signals that end an operation. For a refused request, only its ticket emits.
     End(OpId),
 }
 
 impl Command {
-    /// A signal that needs no ticket.
+    /// Returns the command for a signal that belongs to no operation.
     pub(super) fn announce(notice: Notice) -> Self {
         Self::Tell(0, notice)
     }
 }
 
-/// A signal to emit.
+/// A notice stands for a signal that the pump emits.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
     Accepted(Kind),
-    /// A site went from the state before to this one.
+    /// A site has reached this state from the one before it.
     Advanced(ScopedId, SiteState),
     BecameCurrent(ScopedId, u32),
     Presentation(ScopedId, u32),
@@ -141,45 +143,46 @@ pub enum Notice {
     ResetStarted(ResetRequest),
     EffectsDue,
     Rested(ScopedId),
-    /// Every loaded site may have another state now.
+    /// A load or a new game has replaced the state of every site.
     StatesReplaced,
-    /// An inner step has ended: the reset or save of a rest, the rest of an activation.
+    /// An inner step has ended, such as the reset or save of a rest, or the rest of an activation.
     StepEnded(Box<Outcome>),
 }
 
-/// Tells one run of a task from another, so that a late answer does no harm.
+/// A task's ID tells one run of it from another, so that a late answer can be ignored.
 pub type TaskId = u64;
 
-/// Work that the engine does, which may take frames.
+/// A task is work that the extension does for an operation. It may take several frames.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Task {
     FadeOut,
-    /// Answers with [`Reply::Facts`].
+    /// Read the facts again, and answer with [`Reply::Facts`].
     ReadFacts,
-    /// Answers with [`Reply::Loaded`].
+    /// Read the save, and answer with [`Reply::Loaded`].
     Read,
-    /// Loads the world's scenes and changes nothing.
+    /// Load the world's scenes, but change nothing in the tree.
     FetchWorld(WorldId, Route),
     EnterWorld(WorldId, Route),
-    /// Loads what holds the site, and lets the game do the same.
+    /// Load the room that holds the site, and let the game prepare the destination too.
     Prepare(ScopedId),
-    /// Ends once the site is loaded.
+    /// Wait until the site is loaded.
     FindSite(ScopedId),
     AwaitGround(Spot),
-    /// Sees that the player is there. Answers with [`Reply::Warnings`], as all that follow may.
+    /// Make the player again if it is gone. This task and those below may answer with
+    /// [`Reply::Warnings`].
     EnsurePlayer(u32),
-    /// Musters the player and returns it to its baseline.
+    /// Make the player again if it is gone, and return it to its baseline.
     Revive(u32),
-    /// Answers with [`Reply::Report`].
+    /// Run the reset, and answer with [`Reply::Report`].
     Reset(ResetRequest, Option<ScopedId>),
     Restore(Ledger, Cause),
     Effects,
-    /// Places those of the players that exist, and any other at `others`.
+    /// Place each player that exists at its entry in `spots` or, with none, at `others`.
     Place {
         spots: BTreeMap<u32, Spot>,
         others: Option<Spot>,
     },
-    /// Of the progress as it is now or, for a save asked before a new game, of the one given.
+    /// Capture a save. One that was requested before a new game brings the old game's progress.
     Capture(Option<Progress>),
     Write(SaveRoutes),
     OpenMenu(ScopedId, u32),
@@ -188,7 +191,7 @@ pub enum Task {
 }
 
 impl Task {
-    /// What a timeout's message says was waited for.
+    /// Names what the task waits for, in the words of a timeout's message.
     pub(super) fn awaited(&self) -> &'static str {
         match self {
             Self::FadeOut => "the presenter's _fade_out",
@@ -206,7 +209,7 @@ impl Task {
     }
 }
 
-/// Why all that is remembered is replaced.
+/// A cause says why the whole ledger is replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     Load,
@@ -214,7 +217,7 @@ pub enum Cause {
     NewGame,
 }
 
-/// Where a player is to stand.
+/// A spot says where a player is to be placed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Spot {
     RespawnPoint(ScopedId),
@@ -231,7 +234,7 @@ impl Spot {
     }
 }
 
-/// What a task that succeeded has to say.
+/// A reply is the answer of a task that succeeded.
 #[derive(Clone, Debug)]
 pub enum Reply {
     Done,

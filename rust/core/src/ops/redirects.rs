@@ -1,11 +1,11 @@
-//! Old world IDs and the new ones that took their place.
+//! A redirect leads from an old world ID to the one that replaced it.
 
 use std::collections::BTreeMap;
 
 use super::{Code, Problem};
 use crate::world::WorldId;
 
-/// The setting `wsrf/worlds/redirects`.
+/// This holds the setting `wsrf/worlds/redirects`.
 #[derive(Clone, Debug, Default)]
 pub struct Redirects(BTreeMap<WorldId, WorldId>);
 
@@ -16,9 +16,11 @@ impl FromIterator<(WorldId, WorldId)> for Redirects {
 }
 
 impl Redirects {
-    /// The old IDs whose chains end at `world`.
+    /// Returns the old IDs whose chains of redirects end at `world`.
     pub fn leading_to(&self, world: &WorldId) -> impl Iterator<Item = &WorldId> {
-        (self.0.keys()).filter(move |old| self.resolve(old).as_ref() == Ok(world))
+        self.0
+            .keys()
+            .filter(move |old| self.resolve(old).as_ref() == Ok(world))
     }
 
     /// Follows the chain from `world` to its end.

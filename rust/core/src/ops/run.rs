@@ -1,15 +1,14 @@
-//! What each step does.
+//! This module carries out the steps of an operation.
 
 use super::operation::{Operation, Wait};
 use super::plan::{self, Step, Trip};
 use super::protocol::Checked;
-use super::{
-    Cause, Code, Command, Kind, Machine, Notice, Phase, Presence, Problem, Task, Transition, Update,
-};
+use super::{Cause, Code, Command, Kind, Machine, Notice, Phase, Presence, Problem, Task, Update};
+use crate::site::Transition;
 use crate::world::Report;
 
 impl Machine {
-    /// Drops what `op` had left to do, but for closing what it has opened.
+    /// Drops the remaining steps of `op`, and only closes the inner steps that are open.
     pub(super) fn fail(&mut self, op: &mut Operation, problem: Problem) {
         op.wait = None;
         op.steps.clear();
@@ -17,9 +16,10 @@ impl Machine {
         if op.outcome.is_some() {
             return;
         }
-        // A save whose level is gone is still loaded, for the game's fallback to start from.
+        // A save whose level is gone is still applied, so that the game's fallback can use its
+        // data.
         if op.loaded.is_some() && op.phase == Phase::ChangeWorld {
-            op.then([Step::Adopt, Step::Enter(op.phase), Step::Fail(problem)]);
+            op.then([Step::ApplySave, Step::Enter(op.phase), Step::Fail(problem)]);
             return;
         }
         op.problem = Some(problem);
@@ -38,14 +38,16 @@ impl Machine {
         }
     }
 
-    /// Sets the result and opens the lock, so that the failure hook may ask for another trip.
+    /// Sets the result and releases the lock, so that the failure hook may request another trip.
     fn conclude(&mut self, op: &mut Operation) {
         let outcome = op.outcome_as(op.kind, 0);
-        (self.updates).push_back(Update::Result(Box::new(outcome.clone())));
+        self.updates
+            .push_back(Update::Result(Box::new(outcome.clone())));
         op.holds_lock = false;
-        match op.is_stranded(&outcome) {
-            true => op.then([Step::Do(Task::HandleFailure)]),
-            false => self.end(op),
+        if op.needs_failure_hook(&outcome) {
+            op.then([Step::Do(Task::HandleFailure)]);
+        } else {
+            self.end(op);
         }
         op.outcome = Some(outcome);
     }
@@ -74,7 +76,8 @@ impl Machine {
                 }
                 self.last_task += 1;
                 let id = self.last_task;
-                (self.commands).push_back(Command::Do(op.id, id, task.clone()));
+                self.commands
+                    .push_back(Command::Do(op.id, id, task.clone()));
                 (op.wait, op.waited) = (Some(Wait::Task { id, task }), 0.0);
             }
             Step::Fail(problem) => return Err(problem),
@@ -83,16 +86,21 @@ impl Machine {
             Step::Close => {
                 if let Some((kind, earlier_warnings)) = op.inner.pop() {
                     let outcome = Box::new(op.outcome_as(kind, earlier_warnings));
-                    (self.commands).push_back(Command::Tell(op.id, Notice::StepEnded(outcome)));
+                    self.commands
+                        .push_back(Command::Tell(op.id, Notice::StepEnded(outcome)));
                 }
             }
             Step::Barrier(Transition::NextFrame) if op.frame_passed => {}
             Step::Barrier(transition) => {
-                (op.wait, op.waited) = (Some(Wait::Barrier(transition)), 0.0)
+                (op.wait, op.waited) = (Some(Wait::Barrier(transition)), 0.0);
             }
             Step::AwaitLock | Step::AwaitWrites => {}
             Step::Unlock => op.holds_lock = false,
-            Step::CheckSite => _ = op.site.as_ref().map(|site| self.loaded(site)).transpose()?,
+            Step::CheckSite => {
+                if let Some(site) = &op.site {
+                    self.loaded(site)?;
+                }
+            }
             Step::CheckPlayer => op.check_player(Presence::Here)?,
             Step::CheckReport => {
                 if let Some(failure) = op.report.iter().flat_map(|report| &report.failures).next() {
@@ -104,17 +112,19 @@ impl Machine {
                 if let Some((_, progress)) = &op.loaded {
                     let trip = Trip::resuming(progress, op.facts.resume_in_place);
                     op.site = trip.site().cloned();
-                    op.first(vec![Step::Depart(trip)]);
+                    op.prepend(vec![Step::Depart(trip)]);
                 }
             }
             Step::Depart(mut trip) => {
-                let is_loaded = (trip.site()).is_some_and(|site| self.sites.setup(site).is_some());
+                let is_loaded = trip
+                    .site()
+                    .is_some_and(|site| self.sites.setup(site).is_some());
                 trip.world.take_if(|(world, route)| {
                     (is_loaded || op.is_in(world)) && !op.needs_other_host(route)
                 });
-                op.first(trip.departure(op.kind));
+                op.prepend(trip.departure(op.kind));
             }
-            Step::Adopt => self.adopt(op),
+            Step::ApplySave => self.apply_save(op),
             Step::Arrive(trip) => self.arrive(&trip, op)?,
             Step::MakeCurrent { checkpoint } => {
                 if let Some(site) = &op.site {
@@ -122,22 +132,26 @@ impl Machine {
                     self.commands.extend(commands);
                 }
             }
-            Step::CaptureRollBack(site, player) => self
-                .commands
-                .push_back(Command::CaptureRollBack(site, player)),
+            Step::CaptureRollBack(site, player) => {
+                let command = Command::CaptureRollBack(site, player);
+                self.commands.push_back(command);
+            }
             Step::Menu => {
                 // While a save was being written, the player may have died or left.
-                let site = (op.site.clone()).filter(|site| self.sites.setup(site).is_some());
+                let site = op
+                    .site
+                    .clone()
+                    .filter(|site| self.sites.setup(site).is_some());
                 if let Some(site) = site.filter(|_| !self.is_busy()) {
                     let open = Task::OpenMenu(site, op.player);
-                    op.first(vec![Step::Commit, Step::Enter(Phase::Menu), Step::Do(open)]);
+                    op.prepend(vec![Step::Commit, Step::Enter(Phase::Menu), Step::Do(open)]);
                 }
             }
         }
         Ok(())
     }
 
-    fn adopt(&mut self, op: &mut Operation) {
+    fn apply_save(&mut self, op: &mut Operation) {
         let Some((ledger, progress)) = op.loaded.take() else {
             return;
         };
@@ -146,7 +160,7 @@ impl Machine {
         let mut steps = plan::restore(ledger, Cause::Load);
         steps.push(Step::Tell(Notice::StatesReplaced));
         steps.extend(changes.into_iter().map(Step::Tell));
-        op.first(steps);
+        op.prepend(steps);
     }
 
     fn arrive(&mut self, trip: &Trip, op: &mut Operation) -> Checked {
@@ -163,10 +177,13 @@ impl Machine {
         if op.kind == Kind::Respawn {
             saves = setup.save.save_on_respawn;
             let rolls_back = setup.respawn.roll_back_on_respawn;
-            let mark = self.sites.marked(site, op.player).filter(|_| rolls_back);
-            let region = (self.sites.record(site).map(|record| record.region.trim()))
+            let roll_back = self.sites.roll_back(site, op.player).filter(|_| rolls_back);
+            let region = self
+                .sites
+                .record(site)
+                .map(|record| record.region.trim())
                 .filter(|region| setup.respawn.reset_on_respawn && !region.is_empty());
-            op.then(plan::death(op.player, region, mark.cloned()));
+            op.then(plan::death(op.player, region, roll_back.cloned()));
         }
         let checkpoint = op.kind == Kind::Travel && setup.travel.travel_sets_checkpoint;
         op.then(placement);

@@ -1,25 +1,28 @@
-//! The site table of sites: which are loaded, how far each has come, and where each player belongs.
+//! The site table knows the loaded sites, each site's state, and each player's site and checkpoint.
 
 use std::collections::BTreeMap;
 
-use super::{Notice, Place, Progress, Route, SiteRecord, SiteState};
-use crate::site::Setup;
+use super::{Notice, Place, Progress, Route, SiteRecord};
+use crate::site::{Setup, SiteState};
 use crate::world::{FileRef, Ledger, ScopedId, WorldId};
 
-/// A site as the engine describes it while it is in the tree.
+/// The extension describes a site this way while the site is in the tree.
 #[derive(Clone, Debug, Default)]
 pub struct LoadedSite {
-    /// The site table fills in its state and, from `setup`, its transitions.
+    /// The site table fills in the record's state and, from `setup`, its transitions.
     pub record: SiteRecord,
     pub setup: Setup,
-    /// `None` in the game-wide world.
+    /// A site in the game-wide world has no route.
     pub route: Option<Route>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct SiteTable {
+    /// The progress is what a save holds. It has a record of each discovered site.
     progress: Progress,
+    /// These sites are in the tree, whether or not they have been discovered.
     loaded: BTreeMap<ScopedId, LoadedSite>,
+    /// Each player has this current site, by player index.
     current: BTreeMap<u32, ScopedId>,
 }
 
@@ -29,15 +32,21 @@ impl SiteTable {
     }
 
     pub fn state(&self, site: &ScopedId) -> SiteState {
-        (self.progress.sites.get(site)).map_or(SiteState::Undiscovered, |record| record.state)
+        self.progress
+            .sites
+            .get(site)
+            .map_or(SiteState::Undiscovered, |record| record.state)
     }
 
-    /// `None` for a site that is neither discovered nor loaded.
+    /// Returns `None` for a site that is neither discovered nor loaded.
     pub fn record(&self, site: &ScopedId) -> Option<&SiteRecord> {
-        (self.progress.sites.get(site)).or_else(|| Some(&self.loaded.get(site)?.record))
+        self.progress
+            .sites
+            .get(site)
+            .or_else(|| Some(&self.loaded.get(site)?.record))
     }
 
-    /// `None` while the site is not loaded.
+    /// Returns `None` while the site is not loaded.
     pub fn setup(&self, site: &ScopedId) -> Option<&Setup> {
         Some(&self.loaded.get(site)?.setup)
     }
@@ -50,24 +59,29 @@ impl SiteTable {
         self.current.get(&player)
     }
 
-    /// Notes that a site is in the tree, and how it is set up now. Its state is not the engine's to say.
+    /// Notes that a site is in the tree, and how it is set up now. The state in `site` is ignored,
+    /// since only the table decides a site's state.
     pub fn describe(&mut self, id: ScopedId, mut site: LoadedSite) {
         let Setup {
             respawn, travel, ..
         } = site.setup;
         site.record.state = SiteState::Undiscovered;
-        site.record.respawn = (respawn.is_respawn_point).then_some(respawn.respawn_transition);
-        site.record.travel = (travel.is_travel_destination).then_some(travel.travel_transition);
+        site.record.respawn = respawn
+            .is_respawn_point
+            .then_some(respawn.respawn_transition);
+        site.record.travel = travel
+            .is_travel_destination
+            .then_some(travel.travel_transition);
         self.loaded.insert(id.clone(), site);
-        self.write_down(&id, self.state(&id));
-        self.drop_needless_marks();
+        self.copy_to_progress(&id, self.state(&id));
+        self.drop_unused_roll_backs();
     }
 
     pub fn unload(&mut self, site: &ScopedId) {
         self.loaded.remove(site);
     }
 
-    /// Notes where a player stands, and the way back there.
+    /// Notes where a player stands, and the route into that world.
     pub fn note_player(&mut self, index: u32, place: Place, route: Route, scene: Option<FileRef>) {
         self.progress.routes.insert(place.world.clone(), route);
         let player = self.progress.players.entry(index).or_default();
@@ -79,7 +93,7 @@ impl SiteTable {
         self.progress.play_seconds += seconds;
     }
 
-    /// The answer to [`Command::CaptureRollBack`](super::Command::CaptureRollBack).
+    /// Takes the answer to [`Command::CaptureRollBack`](super::Command::CaptureRollBack).
     pub fn keep_roll_back(&mut self, site: ScopedId, player: u32, ledger: Ledger) {
         let player = self.progress.players.get_mut(&player);
         if let Some(player) = player.filter(|player| player.checkpoint == Some(site)) {
@@ -87,15 +101,23 @@ impl SiteTable {
         }
     }
 
-    pub(super) fn marked(&self, site: &ScopedId, player: u32) -> Option<&Ledger> {
+    pub(super) fn roll_back(&self, site: &ScopedId, player: u32) -> Option<&Ledger> {
         let player = self.progress.players.get(&player)?;
-        (player.roll_back.as_ref()).filter(|_| player.checkpoint.as_ref() == Some(site))
+        player
+            .roll_back
+            .as_ref()
+            .filter(|_| player.checkpoint.as_ref() == Some(site))
     }
 
-    /// Only a loaded site can say that it does not roll back, and so spare saves its mark.
-    fn drop_needless_marks(&mut self) {
+    /// Drops each roll back whose checkpoint is loaded and has `roll_back_on_respawn` off, to keep
+    /// saves small. The set-up of a checkpoint that is not loaded is unknown, so its roll back
+    /// stays.
+    fn drop_unused_roll_backs(&mut self) {
         for player in self.progress.players.values_mut() {
-            let site = (player.checkpoint.as_ref()).and_then(|site| self.loaded.get(site));
+            let site = player
+                .checkpoint
+                .as_ref()
+                .and_then(|site| self.loaded.get(site));
             if site.is_some_and(|site| !site.setup.respawn.roll_back_on_respawn) {
                 player.roll_back = None;
             }
@@ -105,7 +127,7 @@ impl SiteTable {
     /// Takes a loaded site forward to `goal`, one state at a time, and never back.
     pub(super) fn advance(&mut self, site: &ScopedId, goal: SiteState) -> Vec<Notice> {
         let from = self.state(site);
-        self.write_down(site, goal.max(from));
+        self.copy_to_progress(site, goal.max(from));
         [SiteState::Discovered, SiteState::Activated]
             .into_iter()
             .filter(|state| from < *state && *state <= goal)
@@ -113,7 +135,7 @@ impl SiteTable {
             .collect()
     }
 
-    /// The one place that sets a player's current site and checkpoint. True if either changed.
+    /// Sets a player's current site and, if asked, its checkpoint. Returns true if either changed.
     pub(super) fn make_current(&mut self, site: &ScopedId, player: u32, checkpoint: bool) -> bool {
         let mut changed = self.current.insert(player, site.clone()).as_ref() != Some(site);
         if checkpoint && self.would_move_checkpoint(site, player) {
@@ -126,16 +148,21 @@ impl SiteTable {
 
     pub(super) fn would_move_checkpoint(&self, site: &ScopedId, player: u32) -> bool {
         self.checkpoint(player) != Some(site)
-            && (self.record(site)).is_some_and(|record| record.respawn.is_some())
+            && self
+                .record(site)
+                .is_some_and(|record| record.respawn.is_some())
     }
 
-    /// Replaces all that is known. Where `progress` has no mark, a respawn rolls back to `ledger`.
+    /// Replaces the progress. A player that has a checkpoint but no roll back gets `ledger` as one.
     pub(super) fn replace(&mut self, progress: Progress, ledger: &Ledger) -> Vec<Notice> {
         self.progress = progress;
         for site in self.loaded.keys().cloned().collect::<Vec<_>>() {
-            self.write_down(&site, self.state(&site));
+            self.copy_to_progress(&site, self.state(&site));
         }
-        let checkpoints = (self.progress.players.iter())
+        let checkpoints = self
+            .progress
+            .players
+            .iter()
             .filter_map(|(&index, player)| Some((index, player.checkpoint.clone()?)));
         let before = std::mem::replace(&mut self.current, checkpoints.collect());
         for player in self.progress.players.values_mut() {
@@ -143,27 +170,35 @@ impl SiteTable {
                 player.roll_back = Some(ledger.clone());
             }
         }
-        self.drop_needless_marks();
-        (self.current.iter())
+        self.drop_unused_roll_backs();
+        self.current
+            .iter()
             .filter(|(player, site)| before.get(player) != Some(site))
             .map(|(&player, site)| Notice::BecameCurrent(site.clone(), player))
             .collect()
     }
 
     pub(super) fn rename_world(&mut self, old: &WorldId, new: &WorldId) {
-        (self.progress).rename_worlds(&BTreeMap::from([(old.clone(), new.clone())]));
+        self.progress
+            .rename_worlds(&BTreeMap::from([(old.clone(), new.clone())]));
         for site in self.current.values_mut().filter(|site| site.world == *old) {
             site.world = new.clone();
         }
     }
 
-    /// Copies a loaded site's description into the progress, once it has been discovered.
-    fn write_down(&mut self, id: &ScopedId, state: SiteState) {
-        let Some(site) = (self.loaded.get(id)).filter(|_| state > SiteState::Undiscovered) else {
+    /// Copies a loaded site's description into the progress, unless the site is undiscovered.
+    fn copy_to_progress(&mut self, id: &ScopedId, state: SiteState) {
+        let Some(site) = self
+            .loaded
+            .get(id)
+            .filter(|_| state > SiteState::Undiscovered)
+        else {
             return;
         };
         let record = site.record.clone();
-        (self.progress.sites).insert(id.clone(), SiteRecord { state, ..record });
+        self.progress
+            .sites
+            .insert(id.clone(), SiteRecord { state, ..record });
         if let Some(route) = &site.route {
             self.progress.routes.insert(id.world.clone(), route.clone());
         }

@@ -1,4 +1,4 @@
-//! The calls that the store makes to the file system. Tests put a disk that fails in their place.
+//! The store reaches the file system only through [`Disk`], so that tests can make any call fail.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek};
@@ -10,7 +10,7 @@ impl<T: Read + Seek> Source for T {}
 
 pub trait Disk {
     fn open(&self, file: &Path) -> io::Result<Box<dyn Source>>;
-    /// The names of the files in a folder.
+    /// Returns the names of the files in a folder.
     fn list(&self, folder: &Path) -> io::Result<Vec<String>>;
     fn make_folder(&self, folder: &Path) -> io::Result<()>;
     /// Creates or replaces a file, and returns once its content is on the disk itself.
@@ -22,7 +22,7 @@ pub trait Disk {
     fn pause(&self, time: Duration);
 
     /// Repeats a call for about two seconds while a virus scanner or a cloud client has the file.
-    fn patiently<T>(&self, mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    fn retry_while_locked<T>(&self, mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
         for doubling in 0..8 {
             match call() {
                 Err(error) if is_lock(&error) => self.pause(Duration::from_millis(8 << doubling)),
@@ -66,7 +66,9 @@ impl Disk for RealDisk {
             .take_while(|path| !path.exists())
             .collect();
         fs::create_dir_all(folder)?;
-        (new.iter().filter_map(|path| path.parent())).try_for_each(|above| self.flush_folder(above))
+        new.iter()
+            .filter_map(|path| path.parent())
+            .try_for_each(|above| self.flush_folder(above))
     }
 
     fn write(&self, file: &Path, content: &mut dyn Read) -> io::Result<()> {
@@ -82,7 +84,7 @@ impl Disk for RealDisk {
     #[cfg(not(windows))]
     fn flush_folder(&self, folder: &Path) -> io::Result<()> {
         match File::open(folder)?.sync_all() {
-            // Some network and removable file systems have no such call.
+            // Some network and removable file systems can't flush a folder.
             Err(error)
                 if matches!(
                     error.kind(),
@@ -95,7 +97,8 @@ impl Disk for RealDisk {
         }
     }
 
-    /// Only some of Windows' file systems can do this, and the rest give no single error for it.
+    /// Errors are ignored. Only some of Windows' file systems can flush a folder, and the others
+    /// each refuse in their own way.
     #[cfg(windows)]
     fn flush_folder(&self, folder: &Path) -> io::Result<()> {
         use std::os::windows::fs::OpenOptionsExt;

@@ -1,21 +1,18 @@
-//! The files in the save folder: reading them within the limits, and replacing each in one step.
+//! This module reads the files of the save folder within the limits, and replaces each atomically.
 
 use std::cmp::Reverse;
 use std::io::{self, ErrorKind, Read, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::reader::Head;
-use super::text::{Nesting, check_size};
+use super::text::{self, PIECE_BYTES};
 use super::{Disk, Slot, Source, Summary};
 use crate::ops::{Code, Problem};
 
 pub(super) const MAIN: &str = "";
 pub(super) const BACKUP: &str = ".bak";
 pub(super) const DAMAGED: &str = ".damaged";
-const UNFINISHED: &str = ".tmp";
-
-/// How much of a file is read at a time, and all that a listing usually reads.
-const PIECE: u64 = 1 << 14;
+const TEMPORARY: &str = ".tmp";
 
 #[derive(Clone)]
 pub struct Folder<D> {
@@ -33,13 +30,14 @@ pub struct Listing {
 }
 
 impl<D: Disk> Folder<D> {
-    /// Whether the slot has a file, good or not.
+    /// Tells whether the slot has a file, even a damaged one.
     pub fn has(&self, slot: &Slot) -> bool {
         let opened = self.disk.open(&self.file(slot, MAIN));
         !opened.is_err_and(|error| is_absent(&error))
     }
 
-    /// Newest first. A damaged file is described by its backup, and without one it is left out.
+    /// Lists the saves, newest first. A damaged file is described by its backup, and is left out if
+    /// it has none.
     pub fn list(&self) -> Vec<Listing> {
         let files = self.disk.list(&self.path).unwrap_or_default();
         let slots = files.iter().filter_map(|file| Slot::of_file(file));
@@ -61,11 +59,11 @@ impl<D: Disk> Folder<D> {
         })
     }
 
-    /// False if the slot had no file.
+    /// Deletes the slot's files. Returns false if the slot had no save.
     pub fn delete(&self, slot: &Slot) -> io::Result<bool> {
         let remove = |ending| match self
             .disk
-            .patiently(|| self.disk.remove(&self.file(slot, ending)))
+            .retry_while_locked(|| self.disk.remove(&self.file(slot, ending)))
         {
             Err(error) if is_absent(&error) => Ok(false),
             outcome => outcome.map(|()| true),
@@ -87,7 +85,7 @@ impl<D: Disk> Folder<D> {
     pub(super) fn head(&self, file: &Path) -> io::Result<Head> {
         let mut source = self.disk.open(file)?;
         let mut start = Vec::new();
-        source.by_ref().take(PIECE).read_to_end(&mut start)?;
+        source.by_ref().take(PIECE_BYTES).read_to_end(&mut start)?;
         let head = Head::read(&start);
         if !head.wants_more() {
             return Ok(head);
@@ -97,39 +95,39 @@ impl<D: Disk> Folder<D> {
         Ok(Head::read(&start))
     }
 
-    /// The whole file. One that is past a limit is refused before it takes any memory.
+    /// Reads the whole file. A file that is past a limit is refused before it is held in memory.
     pub(super) fn bytes(&self, file: &Path) -> Result<Vec<u8>, Problem> {
         let read = || self.within_limits(&mut *self.disk.open(file)?);
-        self.disk
-            .patiently(read)
-            .map_err(|error| match is_absent(&error) {
-                true => Problem::new(Code::NoSave, "it is not there"),
-                false => Problem::new(Code::ReadFailed, format!("it can't be read ({error})")),
-            })?
+        self.disk.retry_while_locked(read).map_err(|error| {
+            if is_absent(&error) {
+                Problem::new(Code::NoSave, "it is not there")
+            } else {
+                Problem::new(Code::ReadFailed, format!("it can't be read ({error})"))
+            }
+        })?
     }
 
     fn within_limits(&self, source: &mut dyn Source) -> io::Result<Result<Vec<u8>, Problem>> {
         let size = source.seek(SeekFrom::End(0))?;
-        let mut verdict = check_size(size, self.max_bytes);
-        let mut nesting = Nesting::default();
+        if let Err(problem) = text::check_size(size, self.max_bytes) {
+            return Ok(Err(problem));
+        }
+        source.rewind()?;
+        if text::is_stream_too_deep(source)? {
+            return Ok(Err(text::too_deep()));
+        }
         let mut bytes = Vec::new();
         source.rewind()?;
-        while verdict.is_ok() && source.take(PIECE).read_to_end(&mut bytes)? > 0 {
-            verdict = nesting.feed(&bytes);
-            bytes.clear();
-        }
-        if verdict.is_ok() {
-            source.rewind()?;
-            source.take(size).read_to_end(&mut bytes)?;
-        }
-        Ok(verdict.map(|()| bytes))
+        source.take(size).read_to_end(&mut bytes)?;
+        Ok(Ok(bytes))
     }
 
     pub(super) fn copy(&self, from: &Path, to: &Path) -> io::Result<()> {
         self.put(to, || self.disk.open(from))
     }
 
-    /// After a kill or a power cut at any moment, `file` is as it was or has all of the content.
+    /// Replaces `file`. After a kill or a power cut at any moment, the file is either as it was or
+    /// has all of the new content.
     pub(super) fn put<R: Read>(
         &self,
         file: &Path,
@@ -137,19 +135,24 @@ impl<D: Disk> Folder<D> {
     ) -> io::Result<()> {
         let disk = &self.disk;
         // Two running copies of the game must not write into one file.
-        let mut aside = file.as_os_str().to_owned();
-        aside.push(format!(".{}{UNFINISHED}", std::process::id()));
-        let aside = Path::new(&aside);
-        (disk.patiently(|| disk.write(aside, &mut content()?)))
-            .and_then(|()| disk.patiently(|| disk.rename(aside, file)))
-            .inspect_err(|_| _ = disk.remove(aside))?;
-        disk.patiently(|| disk.flush_folder(&self.path))
+        let mut temporary = file.as_os_str().to_owned();
+        temporary.push(format!(".{}{TEMPORARY}", std::process::id()));
+        let temporary = Path::new(&temporary);
+        let written = disk
+            .retry_while_locked(|| disk.write(temporary, &mut content()?))
+            .and_then(|()| disk.retry_while_locked(|| disk.rename(temporary, file)));
+        if written.is_err() {
+            _ = disk.remove(temporary);
+            return written;
+        }
+        disk.retry_while_locked(|| disk.flush_folder(&self.path))
     }
 
-    /// Removes what killed processes left of their writes to this slot.
-    pub(super) fn sweep(&self, slot: &Slot) {
+    /// Removes the temporary files that killed processes left while they wrote to this slot.
+    pub(super) fn remove_temporary_files(&self, slot: &Slot) {
         for file in self.disk.list(&self.path).unwrap_or_default() {
-            let owner = (file.strip_suffix(UNFINISHED))
+            let owner = file
+                .strip_suffix(TEMPORARY)
                 .and_then(|rest| Slot::of_file(&rest[..rest.rfind(".json")? + ".json".len()]));
             if owner.is_some_and(|owner| owner.origin() == slot.origin()) {
                 _ = self.disk.remove(&self.path.join(file));

@@ -1,4 +1,4 @@
-//! Which of the saves that were kept aside may go.
+//! This module decides which of the saves that were kept aside may be deleted.
 
 use std::cmp::Reverse;
 
@@ -6,10 +6,12 @@ use super::{Listing, Slot};
 
 const NEWEST: usize = 3;
 
-/// Of those kept from the same slot as `just_kept`, all but the newest three and the longest played.
-/// `just_kept` counts as the newest, whatever the clock said. A newer game's save always stays.
+/// Returns the saves to delete among those kept from the same slot as `just_kept`. The newest three
+/// stay, and so do the longest played and any from a newer version of the game. `just_kept` counts
+/// as the newest, whatever the clock said.
 pub fn surplus(listings: Vec<Listing>, just_kept: &Slot) -> Vec<Slot> {
-    let mut kept: Vec<_> = (listings.into_iter())
+    let mut kept: Vec<_> = listings
+        .into_iter()
         .filter(|one| one.kept && !one.is_future && one.slot.origin() == just_kept.origin())
         .collect();
     kept.sort_by_key(|one| (one.slot != *just_kept, Reverse(one.summary.saved_at)));

@@ -1,4 +1,4 @@
-//! The save file: its format, its reader and its store. `docs/save-format.md` describes the bytes.
+//! This module reads, writes and stores save files. `docs/save-format.md` describes their bytes.
 
 mod disk;
 mod folder;
@@ -26,17 +26,18 @@ pub use store::{Fingerprint, Store};
 pub use text::too_deep;
 pub use writer::Writer;
 
-/// How many JSON arrays and objects may lie inside one another.
+/// At most this many JSON arrays and objects may lie inside one another.
 pub const MAX_NESTING: usize = 128;
 
-/// How many collections and objects may lie inside one another. Each takes up to two levels in the
-/// file, and the whole must also stay within the 100 levels that Godot copies and stores.
+/// At most this many collections and objects may lie inside one another. Each takes up to two
+/// levels in the file, and the whole must also stay within the 100 levels that Godot copies and
+/// stores.
 pub const MAX_VALUE_DEPTH: usize = 40;
 
-/// All that one save holds.
+/// This is all that one save holds.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Save {
-    /// Milliseconds since 1970.
+    /// The time is in milliseconds since 1970.
     pub saved_at: u64,
     pub game_version: String,
     pub ledger: Ledger,
@@ -44,7 +45,8 @@ pub struct Save {
     pub quarantined: Vec<Quarantined>,
 }
 
-/// A world that this version can't read, as the text that it was found in.
+/// A world that this version can't read is kept as its original text, and is written back
+/// unchanged.
 #[derive(Clone, Debug)]
 pub struct Quarantined(Arc<RawValue>);
 
@@ -54,10 +56,10 @@ impl PartialEq for Quarantined {
     }
 }
 
-/// What a slot screen shows.
+/// The summary holds what a slot screen shows.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
-    /// Milliseconds since 1970.
+    /// The time is in milliseconds since 1970.
     pub saved_at: u64,
     pub play_seconds: f64,
     pub game_version: String,
@@ -68,8 +70,8 @@ pub struct Summary {
 
 impl Save {
     pub fn summary(&self) -> Summary {
-        let site = self.progress.headline_site().cloned().unwrap_or_default();
-        let world = self.progress.headline_world();
+        let site = self.progress.summary_site().cloned().unwrap_or_default();
+        let world = self.progress.summary_world();
         Summary {
             saved_at: self.saved_at,
             play_seconds: self.progress.play_seconds,

@@ -1,4 +1,4 @@
-//! From the bytes of a file, which may be anything, to a [`Save`].
+//! The reader turns the bytes of a file, which may be anything, into a [`Save`].
 
 use std::borrow::Cow;
 use std::fmt;
@@ -13,13 +13,16 @@ use super::{Quarantined, Save, Summary, text};
 use crate::ops::{Code, Problem};
 use crate::world::{WorldId, WorldMemory};
 
-/// Turns a file of one format into one of the next.
+/// A migration turns a file of one format into a file of the next.
 type Migration = fn(&mut serde_json::Value) -> Result<(), String>;
 
-/// The first leads from format 1 to 2. Adding one raises [`FORMAT_VERSION`].
+/// The first migration leads from format 1 to 2. Adding one raises [`FORMAT_VERSION`].
 const MIGRATIONS: &[Migration] = &[];
 
 pub const FORMAT_VERSION: u64 = MIGRATIONS.len() as u64 + 1;
+
+/// Messages name the encodings that a save may have in these words.
+const ENCODINGS: &str = "UTF-8, or UTF-16 with a byte order mark";
 
 #[derive(Debug)]
 pub struct Reading {
@@ -27,22 +30,21 @@ pub struct Reading {
     pub warnings: Vec<String>,
 }
 
-/// A problem's message is a clause that begins with "it", for the caller to name the source.
+/// Reads a save. A problem's message is a clause that begins with "it", so that the caller can name
+/// the file in front of it.
 pub fn read(bytes: &[u8], max_bytes: u64) -> Result<Reading, Problem> {
-    text::check_limits(bytes, max_bytes)?;
-    let (text, is_whole) = text::decode(bytes);
-    if text
-        .trim_matches(|c: char| c == '\0' || c.is_whitespace())
-        .is_empty()
-        && is_whole
-    {
+    text::check_size(bytes.len() as u64, max_bytes)?;
+    let decoded = text::decode(bytes);
+    text::check_nesting(&decoded.text)?;
+    let text = decoded.valid_start();
+    if decoded.has_errors {
+        let line = text.split('\n').count();
+        return Err(damaged(format!("line {line} is not {ENCODINGS}")));
+    }
+    if text.chars().all(|c| c == '\0' || c.is_whitespace()) {
         return Err(damaged("it is empty"));
     }
-    if !is_whole {
-        let line = text.split('\n').count();
-        return Err(damaged(format!("line {line} is neither UTF-8 nor UTF-16")));
-    }
-    let text = migrate(&text, MIGRATIONS)?;
+    let text = migrate(text, MIGRATIONS)?;
     let mut file: FileSave = parse(&text).map_err(damaged)?;
     let worlds = std::mem::take(&mut file.worlds);
     let roll_backs = std::mem::take(&mut file.roll_backs);
@@ -50,9 +52,9 @@ pub fn read(bytes: &[u8], max_bytes: u64) -> Result<Reading, Problem> {
         save: file.into_save(),
         warnings: Vec::new(),
     };
-    worlds
-        .into_iter()
-        .for_each(|world| reading.add_world(world));
+    for world in worlds {
+        reading.add_world(world);
+    }
     for roll_back in roll_backs {
         roll_back.add_to(&mut reading.save);
     }
@@ -60,15 +62,26 @@ pub fn read(bytes: &[u8], max_bytes: u64) -> Result<Reading, Problem> {
 }
 
 fn damaged(why: impl fmt::Display) -> Problem {
+    let why = why.to_string();
     Problem::new(Code::CorruptSave, format!("it is damaged ({why:.300})"))
 }
 
-/// The nesting was checked before, by a limit that is not serde's.
-pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
+/// A file in another encoding shows as bad syntax, so the message for that names the encodings.
+fn unparsable(why: serde_json::Error) -> Problem {
+    if why.is_syntax() {
+        damaged(format!("{why}; a save must be JSON in {ENCODINGS}"))
+    } else {
+        damaged(why)
+    }
+}
+
+/// Parses JSON without serde's limit on nesting, since the caller has checked WSRF's own.
+pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<T> {
     let mut json = serde_json::Deserializer::from_str(text);
     json.disable_recursion_limit();
-    let parsed = T::deserialize(&mut json).and_then(|parsed| json.end().map(|()| parsed));
-    parsed.map_err(|why| why.to_string())
+    let parsed = T::deserialize(&mut json)?;
+    json.end()?;
+    Ok(parsed)
 }
 
 fn migrate<'a>(text: &'a str, migrations: &[Migration]) -> Result<Cow<'a, str>, Problem> {
@@ -76,7 +89,9 @@ fn migrate<'a>(text: &'a str, migrations: &[Migration]) -> Result<Cow<'a, str>, 
     struct Versioned {
         format_version: Whole<usize>,
     }
-    let version = parse::<Versioned>(text).map_err(damaged)?.format_version.0;
+    let Versioned {
+        format_version: Whole(version),
+    } = parse(text).map_err(unparsable)?;
     let done = version
         .checked_sub(1)
         .ok_or_else(|| damaged("there is no format 0"))?;
@@ -91,14 +106,16 @@ fn migrate<'a>(text: &'a str, migrations: &[Migration]) -> Result<Cow<'a, str>, 
         return Ok(text.into());
     }
     let mut file = parse(text).map_err(damaged)?;
-    (due.iter().try_for_each(|migration| migration(&mut file))).map_err(damaged)?;
+    for migration in due {
+        migration(&mut file).map_err(damaged)?;
+    }
     Ok(file.to_string().into())
 }
 
 impl Reading {
     fn add_world(&mut self, raw: &RawValue) {
         match read_world(raw.get()) {
-            // A world is there twice if it was played while its first entry was in quarantine.
+            // A world is listed twice if it was played while its first entry was in quarantine.
             Ok((id, later)) => {
                 let memory = Arc::make_mut(self.save.ledger.worlds.entry(id).or_default());
                 memory.scene = later.scene.or(memory.scene.take());
@@ -117,47 +134,52 @@ impl Reading {
 
 fn read_world(text: &str) -> Result<(WorldId, WorldMemory), String> {
     let head: WorldHead =
-        parse(text).map_err(|why| format!("A world can't be read ({why:.300})"))?;
+        parse(text).map_err(|why| format!("A world can't be read ({:.300})", why.to_string()))?;
     let name = head.id.0;
     if head.version.0 > WORLD_VERSION {
         return Err(format!(
             "The world \"{name:.200}\" is from a newer version of the game"
         ));
     }
-    (parse(text).and_then(FileWorld::into_memory))
+    parse(text)
+        .map_err(|why| why.to_string())
+        .and_then(FileWorld::into_memory)
         .map_err(|why| format!("The world \"{name:.200}\" can't be read ({why:.300})"))
 }
 
-/// The part of a file that a listing needs.
+/// The head is the part of a file that a listing needs: its format version and its summary.
 #[derive(Default)]
 pub struct Head {
     version: Option<u64>,
     summary: Option<Summary>,
-    ran_out: bool,
+    ended_early: bool,
 }
 
 impl Head {
-    /// Reads as far as the summary, so `start` may be the mere beginning of a file.
+    /// Reads only as far as the summary, so `start` need not be the whole file.
     pub fn read(start: &[u8]) -> Self {
         let mut head = Self::default();
-        let text = text::decode(start).0;
-        // Stopping early is an error to the parser too, so only what was found counts.
-        let parsed = serde_json::Deserializer::from_str(&text).deserialize_map(&mut head);
+        let decoded = text::decode(start);
+        let text = decoded.valid_start();
+        // The parser also reports an error when the visitor stops early, so its result can't tell
+        // success.
+        let parsed = serde_json::Deserializer::from_str(text).deserialize_map(&mut head);
         // A number that is cut in two is reported as bad syntax, at the very end.
         let end = (
             text.split('\n').count(),
             text.rsplit('\n').next().map_or(0, str::len),
         );
-        head.ran_out = parsed.is_err_and(|why| why.is_eof() || (why.line(), why.column()) >= end);
+        head.ended_early =
+            parsed.is_err_and(|why| why.is_eof() || (why.line(), why.column()) >= end);
         head
     }
 
-    /// Whether the text was good as far as it went, and ended before the summary.
+    /// Tells whether the text was valid as far as it went, but ended before the summary.
     pub fn wants_more(&self) -> bool {
-        self.ran_out && !self.is_whole()
+        self.ended_early && !self.is_complete()
     }
 
-    fn is_whole(&self) -> bool {
+    fn is_complete(&self) -> bool {
         self.version.is_some() && self.summary.is_some()
     }
 
@@ -165,9 +187,10 @@ impl Head {
         self.version.is_some_and(|version| version > FORMAT_VERSION)
     }
 
-    /// `None` for a file that is no save. A newer format may have no summary that this one knows.
+    /// Returns `None` for a file that is no save. A file of a newer format gets an empty summary if
+    /// it has none that this version can read.
     pub fn summary(&self) -> Option<Summary> {
-        (self.is_whole() || self.is_future()).then(|| self.summary.clone().unwrap_or_default())
+        (self.is_complete() || self.is_future()).then(|| self.summary.clone().unwrap_or_default())
     }
 }
 
@@ -179,7 +202,7 @@ impl<'de> Visitor<'de> for &mut Head {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut keys: A) -> Result<(), A::Error> {
-        while !self.is_whole()
+        while !self.is_complete()
             && let Some(key) = keys.next_key::<String>()?
         {
             match &*key {
@@ -196,7 +219,7 @@ impl<'de> Visitor<'de> for &mut Head {
 mod tests {
     use super::*;
 
-    fn mark(file: &mut serde_json::Value, step: &str) -> Result<(), String> {
+    fn append_step(file: &mut serde_json::Value, step: &str) -> Result<(), String> {
         let steps = file["steps"].as_str().ok_or("no steps")?;
         file["steps"] = format!("{steps}{step}").into();
         Ok(())
@@ -204,7 +227,8 @@ mod tests {
 
     #[test]
     fn a_file_goes_through_the_migrations_after_its_format() {
-        let migrations: [Migration; 2] = [|file| mark(file, "a"), |file| mark(file, "b")];
+        let migrations: [Migration; 2] =
+            [|file| append_step(file, "a"), |file| append_step(file, "b")];
         let check = |version, steps| {
             let text = format!(r#"{{"format_version": {version}, "steps": {steps}}}"#);
             let migrated = migrate(&text, &migrations).map_err(|problem| problem.code)?;

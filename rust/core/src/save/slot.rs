@@ -1,12 +1,13 @@
-//! A slot's name, which is any text, and the name of its file, which is safe on every system.
+//! A slot's name may be any text. This module turns it into a file name that is safe on every
+//! system.
 
 use std::fmt::Write;
 
 use crate::ops::{Code, Problem};
 
-/// Leaves room, within a file name's 255 bytes, for every ending that the store adds.
+/// This limit leaves room, within a file name's 255 bytes, for every ending that the store adds.
 const MAX_STEM_BYTES: usize = 180;
-const KEPT_MARK: &str = ".kept-";
+const KEPT_INFIX: &str = ".kept-";
 const MAX_KEPT_TAIL: usize = 24;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +26,7 @@ impl Slot {
         Err(Problem::new(Code::InvalidSlot, refusal))
     }
 
-    /// The slot that has this file, if any does.
+    /// Returns the slot whose save has this file name, if there is one.
     pub fn of_file(file: &str) -> Option<Self> {
         let name = percent_encoding::percent_decode_str(file.strip_suffix(".json")?);
         let slot = Self::new(&name.decode_utf8().ok()?).ok()?;
@@ -40,9 +41,9 @@ impl Slot {
         stem(&self.0) + ".json"
     }
 
-    /// The slot in which this one's save of that time is kept aside. `copy` counts from 1.
+    /// Returns the slot in which this slot's save of that time is kept aside. `copy` counts from 1.
     pub(super) fn kept(&self, saved_at: u64, copy: u16) -> Self {
-        let name = format!("{}{KEPT_MARK}{saved_at}", self.origin());
+        let name = format!("{}{KEPT_INFIX}{saved_at}", self.origin());
         Self(if copy > 1 {
             format!("{name}-{copy}")
         } else {
@@ -50,42 +51,46 @@ impl Slot {
         })
     }
 
-    /// Whether the slot still holds the save that was kept in it. Saving over that makes it ordinary.
+    /// Tells whether the slot still holds the save that was kept in it. Once a game saves over
+    /// that, it is an ordinary slot.
     pub(super) fn keeps(&self, saved_at: u64) -> bool {
         let time = self.split().and_then(|(_, tail)| tail.split('-').next());
         time.is_some_and(|time| time.parse() == Ok(saved_at))
     }
 
-    /// The name of the slot that this one was kept from, or else its own.
+    /// Returns the name of the slot that this one was kept from, or else its own name.
     pub(super) fn origin(&self) -> &str {
         self.split().map_or(&self.0, |(origin, _)| origin)
     }
 
     fn split(&self) -> Option<(&str, &str)> {
-        self.0.rsplit_once(KEPT_MARK).filter(|(_, tail)| {
+        self.0.rsplit_once(KEPT_INFIX).filter(|(_, tail)| {
             tail.len() <= MAX_KEPT_TAIL && tail.bytes().all(|b| b == b'-' || b.is_ascii_digit())
         })
     }
 }
 
 fn stem(name: &str) -> String {
-    let hides = name.starts_with('.') || is_device(name);
+    let escapes_first = name.starts_with('.') || is_device(name);
     let mut stem = String::new();
     for (at, c) in name.chars().enumerate() {
-        match (at == 0 && hides) || c.is_ascii_control() || r#"/\:*?"<>|%"#.contains(c) {
-            true => _ = write!(stem, "%{:02X}", u32::from(c)),
-            false => stem.push(c),
+        if (at == 0 && escapes_first) || c.is_ascii_control() || r#"/\:*?"<>|%"#.contains(c) {
+            _ = write!(stem, "%{:02X}", u32::from(c));
+        } else {
+            stem.push(c);
         }
     }
     stem
 }
 
-/// Windows takes `nul.json` for its null device.
+/// Tells whether Windows takes the name for a device, as it does `nul.json`.
 fn is_device(name: &str) -> bool {
     let first = name.split('.').next().unwrap_or(name).trim_end();
     match &*first.to_ascii_uppercase() {
         "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$" => true,
-        other => (other.strip_prefix("COM").or(other.strip_prefix("LPT")))
+        other => other
+            .strip_prefix("COM")
+            .or(other.strip_prefix("LPT"))
             .is_some_and(|port| port.chars().count() == 1 && port.chars().all(char::is_numeric)),
     }
 }

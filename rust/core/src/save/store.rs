@@ -1,4 +1,5 @@
-//! Loading and saving a slot, so that no progress is lost: backups, and keeping the unseen aside.
+//! The store loads and saves slots so that no progress is lost. It makes backups, and before it
+//! replaces a save that this game has not seen, it keeps that save aside.
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
@@ -9,30 +10,31 @@ use super::folder::{BACKUP, DAMAGED, MAIN};
 use super::{Disk, Folder, Reading, Save, Slot, Writer, kept, read};
 use crate::ops::{Code, Problem};
 
-/// Knows which files this game has seen. One that a sync tool replaced since is unseen again.
+/// The store knows which files this game has loaded or written. A file that a sync tool has
+/// replaced since then counts as unseen again.
 #[derive(Default)]
 pub struct Store {
     seen: BTreeMap<PathBuf, u64>,
     writer: Writer,
 }
 
-/// Stands for the content that a slot had when it was read.
+/// A fingerprint identifies the content that a slot had when it was read.
 #[derive(Clone, Debug)]
 pub struct Fingerprint(PathBuf, u64);
 
-/// What a save finds in its way.
+/// A save finds one of these in the file that it is about to replace.
 #[derive(Clone, Copy, PartialEq)]
 enum Found {
     Nothing,
     Damaged,
     Seen,
     Unseen,
-    /// Progress that this game can't read: too new or too large.
-    Foreign,
+    /// The file holds progress that this game can't read, because it is too new or too large.
+    Unsupported,
 }
 
 impl<D: Disk> Folder<D> {
-    /// Reads a slot, or its backup where the file is damaged. It changes nothing.
+    /// Reads a slot, or its backup if the file is damaged. Loading changes no file.
     pub fn load(&self, slot: &Slot) -> Result<(Reading, Fingerprint), Problem> {
         let main = self.file(slot, MAIN);
         let load = |file: &Path| {
@@ -44,21 +46,21 @@ impl<D: Disk> Folder<D> {
             Ok(loaded) => return Ok(loaded),
             Err(problem) => problem,
         };
-        let trouble = format!("{} can't be loaded: {message}", main.display());
+        let failure = format!("{} can't be loaded: {message}", main.display());
         match code {
             Code::NoSave => Err(self.no_save(slot)),
             Code::CorruptSave => match load(&self.file(slot, BACKUP)) {
                 Ok((mut reading, fingerprint)) => {
-                    let warning = format!("{trouble}. Its backup, the save before it, was loaded.");
+                    let warning = format!("{failure}. Its backup, the save before it, was loaded.");
                     reading.warnings.insert(0, warning);
                     Ok((reading, fingerprint))
                 }
                 Err(backup) => {
-                    let message = format!("{trouble}. Nor can its backup: {}.", backup.message);
+                    let message = format!("{failure}. Nor can its backup: {}.", backup.message);
                     Err(Problem::new(code, message))
                 }
             },
-            _ => Err(Problem::new(code, trouble + ".")),
+            _ => Err(Problem::new(code, failure + ".")),
         }
     }
 }
@@ -69,12 +71,12 @@ impl Store {
         self.seen.insert(file, hash);
     }
 
-    /// A new game has seen no file.
+    /// Forgets which files were seen, as a new game must.
     pub fn forget(&mut self) {
         self.seen.clear();
     }
 
-    /// Returns once the save would outlast a power cut.
+    /// Writes the save, and returns only once it would outlast a power cut.
     pub fn save(
         &mut self,
         folder: &Folder<impl Disk>,
@@ -85,17 +87,21 @@ impl Store {
         let failure = |code, why: &dyn std::fmt::Display| {
             Problem::new(code, format!("{} was not saved: {why}.", main.display()))
         };
-        let text = (self.writer.write(save, folder.max_bytes))
+        let text = self
+            .writer
+            .write(save, folder.max_bytes)
             .map_err(|problem| failure(problem.code, &problem.message))?;
-        (self.replace(folder, slot, text.as_bytes())).map_err(|why| failure(Code::SaveFailed, &why))
+        self.replace(folder, slot, text.as_bytes())
+            .map_err(|why| failure(Code::SaveFailed, &why))
     }
 
-    /// The slot's own file is only ever copied from, until the last step puts the new one there.
+    /// Replaces the slot's file. Until the last step puts the new file in place, the old one is
+    /// only copied, never moved, so the slot always has a save.
     fn replace(&mut self, folder: &Folder<impl Disk>, slot: &Slot, bytes: &[u8]) -> io::Result<()> {
         let [main, backup] = [MAIN, BACKUP].map(|ending| folder.file(slot, ending));
         folder
             .disk
-            .patiently(|| folder.disk.make_folder(&folder.path))?;
+            .retry_while_locked(|| folder.disk.make_folder(&folder.path))?;
         let seen = self.seen.get(&main).copied();
         let found = examine(folder, &main, seen)?;
         let (latest, progress) = match found {
@@ -103,40 +109,41 @@ impl Store {
             _ => (&main, found),
         };
         let just_kept = match progress {
-            Found::Unseen | Found::Foreign => Some(keep(folder, slot, latest)?),
+            Found::Unseen | Found::Unsupported => Some(keep(folder, slot, latest)?),
             _ => None,
         };
         match found {
             Found::Seen | Found::Unseen => folder.copy(&main, &backup)?,
-            // A person may yet mend it.
+            // The damaged file is copied, since a person may still be able to repair it.
             Found::Damaged => folder.copy(&main, &folder.file(slot, DAMAGED))?,
-            Found::Nothing | Found::Foreign => {}
+            Found::Nothing | Found::Unsupported => {}
         }
         folder.put(&main, || Ok(bytes))?;
         self.seen.insert(main, hash(bytes));
-        // The save is safe now. What can't be tidied today is tidied another time.
+        // The save is safe now, so errors in tidying up are ignored. A later save tries again.
         for surplus in just_kept
             .iter()
             .flat_map(|new| kept::surplus(folder.list(), new))
         {
             _ = folder.delete(&surplus);
         }
-        folder.sweep(slot);
+        folder.remove_temporary_files(slot);
         Ok(())
     }
 }
 
 fn examine(folder: &Folder<impl Disk>, file: &Path, seen: Option<u64>) -> io::Result<Found> {
-    let found = folder
-        .bytes(file)
-        .and_then(|bytes| match seen == Some(hash(&bytes)) {
-            true => Ok(Found::Seen),
-            false => read(&bytes, folder.max_bytes).map(|_| Found::Unseen),
-        });
+    let found = folder.bytes(file).and_then(|bytes| {
+        if seen == Some(hash(&bytes)) {
+            Ok(Found::Seen)
+        } else {
+            read(&bytes, folder.max_bytes).map(|_| Found::Unseen)
+        }
+    });
     found.or_else(|problem| match problem.code {
         Code::NoSave => Ok(Found::Nothing),
         Code::CorruptSave => Ok(Found::Damaged),
-        Code::FutureVersion | Code::SaveTooLarge => Ok(Found::Foreign),
+        Code::FutureVersion | Code::SaveTooLarge => Ok(Found::Unsupported),
         _ => Err(io::Error::other(format!(
             "a file is in its place, and {}",
             problem.message
@@ -146,7 +153,10 @@ fn examine(folder: &Folder<impl Disk>, file: &Path, seen: Option<u64>) -> io::Re
 
 /// Copies a file to a slot named after its time, unless an interrupted save has done so already.
 fn keep(folder: &Folder<impl Disk>, slot: &Slot, file: &Path) -> io::Result<Slot> {
-    let summary = folder.disk.patiently(|| folder.head(file))?.summary();
+    let summary = folder
+        .disk
+        .retry_while_locked(|| folder.head(file))?
+        .summary();
     let saved_at = summary.unwrap_or_default().saved_at;
     let content = |file: &Path| folder.bytes(file).ok();
     let is_free = |kept: &Slot| {

@@ -1,72 +1,59 @@
-//! From bytes to text, in the encodings that editors leave, and the limits that come before parsing.
+//! This module turns a file's bytes into text, and checks the limits that come before parsing.
+//!
+//! A file is UTF-8, unless it starts with the byte order mark of UTF-16.
 
 use std::borrow::Cow;
+use std::io::{self, Read};
+
+use encoding_rs::UTF_8;
 
 use super::MAX_NESTING;
 use crate::ops::{Code, Problem};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Encoding {
-    Utf8,
-    Utf16Le,
-    Utf16Be,
+/// This much of a file is read at a time. A listing usually needs only the first piece.
+pub const PIECE_BYTES: u64 = 1 << 14;
+
+pub struct Decoded<'a> {
+    /// The text has U+FFFD in place of any bytes that are invalid in the file's encoding.
+    pub text: Cow<'a, str>,
+    pub has_errors: bool,
 }
 
-impl Encoding {
-    /// With no byte order mark, the zero half of the first character tells.
-    fn of(start: &[u8]) -> Self {
-        match start {
-            [0xff, 0xfe, ..] | [1..=127, 0, ..] => Self::Utf16Le,
-            [0xfe, 0xff, ..] | [0, 1..=127, ..] => Self::Utf16Be,
-            _ => Self::Utf8,
+impl Decoded<'_> {
+    /// Returns the text up to the first invalid bytes, or all of it if there are none.
+    pub fn valid_start(&self) -> &str {
+        if self.has_errors
+            && let Some((start, _)) = self.text.split_once('\u{fffd}')
+        {
+            start
+        } else {
+            &self.text
         }
     }
-
-    fn units(self, bytes: &[u8]) -> impl Iterator<Item = u16> {
-        bytes.as_chunks().0.iter().map(move |pair| match self {
-            Self::Utf16Be => u16::from_be_bytes(*pair),
-            _ => u16::from_le_bytes(*pair),
-        })
-    }
 }
 
-/// The text up to the first bytes that are none, and whether that is all of it.
-pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
-    let encoding = Encoding::of(bytes);
-    if encoding == Encoding::Utf8 {
-        let (text, is_whole) = match str::from_utf8(bytes) {
-            Ok(text) => (text, true),
-            Err(_) => (bytes.utf8_chunks().next().map_or("", |c| c.valid()), false),
-        };
-        return (text.trim_start_matches('\u{feff}').into(), is_whole);
-    }
-    let mut is_whole = true;
-    let text = char::decode_utf16(encoding.units(bytes))
-        .map_while(|c| c.inspect_err(|_| is_whole = false).ok())
-        .skip_while(|c| *c == '\u{feff}')
-        .collect();
-    (text, is_whole)
+pub fn decode(bytes: &[u8]) -> Decoded<'_> {
+    let (text, _, has_errors) = UTF_8.decode(bytes);
+    Decoded { text, has_errors }
 }
 
-/// Follows the nesting of a JSON text that comes in pieces of even length.
+/// This follows the nesting of a JSON text, which may come in several pieces.
 #[derive(Default)]
-pub struct Nesting {
-    encoding: Option<Encoding>,
+struct Nesting {
     depth: usize,
     in_string: bool,
     escaped: bool,
 }
 
 impl Nesting {
-    pub fn feed(&mut self, piece: &[u8]) -> Result<(), Problem> {
-        let fits = match *self.encoding.get_or_insert(Encoding::of(piece)) {
-            Encoding::Utf8 => piece.iter().all(|byte| self.step(*byte)),
-            utf16 => (utf16.units(piece)).all(|unit| self.step(unit.try_into().unwrap_or(0))),
-        };
-        if fits { Ok(()) } else { Err(too_deep()) }
+    /// Follows the next piece, and tells whether it passes [`MAX_NESTING`].
+    fn gets_too_deep(&mut self, piece: &str) -> bool {
+        piece
+            .bytes()
+            .any(|byte| self.depth_after(byte) > MAX_NESTING)
     }
 
-    fn step(&mut self, byte: u8) -> bool {
+    fn depth_after(&mut self, byte: u8) -> usize {
         match (self.in_string, byte) {
             (true, _) if self.escaped => self.escaped = false,
             (true, b'\\') => self.escaped = true,
@@ -75,8 +62,34 @@ impl Nesting {
             (false, b']' | b'}') => self.depth = self.depth.saturating_sub(1),
             _ => {}
         }
-        self.depth <= MAX_NESTING
+        self.depth
     }
+}
+
+pub fn check_nesting(text: &str) -> Result<(), Problem> {
+    if Nesting::default().gets_too_deep(text) {
+        Err(too_deep())
+    } else {
+        Ok(())
+    }
+}
+
+/// Tells whether a file is nested too deeply, while holding only one piece of it in memory.
+pub fn is_stream_too_deep(source: &mut dyn Read) -> io::Result<bool> {
+    let mut decoder = UTF_8.new_decoder();
+    let mut nesting = Nesting::default();
+    let mut bytes = Vec::new();
+    // A byte decodes to at most three, so the text of a piece always fits.
+    let mut text = String::with_capacity(4 * PIECE_BYTES as usize);
+    while source.take(PIECE_BYTES).read_to_end(&mut bytes)? > 0 {
+        _ = decoder.decode_to_string(&bytes, &mut text, false);
+        if nesting.gets_too_deep(&text) {
+            return Ok(true);
+        }
+        bytes.clear();
+        text.clear();
+    }
+    Ok(false)
 }
 
 pub fn too_deep() -> Problem {
@@ -91,9 +104,4 @@ pub fn check_size(bytes: u64, max_bytes: u64) -> Result<(), Problem> {
     let (size, limit) = (bytes.div_ceil(1 << 20), max_bytes >> 20);
     let message = format!("it takes {size} MB, and wsrf/save/max_megabytes allows {limit}");
     Err(Problem::new(Code::SaveTooLarge, message))
-}
-
-pub fn check_limits(bytes: &[u8], max_bytes: u64) -> Result<(), Problem> {
-    check_size(bytes.len() as u64, max_bytes)?;
-    Nesting::default().feed(bytes)
 }

@@ -1,4 +1,4 @@
-//! From a [`Save`] to the text of its file.
+//! The writer turns a [`Save`] into the text of its file.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -13,22 +13,25 @@ use super::{Json, Save, reader, text};
 use crate::ops::{Code, Problem};
 use crate::world::{WorldId, WorldMemory};
 
-/// Remembers the text of each world, since an unloaded one is the same from save to save.
+/// The writer remembers the text of each world, since an unloaded world is the same in every save.
 #[derive(Default)]
 pub struct Writer {
-    /// Held weakly, or the game would have to copy a world in order to change it.
+    /// Each world is held weakly. Otherwise the game would have to copy a world in order to change
+    /// it.
     worlds: BTreeMap<WorldId, (Weak<WorldMemory>, Box<RawValue>)>,
 }
 
 impl Writer {
-    /// Refuses what the reader would. A problem's message is a clause that begins with "it".
+    /// Returns the file's text, unless the reader would refuse it. A problem's message is a clause
+    /// that begins with "it".
     pub fn write(&mut self, save: &Save, max_bytes: u64) -> Result<String, Problem> {
         let text = self.encode(save).map_err(unencodable)?;
-        text::check_limits(text.as_bytes(), max_bytes)?;
+        text::check_size(text.len() as u64, max_bytes)?;
+        text::check_nesting(&text)?;
         Ok(text)
     }
 
-    /// What [`Self::write`] gives, as a tree.
+    /// Returns what [`Self::write`] does, as a tree of JSON values.
     pub fn write_tree(&mut self, save: &Save, max_bytes: u64) -> Result<Json, Problem> {
         reader::parse(&self.write(save, max_bytes)?).map_err(unencodable)
     }
@@ -43,7 +46,8 @@ impl Writer {
             self.worlds
                 .insert(id.clone(), (Arc::downgrade(memory), text));
         }
-        // The quarantined come first: should they be readable one day, what was played since wins.
+        // Quarantined worlds come first. If a later version can read them, what was played since
+        // wins.
         let quarantined = save.quarantined.iter().map(|world| &*world.0);
         let worlds = quarantined.chain(self.worlds.values().map(|(_, text)| &**text));
         to_text(&FileSave::new(save, worlds.collect()))
@@ -58,7 +62,7 @@ fn to_text(value: &impl Serialize) -> serde_json::Result<String> {
     String::from_utf8(bytes).map_err(serde::ser::Error::custom)
 }
 
-/// Escapes all but ASCII, which no editor can take for another encoding or normalize.
+/// This formatter escapes all but ASCII, so that no editor can misread or normalize the text.
 struct Ascii;
 
 impl Formatter for Ascii {

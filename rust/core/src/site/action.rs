@@ -1,8 +1,10 @@
-//! The entries of a site's menu, and which of them a player may use.
+//! This module decides which entries a site's menu has, and which of them a player may use.
 
 use std::collections::BTreeSet;
 
-use super::{Query, QueryError, numbered};
+use strum::FromRepr;
+
+use super::{Query, QueryError};
 use crate::tag::Tag;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,13 +21,16 @@ pub struct Action {
     pub closes_menu: bool,
 }
 
-numbered!(WhenUnavailable {
+/// This says how the menu shows an action that can't be used. Scenes store the number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromRepr)]
+#[repr(i64)]
+pub enum WhenUnavailable {
     #[default]
     Disabled = 0,
     Hidden = 1,
-});
+}
 
-/// What a site can do at this moment.
+/// These flags say what a site can do at this moment.
 #[derive(Clone, Copy, Debug)]
 pub struct Abilities {
     pub can_rest: bool,
@@ -34,20 +39,23 @@ pub struct Abilities {
     pub can_save: bool,
 }
 
-/// An action, as one player finds it.
+/// An entry is an action as one player sees it in the menu.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry<'a> {
     pub action: &'a Action,
     pub visible: bool,
     pub enabled: bool,
-    /// For the player, and not yet translated. Empty when it is enabled.
+    /// This tells the player why the entry is disabled, and is otherwise empty. It is not yet
+    /// translated.
     pub reason: &'a str,
 }
 
-/// The actions in the menu's order, hidden ones too. One with no ID, or a taken one, is left out.
+/// Returns the entries in the menu's order, hidden ones too. An action is left out if its ID is
+/// empty, or if an earlier action has the same ID.
 pub fn entries<'a>(actions: &'a [Action], site: Abilities, tags: &[Tag]) -> Vec<Entry<'a>> {
     let mut seen = BTreeSet::new();
-    let mut entries: Vec<Entry> = (actions.iter())
+    let mut entries: Vec<Entry> = actions
+        .iter()
         .filter(|action| action.has_id() && seen.insert(&action.id))
         .map(|action| action.entry(site, tags))
         .collect();
@@ -57,7 +65,7 @@ pub fn entries<'a>(actions: &'a [Action], site: Abilities, tags: &[Tag]) -> Vec<
     entries
 }
 
-/// A mistake in a list of actions.
+/// A problem is a mistake in a list of actions.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Problem {
     #[error("Action {index} in `actions` has no `id`. Give it one, or remove it.")]
@@ -113,7 +121,7 @@ impl Action {
     pub const SAVE: &str = "save";
     pub const LEAVE: &str = "leave";
 
-    /// The reason for a disabled entry when nothing more is known.
+    /// A disabled entry gives this reason when nothing more is known.
     pub const NOT_NOW: &str = "Not available right now";
 
     pub fn rest() -> Self {
@@ -147,21 +155,22 @@ impl Action {
     }
 
     fn entry(&self, site: Abilities, tags: &[Tag]) -> Entry<'_> {
-        let obstacle = self.obstacle(site, tags);
+        let why_unavailable = self.why_unavailable(site, tags);
         Entry {
             action: self,
-            visible: obstacle.is_none() || self.when_unavailable == WhenUnavailable::Disabled,
-            enabled: obstacle.is_none(),
-            reason: match obstacle {
+            visible: why_unavailable.is_none()
+                || self.when_unavailable == WhenUnavailable::Disabled,
+            enabled: why_unavailable.is_none(),
+            reason: match why_unavailable {
                 Some(_) if !self.disabled_reason.is_empty() => &self.disabled_reason,
-                worded => worded.unwrap_or_default(),
+                built_in => built_in.unwrap_or_default(),
             },
         }
     }
 
-    /// Players read this, so it names no tag.
-    fn obstacle(&self, site: Abilities, tags: &[Tag]) -> Option<&'static str> {
-        // A query that can't be read keeps the action shut, whichever way it was meant.
+    /// Says why the action can't be used, if it can't. Players read the text, so it names no tag.
+    fn why_unavailable(&self, site: Abilities, tags: &[Tag]) -> Option<&'static str> {
+        // A query that can't be parsed makes the action unavailable, whether it requires or blocks.
         let is_not = |text, wanted| match Query::parse(text) {
             Ok(query) => query.is_some_and(|query| query.holds(tags) != wanted),
             Err(_) => true,

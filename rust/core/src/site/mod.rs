@@ -1,37 +1,36 @@
-//! How a rest site is set up: profiles, presets and actions.
+//! This module describes how a rest site is set up: its profile, its preset and its actions.
 
 mod action;
 mod query;
 mod setup;
+mod state;
 
 pub use action::{Abilities, Action, Entry, Problem, WhenUnavailable, entries, problems};
 pub use query::{Query, QueryError};
 pub use setup::{
     Activation, ActivationMode, DiscoveryMode, Group, Overrides, Presentation, Preset, Respawn,
-    Rest, Save, Setup, Travel,
+    Rest, Save, Setup, Transition, Travel,
 };
+pub use state::SiteState;
 
-/// An enum that scenes store as a number, which therefore never changes.
+/// This trait lets generic code call the `from_repr` of an enum that scenes store as a number.
 pub trait Numbered: Sized {
     fn from_number(number: i64) -> Option<Self>;
 }
 
-macro_rules! numbered {
-    ($(#[$doc:meta])* $Enum:ident { $($(#[$attribute:meta])* $Variant:ident = $number:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-        pub enum $Enum {
-            $($(#[$attribute])* $Variant = $number,)*
-        }
-
-        impl $crate::site::Numbered for $Enum {
+macro_rules! forward_to_from_repr {
+    ($($Enum:ty),*) => {$(
+        impl Numbered for $Enum {
             fn from_number(number: i64) -> Option<Self> {
-                match number {
-                    $($number => Some(Self::$Variant),)*
-                    _ => None,
-                }
+                Self::from_repr(number)
             }
         }
-    };
+    )*};
 }
-use numbered;
+forward_to_from_repr!(
+    ActivationMode,
+    DiscoveryMode,
+    Preset,
+    Transition,
+    WhenUnavailable
+);

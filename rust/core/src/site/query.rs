@@ -1,11 +1,11 @@
-//! Conditions on tags, such as `Quest.Forge and not (Status.Cursed or Status.Hunted)`.
+//! A query is a condition on tags, such as `Quest.Forge and not (Status.Cursed or Status.Hunted)`.
 
 use crate::tag::Tag;
 
-/// How deep brackets and `not` may nest, which bounds every recursion here.
+/// Brackets and `not` may nest this deep. The limit bounds every recursion in this module.
 const MAX_DEPTH: usize = 32;
 
-/// `not` binds tightest, then `and`, then `or`.
+/// In a query, `not` binds tightest, then `and`, then `or`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Query {
     Has(Tag),
@@ -17,13 +17,13 @@ pub enum Query {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("at column {column}, {cause}")]
 pub struct QueryError {
-    /// In characters, from 1.
+    /// The column counts characters, from 1.
     pub column: usize,
     pub cause: String,
 }
 
 impl Query {
-    /// `None` for a blank text, which is no condition.
+    /// Parses a query. Returns `None` for a blank text, which sets no condition.
     pub fn parse(text: &str) -> Result<Option<Self>, QueryError> {
         let mut parser = Parser { text, rest: text };
         if parser.peek().is_empty() {
@@ -79,9 +79,10 @@ impl<'a> Parser<'a> {
         }
         if self.take("(") {
             let query = self.any(depth + 1)?;
-            return match self.take(")") {
-                true => Ok(query),
-                false => Err(self.expected("`and`, `or` or `)`")),
+            return if self.take(")") {
+                Ok(query)
+            } else {
+                Err(self.expected("`and`, `or` or `)`"))
             };
         }
         let is_keyword = word.eq_ignore_ascii_case("and") || word.eq_ignore_ascii_case("or");
@@ -92,7 +93,7 @@ impl<'a> Parser<'a> {
         Ok(Query::Has(Tag::new(word)))
     }
 
-    /// The next word or sign, which is empty at the end.
+    /// Returns the next word or sign, or an empty string at the end of the text.
     fn peek(&mut self) -> &'a str {
         self.rest = self.rest.trim_start();
         let length = match self.rest.chars().next() {
@@ -137,15 +138,19 @@ mod tests {
 
     const NAMES: [&str; 4] = ["Order", "notes.A", "and_1", "Höhle.門"];
 
-    /// A text with only the brackets that it needs, how loosely it binds, and its truth table.
+    /// Generates a query with only the brackets that it needs, how loosely it binds, and its truth
+    /// table.
     fn formula() -> impl Strategy<Value = (String, u8, u16)> {
         let columns = [0xAAAA, 0xCCCC, 0xF0F0, 0xFF00];
         let tag = (0..4usize).prop_map(move |at| (NAMES[at].to_owned(), 0, columns[at]));
         tag.prop_recursive(6, 40, 2, |inner| {
             (inner.clone(), inner, 0..3u8).prop_map(|(left, right, level)| {
-                let [a, b] = [&left, &right].map(|(text, binds, _)| match *binds > level {
-                    true => format!("({text})"),
-                    false => text.clone(),
+                let [a, b] = [&left, &right].map(|(text, binds, _)| {
+                    if *binds > level {
+                        format!("({text})")
+                    } else {
+                        text.clone()
+                    }
                 });
                 match level {
                     0 => (format!("not {a}"), level, !left.2),

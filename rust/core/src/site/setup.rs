@@ -1,9 +1,13 @@
-//! The seven groups of a site's values, the presets, and which of them a linked profile decides.
+//! A site's values come in seven groups. A preset fills them, and a linked profile decides each
+//! group that the site does not override.
+//!
+//! Scenes store the enums of this module as numbers, so those numbers never change.
 
-use super::{Action, Numbered, numbered};
-use crate::ops::{SiteState, Transition};
+use strum::FromRepr;
 
-/// All that a profile can hold, but for assets. The default is the Bonfire preset.
+use super::{Action, SiteState};
+
+/// A set-up is all that a profile can hold, except for assets. The default is the Bonfire preset.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
     pub activation: Activation,
@@ -50,7 +54,7 @@ pub struct Respawn {
 }
 
 impl Respawn {
-    /// Whether a respawn here resets the site's region.
+    /// Tells whether a respawn at the site resets its region.
     pub fn resets(self) -> bool {
         self.is_respawn_point && self.reset_on_respawn && !self.roll_back_on_respawn
     }
@@ -72,34 +76,44 @@ pub struct Presentation {
     pub show_messages: bool,
 }
 
-numbered!(DiscoveryMode {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromRepr)]
+#[repr(i64)]
+pub enum DiscoveryMode {
     #[default]
     Proximity = 0,
     Manual = 1,
-});
+}
 
-numbered!(ActivationMode {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromRepr)]
+#[repr(i64)]
+pub enum ActivationMode {
     #[default]
     Interaction = 0,
     Manual = 1,
     Proximity = 2,
-});
-
-impl Numbered for Transition {
-    fn from_number(number: i64) -> Option<Self> {
-        let all = [Self::Immediate, Self::NextFrame, Self::Manual];
-        all.into_iter().find(|&one| one as i64 == number)
-    }
 }
 
-numbered!(Preset {
+/// A transition says how long an operation waits for the game's fade. The numbers are those of
+/// `RestSite.TRANSITION_*`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromRepr)]
+#[repr(i64)]
+pub enum Transition {
+    Immediate = 0,
+    #[default]
+    NextFrame = 1,
+    Manual = 2,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromRepr)]
+#[repr(i64)]
+pub enum Preset {
     #[default]
     Bonfire = 0,
     Checkpoint = 1,
     SavePoint = 2,
     Waypoint = 3,
     Sanctuary = 4,
-});
+}
 
 /// The number is the group's flag in [`Overrides`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,12 +127,12 @@ pub enum Group {
     Presentation = 64,
 }
 
-/// The groups that a site keeps for itself although it has a profile.
+/// A site uses its own values for the groups whose flags are set, although it has a profile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Overrides(pub i64);
 
 impl Overrides {
-    /// Of a site's own value and its profile's, the one that counts.
+    /// Returns the site's own value if it overrides the group, and otherwise the profile's.
     pub fn pick<T>(self, group: Group, own: T, linked: T) -> T {
         if self.inherits(group) { linked } else { own }
     }
@@ -129,7 +143,7 @@ impl Overrides {
 }
 
 impl Setup {
-    /// The set-up of a site that has these values and is linked to `profile`.
+    /// Returns the set-up of a site that has these values and is linked to `profile`.
     pub fn linked_to(self, profile: Setup, overrides: Overrides) -> Setup {
         Setup {
             activation: overrides.pick(Group::Activation, self.activation, profile.activation),
@@ -146,7 +160,7 @@ impl Setup {
         }
     }
 
-    /// Whether interacting with the site would do anything, and so deserves a prompt.
+    /// Tells whether interacting with the site would do anything, so that it should show a prompt.
     pub fn invites(&self, state: SiteState) -> bool {
         let activation = self.activation;
         activation.built_in_interaction
@@ -156,7 +170,7 @@ impl Setup {
             }
     }
 
-    /// Whether the value of this name makes any difference, given the others.
+    /// Tells whether the property of this name has any effect, given the other values.
     pub fn uses(&self, name: &str) -> bool {
         let (rests, travel, respawn) = (self.rest.can_rest, self.travel, self.respawn);
         let saves = self.save.save_enabled;

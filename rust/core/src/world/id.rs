@@ -1,12 +1,13 @@
-//! The names that outlast nodes: worlds, actors and files.
+//! These IDs name worlds, actors and files. Unlike nodes, they stay valid across unloads and saves.
 
 use std::fmt;
 use std::sync::Arc;
 
-/// A level's `world_id`, or else its scene's UID or path. Empty for the game-wide world.
+/// A world's ID is its level's `world_id`, or else its scene's UID or path. The ID of the game-wide
+/// world is empty.
 pub type WorldId = Arc<str>;
 
-/// An actor's identity: its world, and a key that is unique in that world.
+/// An actor is identified by its world, and by a key that is unique in that world.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ScopedId {
     pub world: WorldId,
@@ -36,12 +37,12 @@ impl fmt::Display for ScopedId {
     }
 }
 
-/// A file that ships with the game, known by UID and by path so that either may change.
+/// This names a file that ships with the game. It has both UID and path, so that either may change.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FileRef {
-    /// `uid://…`, or empty where the file has none.
+    /// The UID starts with `uid://`, or is empty if the file has none.
     pub uid: String,
-    /// `res://…`, with `::id` after it for a resource inside the file.
+    /// The path starts with `res://`. For a resource inside a file, it ends with `::` and an ID.
     pub path: String,
 }
 

@@ -1,7 +1,7 @@
-//! What a script's text says about work that a reset could not stop.
+//! This module reads a script's source for signs of work that a reset could not stop.
 
-/// Whether GDScript source uses `await`, or makes tweens that are bound to no node. Neither can be
-/// seen while it is pending, so only a new node is sure to be rid of it.
+/// Tells whether GDScript source uses `await`, or makes tweens that are bound to no node. WSRF
+/// can't see either while it is pending, so only re-creating the node is sure to end it.
 pub fn may_have_pending_work(source: &str) -> bool {
     let code = code_of(source);
     let mut words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
@@ -9,7 +9,7 @@ pub fn may_have_pending_work(source: &str) -> bool {
     words.any(|word| word == "await") || tweens.any(|rest| !rest.starts_with(".bind_node("))
 }
 
-/// The source without its comments and strings.
+/// Returns the source without its comments and strings.
 fn code_of(source: &str) -> String {
     let mut code = String::new();
     let mut rest = source;

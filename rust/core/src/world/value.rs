@@ -1,8 +1,8 @@
-//! A game's values as plain data, with their exact types and no live object.
+//! These types hold a game's values as plain data, with their exact types and no live object.
 
 use super::{FileRef, ScopedId};
 
-/// One `Variant` as a record holds it.
+/// A value is one `Variant` as a record holds it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Nil,
@@ -12,9 +12,9 @@ pub enum Value {
     String(String),
     StringName(String),
     NodePath(String),
-    /// A type made of 32-bit floats, or a packed array of such, as its components in order.
+    /// A type made of 32-bit floats, or a packed array of one, is held as its components in order.
     Floats(Math, Vec<f32>),
-    /// A type made of 32-bit integers, or a packed array of them, likewise.
+    /// A type made of 32-bit integers, or a packed array of them, is held in the same way.
     Ints(Math, Vec<i32>),
     PackedBytes(Vec<u8>),
     PackedInt64s(Vec<i64>),
@@ -29,19 +29,20 @@ pub enum Value {
         value: Option<Box<ElementType>>,
         entries: Vec<(Value, Value)>,
     },
-    /// A shared resource, which is only pointed at.
+    /// A shared resource is held as a reference to its file.
     Asset(Box<FileRef>),
-    /// A node or object of the actor's own first baseline, by its address there.
+    /// A node or object of the actor's own first baseline is held as its address there.
     Part(String),
-    /// Any other node.
+    /// Any other node is held as a path.
     Node(Box<NodeRef>),
-    /// An object made since the baseline, whole.
+    /// An object that was made after the baseline is copied with all of its properties.
     Object(Box<ObjectValue>),
-    /// The [`Value::Object`] with this number in the same record: a second reference or a cycle.
+    /// A second reference to an object, as in a cycle, is held as the number of the
+    /// [`Value::Object`] in the same record.
     Again(u32),
 }
 
-/// The engine types that are a row of 32-bit numbers.
+/// Each of these engine types is a row of 32-bit numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Math {
     Vector2,
@@ -68,35 +69,36 @@ pub enum Math {
     PackedColorArray,
 }
 
-/// What a typed array or dictionary holds.
+/// This is the type of the elements of a typed array, or of the keys or values of a typed
+/// dictionary.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ElementType {
-    /// The engine's `Variant.Type`.
+    /// The number is that of the engine's `Variant.Type`.
     pub variant_type: u8,
-    /// The engine class, for objects.
+    /// Only objects have an engine class.
     pub class: String,
     pub script: Option<ScriptRef>,
 }
 
-/// A script that ships with the game, or an inner class of one.
+/// This names a script that ships with the game, or an inner class of one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScriptRef {
     pub file: FileRef,
-    /// The names that lead to an inner class.
+    /// These names lead from the script to an inner class.
     pub inner: Vec<String>,
 }
 
-/// A script object or a resource that belongs to an actor.
+/// This is the copy of a script object or a resource that belongs to an actor.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ObjectValue {
-    /// What a [`Value::Again`] calls it.
+    /// A [`Value::Again`] refers to the object by this number.
     pub number: u32,
     pub class: String,
     pub script: Option<ScriptRef>,
     pub properties: Vec<(String, Value)>,
 }
 
-/// A node, by its path from something that can be found again.
+/// This names a node by its path from an anchor that can be found again after a load.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NodeRef {
     pub anchor: Anchor,
@@ -105,11 +107,11 @@ pub struct NodeRef {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Anchor {
-    /// The nearest actor at or above the node.
+    /// The path starts at the nearest actor at or above the node.
     Actor(ScopedId),
-    /// The root of the world that the record belongs to.
+    /// The path starts at the root of the world that the record belongs to.
     World,
-    /// The root of the scene tree.
+    /// The path starts at the root of the scene tree.
     Root,
 }
 
@@ -118,7 +120,11 @@ impl Value {
     pub fn visit_nodes(&mut self, visit: &mut impl FnMut(&mut NodeRef)) {
         match self {
             Value::Node(node) => visit(node),
-            Value::Array { items, .. } => items.iter_mut().for_each(|item| item.visit_nodes(visit)),
+            Value::Array { items, .. } => {
+                for item in items {
+                    item.visit_nodes(visit);
+                }
+            }
             Value::Dictionary { entries, .. } => {
                 for (key, value) in entries {
                     key.visit_nodes(visit);

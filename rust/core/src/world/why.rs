@@ -1,21 +1,23 @@
-//! The answer to "why did this enemy not come back?", from the same rules that a reset follows.
+//! This module answers "why did this enemy not come back?" from the same rules that a reset
+//! follows.
 
 use super::{Memory, Persistence, Policy, ResetRequest, RuntimeMode, Verdict};
 use crate::tag::Tag;
 
-/// All that bears on one actor's return.
+/// A case holds all the facts that decide whether one actor comes back.
 #[derive(Clone, Debug, Default)]
 pub struct Case {
     pub policy: Policy,
-    /// False while its world or room is away.
+    /// This is false while the actor's world or room is not loaded.
     pub loaded: bool,
     pub destroyed: bool,
     pub consumed: bool,
-    /// The resets of regions since it died or left, oldest first. For a living actor, all of them.
+    /// These are the resets of regions since the actor died or was unloaded, oldest first. A living
+    /// actor has all of them.
     pub resets: Vec<ResetRequest>,
-    /// The path of a dead actor that it lies under.
+    /// If the actor lies under a dead actor, this is the path of that one.
     pub dead_above: Option<String>,
-    /// What the last reset's report said of it.
+    /// If the last reset failed for the actor, this is the message in its report.
     pub failure: Option<String>,
 }
 
@@ -37,7 +39,7 @@ enum Cause<'a> {
 }
 
 impl Case {
-    /// What resets did to the actor, why, and what to change. For people.
+    /// Tells a developer what resets did to the actor, why, and what to change.
     pub fn explain(&self) -> String {
         let reasons = list(&self.policy.reasons);
         match self.cause() {
@@ -81,7 +83,11 @@ impl Case {
 
     fn cause(&self) -> Cause<'_> {
         let policy = &self.policy;
-        let reached = || (self.resets.iter()).filter(|reset| policy.is_reached_by(reset));
+        let reached = || {
+            self.resets
+                .iter()
+                .filter(|reset| policy.is_reached_by(reset))
+        };
         let answered =
             reached().rfind(|reset| policy.verdict(reset, self.consumed) == Verdict::Restore);
         let is_permanent = policy.is_permanent(self.consumed);
@@ -115,9 +121,10 @@ impl Case {
     }
 
     fn regions(&self) -> String {
-        match self.policy.regions.is_empty() {
-            true => "no region but *".to_owned(),
-            false => list(&self.policy.regions),
+        if self.policy.regions.is_empty() {
+            "no region but *".to_owned()
+        } else {
+            list(&self.policy.regions)
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Strategies for every kind of value, record and save.
+//! These strategies generate every kind of value, record and save.
 
 use std::sync::Arc;
 
@@ -6,10 +6,9 @@ use proptest::collection::{btree_map, btree_set, vec};
 use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
-use wsrf_core::ops::{
-    Host, Place, PlayerRecord, Pose, Progress, Route, SiteRecord, SiteState, Transition,
-};
+use wsrf_core::ops::{Host, Place, PlayerRecord, Pose, Progress, Route, SiteRecord};
 use wsrf_core::save::Save;
+use wsrf_core::site::{SiteState, Transition};
 use wsrf_core::tag::Tag;
 use wsrf_core::world::{
     Anchor, Changes, ElementType, FileRef, Ledger, LoggedReset, Math, NodeRef, ObjectValue,
@@ -66,7 +65,7 @@ fn node() -> impl Strategy<Value = NodeRef> {
     (anchor, text()).prop_map(|(anchor, path)| NodeRef { anchor, path })
 }
 
-/// Any float but NaN, which equals nothing and has a test of its own.
+/// Generates any float but NaN, which equals nothing and has a test of its own.
 fn floats() -> impl Strategy<Value = f32> {
     use proptest::num::f32::*;
     POSITIVE | NEGATIVE | NORMAL | SUBNORMAL | ZERO | INFINITE

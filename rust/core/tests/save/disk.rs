@@ -1,4 +1,5 @@
-//! A disk in memory, on which any call can fail, be locked out, or be the process's last.
+//! This disk lives in memory. Any call to it can fail, meet a locked file, or be the process's
+//! last.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -17,8 +18,8 @@ pub enum Fault {
     Error,
     /// Every call is refused until half a second has been waited.
     Lock,
-    /// This call and all after it come to nothing.
-    Death,
+    /// The process is killed, so this call and all after it have no effect.
+    Kill,
 }
 
 #[derive(Clone, Default)]
@@ -27,7 +28,7 @@ pub struct TestDisk(Rc<RefCell<State>>);
 #[derive(Default)]
 struct State {
     files: Files,
-    /// The files as of the folder's last flush.
+    /// These are the files as they were at the folder's last flush.
     flushed: Files,
     calls: usize,
     fault: Option<(usize, Fault)>,
@@ -49,7 +50,8 @@ impl TestDisk {
         self.0.borrow().files.clone()
     }
 
-    /// What a power cut may leave: of the changes since the last flush, none, any one, or all.
+    /// Returns the folders that a power cut may leave. Of the changes since the last flush, none,
+    /// any one, or all may have reached the disk.
     pub fn after_power_cut(&self) -> Vec<Files> {
         let State { files, flushed, .. } = &*self.0.borrow();
         let changed = files
@@ -85,7 +87,7 @@ impl TestDisk {
             Some((at, Fault::Lock)) if call >= at && is_locked => {
                 Err(ErrorKind::PermissionDenied.into())
             }
-            Some((at, Fault::Death)) if call >= at => Err(ErrorKind::Other.into()),
+            Some((at, Fault::Kill)) if call >= at => Err(ErrorKind::Other.into()),
             _ => work(state).ok_or(ErrorKind::NotFound.into()),
         }
     }
@@ -113,21 +115,24 @@ impl Disk for TestDisk {
         self.call(|_| Some(()))
     }
 
-    /// Two calls, so that a fault can leave half a file.
+    /// A write counts as two calls, so that a fault can leave half a file.
     fn write(&self, file: &Path, content: &mut dyn Read) -> io::Result<()> {
         let mut bytes = Vec::new();
         content.read_to_end(&mut bytes)?;
-        [bytes.len() / 2, bytes.len()]
-            .into_iter()
-            .try_for_each(|end| {
-                self.call(|state| Some(_ = state.files.insert(file.into(), bytes[..end].into())))
-            })
+        for end in [bytes.len() / 2, bytes.len()] {
+            self.call(|state| {
+                state.files.insert(file.into(), bytes[..end].into());
+                Some(())
+            })?;
+        }
+        Ok(())
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
         self.call(|state| {
             let bytes = state.files.remove(from)?;
-            Some(_ = state.files.insert(to.into(), bytes))
+            state.files.insert(to.into(), bytes);
+            Some(())
         })
     }
 
@@ -139,7 +144,8 @@ impl Disk for TestDisk {
     }
 
     fn remove(&self, file: &Path) -> io::Result<()> {
-        self.call(|state| state.files.remove(file).map(drop))
+        self.call(|state| state.files.remove(file))?;
+        Ok(())
     }
 
     fn pause(&self, time: Duration) {

@@ -9,8 +9,8 @@ use crate::store::{folder, kept, loaded, quick, save, text};
 const OLD: u64 = 20;
 const NEW: u64 = 30;
 
-/// The folders that a save may find, each with what its slot loads.
-fn beginnings() -> Vec<(Files, Result<u64, Code>)> {
+/// Returns the folders that a save may find, each with the result of loading its slot.
+fn initial_folders() -> Vec<(Files, Result<u64, Code>)> {
     let files = |files: &[(&str, String)]| {
         let file = |(name, text): &(&str, String)| (name.into(), text.clone().into());
         files.iter().map(file).collect::<Files>()
@@ -31,7 +31,7 @@ fn beginnings() -> Vec<(Files, Result<u64, Code>)> {
     ]
 }
 
-/// Saves with the fault at one call. Gives the disk and whether success was reported.
+/// Saves with the fault at one call. Returns the disk, and whether the save reported success.
 fn attempt(files: &Files, was_loaded: bool, fault: Option<(usize, Fault)>) -> (TestDisk, bool) {
     let mut store = Store::default();
     if was_loaded && let Ok((_, file)) = folder(TestDisk::with(files.clone(), None)).load(&quick())
@@ -50,7 +50,7 @@ fn attempt(files: &Files, was_loaded: bool, fault: Option<(usize, Fault)>) -> (T
 }
 
 fn check(fault: Fault) {
-    for (files, before) in beginnings() {
+    for (files, before) in initial_folders() {
         for was_loaded in [true, false] {
             let calls = attempt(&files, was_loaded, None).0.calls();
             for at in 0..=calls {
@@ -64,7 +64,7 @@ fn check(fault: Fault) {
                         after == Ok(NEW) || (after == before && !succeeded),
                         "{case}"
                     );
-                    // The next run can save, and has the unseen progress exactly once.
+                    // The next run can save, and keeps the unseen save exactly once.
                     Store::default().save(&folder, &quick(), &save(40)).unwrap();
                     let copies = kept(&folder).iter().filter(|time| **time == OLD).count();
                     assert!(
@@ -94,12 +94,12 @@ fn any_call_may_be_locked_out_for_a_moment() {
 
 #[test]
 fn the_process_may_die_at_any_call() {
-    check(Fault::Death);
+    check(Fault::Kill);
 }
 
 #[test]
 fn a_load_waits_for_a_lock_and_never_takes_an_unreadable_file_for_a_damaged_one() {
-    let files = beginnings().remove(1).0;
+    let files = initial_folders().remove(1).0;
     let load = |fault| {
         loaded(
             &folder(TestDisk::with(files.clone(), Some((0, fault)))),

@@ -1,4 +1,4 @@
-//! What is written reads back the same, whatever a tool did to it meanwhile.
+//! A save reads back the same, whatever an editor or a JSON tool did to it meanwhile.
 
 use std::sync::Arc;
 
@@ -9,18 +9,18 @@ use wsrf_core::ops::Code;
 use wsrf_core::save::{Head, Json, MAX_NESTING, Reading, Save, Writer, read};
 use wsrf_core::world::{Math, Record, ScopedId, Value};
 
-const ROOMY: u64 = 1 << 28;
+const MAX_BYTES: u64 = 1 << 28;
 
 fn write(save: &Save) -> String {
-    Writer::default().write(save, ROOMY).unwrap()
+    Writer::default().write(save, MAX_BYTES).unwrap()
 }
 
 fn load(text: impl AsRef<[u8]>) -> Reading {
-    read(text.as_ref(), ROOMY).unwrap()
+    read(text.as_ref(), MAX_BYTES).unwrap()
 }
 
 fn refusal(text: impl AsRef<[u8]>) -> Code {
-    read(text.as_ref(), ROOMY).unwrap_err().code
+    read(text.as_ref(), MAX_BYTES).unwrap_err().code
 }
 
 fn put(save: &mut Save, world: &str, key: &str, value: Value) {
@@ -43,7 +43,7 @@ fn held<'a>(save: &'a Save, world: &str, key: &str) -> Option<&'a Value> {
     Some(&save.ledger.record(&ScopedId::new(world, key))?.changes["."]["x"])
 }
 
-/// As Godot's JSON leaves it: sorted keys, and every number a float of 14 digits.
+/// Rewrites JSON as Godot does, with sorted keys and every number a float of 14 digits.
 fn rounded(json: Json) -> Json {
     match json {
         Json::Number(n) => json!(
@@ -57,8 +57,12 @@ fn rounded(json: Json) -> Json {
     }
 }
 
-fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    text.encode_utf16().flat_map(bytes).collect()
+/// Encodes the text as UTF-16 with a byte order mark.
+pub fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(bytes)
+        .collect()
 }
 
 proptest! {
@@ -71,12 +75,9 @@ proptest! {
         let mut tree = rounded(serde_json::from_str(&text).unwrap());
         tree["added by a tool"] = json!({"worlds": [1]});
         let pretty = format!("{tree:#}\n").replace('\n', "\r\n");
-        let marked = format!("\u{feff}{pretty}");
         let forms = [
             text.clone().into_bytes(),
-            marked.clone().into_bytes(),
-            utf16(&marked, u16::to_le_bytes),
-            utf16(&marked, u16::to_be_bytes),
+            format!("\u{feff}{pretty}").into_bytes(),
             utf16(&pretty, u16::to_le_bytes),
             utf16(&text, u16::to_be_bytes),
         ];
@@ -126,6 +127,27 @@ fn what_is_no_save_is_damaged() {
         assert_eq!(refusal(file), Code::CorruptSave, "{file}");
     }
     assert_eq!(refusal(write(&Save::default()) + "{}"), Code::CorruptSave);
+}
+
+#[test]
+fn a_file_in_another_encoding_is_refused_with_the_encodings_that_would_do() {
+    let ascii = write(&holding(Value::String("Cafe".into())));
+    let accented = ascii.replace("Cafe", "Café");
+    let latin_1 = accented.chars().map(|c| u8::try_from(c).unwrap());
+    let mut files = vec![latin_1.collect()];
+    for text in [ascii, accented] {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let with_mark = utf16(&text, order);
+            assert_eq!(load(&with_mark).save, load(&text).save);
+            files.push(with_mark[2..].to_vec());
+        }
+    }
+    for file in files {
+        let problem = read(&file, MAX_BYTES).unwrap_err();
+        assert_eq!(problem.code, Code::CorruptSave);
+        let encodings = "UTF-8, or UTF-16 with a byte order mark";
+        assert!(problem.message.contains(encodings), "{problem}");
+    }
 }
 
 #[test]
@@ -182,7 +204,7 @@ fn the_writer_and_the_reader_have_the_same_limits() {
             .map_err(|problem| problem.code)
     };
     let too_deep = nested(MAX_NESTING - 6);
-    assert_eq!(code(&too_deep, ROOMY), Err(Code::SaveTooLarge));
+    assert_eq!(code(&too_deep, MAX_BYTES), Err(Code::SaveTooLarge));
 
     let size = text.len() as u64;
     assert!(code(&deepest, size).is_ok() && read(text.as_bytes(), size).is_ok());
@@ -224,10 +246,10 @@ fn a_world_is_encoded_again_once_it_has_changed() {
     let mut save = holding(Value::Int(0));
     for turn in 1..4 {
         put(&mut save, "w", "k", Value::Int(turn));
-        assert_eq!(load(writer.write(&save, ROOMY).unwrap()).save, save);
+        assert_eq!(load(writer.write(&save, MAX_BYTES).unwrap()).save, save);
     }
     save.ledger.worlds.clear();
-    assert_eq!(load(writer.write(&save, ROOMY).unwrap()).save, save);
+    assert_eq!(load(writer.write(&save, MAX_BYTES).unwrap()).save, save);
 }
 
 #[test]

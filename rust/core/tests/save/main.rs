@@ -1,4 +1,4 @@
-//! The save format and the store, through the crate's public API.
+//! These tests reach the save format and the store through the crate's public API.
 #![cfg(test)]
 
 mod any;

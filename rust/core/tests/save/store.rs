@@ -1,9 +1,10 @@
-//! Backups, kept saves and listing.
+//! These tests check backups, kept saves and listings.
 
 use wsrf_core::ops::Code;
 use wsrf_core::save::{Folder, Save, Slot, Store, Writer};
 
 use crate::disk::TestDisk;
+use crate::format::utf16;
 
 pub type TestFolder = Folder<TestDisk>;
 
@@ -19,7 +20,7 @@ pub fn quick() -> Slot {
     Slot::new("quick").unwrap()
 }
 
-/// A save that is told from the others by its time.
+/// Makes a save that differs from the others only in its time.
 pub fn save(saved_at: u64) -> Save {
     Save {
         saved_at,
@@ -36,14 +37,14 @@ pub fn loaded(folder: &TestFolder, slot: &Slot) -> Result<u64, Code> {
     loaded.map(|(reading, _)| reading.save.saved_at)
 }
 
-/// The times of the kept saves, each of which was really loaded.
+/// Loads each kept save, and returns its time.
 pub fn kept(folder: &TestFolder) -> Vec<u64> {
     let kept = folder.list().into_iter().filter(|listing| listing.kept);
     kept.map(|listing| loaded(folder, &listing.slot).unwrap())
         .collect()
 }
 
-/// A game that has just started saves at these times.
+/// Starts a new game, which saves at each of these times.
 fn play(folder: &TestFolder, times: &[u64]) -> Store {
     let mut store = Store::default();
     for time in times {
@@ -120,7 +121,7 @@ fn the_newest_three_and_the_longest_played_stay() {
         Store::default().save(&folder, &quick(), &save).unwrap();
     }
     assert_eq!(kept(&folder), [7, 6, 5, 2]);
-    // The clock was wrong, and still the save that is kept this moment stays.
+    // The save that was just kept stays, even though a wrong clock makes it look oldest.
     play(&folder, &[1]);
     play(&folder, &[9]);
     assert_eq!(kept(&folder), [8, 7, 2, 1]);
@@ -142,7 +143,9 @@ fn a_kept_slot_that_is_played_on_becomes_an_ordinary_one() {
     let slot = folder.list().remove(1).slot;
     store.adopt(folder.load(&slot).unwrap().1);
     store.save(&folder, &slot, &save(3)).unwrap();
-    (4..10).for_each(|time| _ = play(&folder, &[time]));
+    for time in 4..10 {
+        play(&folder, &[time]);
+    }
     assert_eq!(loaded(&folder, &slot), Ok(3));
     assert_eq!(kept(&folder), [8, 7, 6]);
 }
@@ -153,7 +156,9 @@ fn a_file_that_this_game_cannot_read_outlasts_every_save() {
     let (folder, _) = played(&[1, 2]);
     folder.disk.set("quick.json", newer);
     assert_eq!(loaded(&folder, &quick()), Err(Code::FutureVersion));
-    (3..10).for_each(|time| _ = play(&folder, &[time]));
+    for time in 3..10 {
+        play(&folder, &[time]);
+    }
     assert_eq!(folder.disk.get("quick.kept-0.json"), Some(newer.into()));
 
     let large = text(10) + &" ".repeat(1 << 20);
@@ -161,6 +166,23 @@ fn a_file_that_this_game_cannot_read_outlasts_every_save() {
     assert_eq!(loaded(&folder, &quick()), Err(Code::SaveTooLarge));
     play(&folder, &[11]);
     assert_eq!(folder.disk.get("quick.kept-10.json"), Some(large.into()));
+}
+
+#[test]
+fn a_long_file_in_utf16_is_listed_loaded_and_checked_for_nesting() {
+    let (folder, _) = played(&[]);
+    // In UTF-16, these two characters have the bytes of a quote and of an opening bracket.
+    let padding = format!(r#"{{"padding":"\"∀{}","#, "字".repeat(20_000));
+    let long = text(1).replacen('{', &padding, 1);
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        folder.disk.set("quick.json", utf16(&long, order));
+        assert_eq!(folder.list()[0].summary.saved_at, 1);
+        assert_eq!(loaded(&folder, &quick()), Ok(1));
+
+        let deep = long.replace("[]", &"[".repeat(200));
+        folder.disk.set("quick.json", utf16(&deep, order));
+        assert_eq!(loaded(&folder, &quick()), Err(Code::SaveTooLarge));
+    }
 }
 
 #[test]

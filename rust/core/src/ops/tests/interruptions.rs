@@ -1,16 +1,18 @@
-//! Every operation, interrupted in every way after every one of its commands and frames.
+//! These tests interrupt every operation in every way, after each of its commands and frames.
 //!
-//! The rig checks that each ends exactly once with the lock open, and what else must always hold.
+//! The rig checks that each operation ends exactly once and releases the lock, among other
+//! invariants.
 
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
+use strum::VariantArray;
 
 use super::rig::{Rig, camp, cave, tower};
 use crate::ops::*;
-use crate::site::Setup;
+use crate::site::{Setup, Transition};
 use crate::world::{ResetRequest, reason};
 
 #[derive(Clone, Debug)]
@@ -73,7 +75,8 @@ fn interruptions() -> Vec<Interruption> {
     .collect()
 }
 
-/// The defaults with tasks that end at once, or with slow ones; or every optional step switched on.
+/// Makes one of six games. They differ in their transition and in whether tasks take a frame, and
+/// the last three switch on every optional step.
 fn rig(variant: usize) -> Rig {
     let transition = [
         Transition::NextFrame,
@@ -102,16 +105,18 @@ fn rig(variant: usize) -> Rig {
 
 const VARIANTS: usize = 6;
 
-/// Gives the status that the operation must now end with, where that is certain.
+/// Interrupts the operation, and returns the status that it must now end with, if that is certain.
 fn interrupt(rig: &mut Rig, id: OpId, interruption: Interruption) -> Option<Status> {
     let held_lock = rig
         .machine
         .lock_holder()
         .is_some_and(|holder| holder.0 == id);
     match interruption {
-        Interruption::FreeSites => [camp(), tower(), cave()]
-            .iter()
-            .for_each(|site| rig.machine.sites.unload(site)),
+        Interruption::FreeSites => {
+            for site in [camp(), tower(), cave()] {
+                rig.machine.sites.unload(&site);
+            }
+        }
         Interruption::FreePlayer => rig.facts.player = Presence::Gone,
         Interruption::ChangeScene => {
             rig.enter(&"title".into());
@@ -148,7 +153,8 @@ fn interrupt(rig: &mut Rig, id: OpId, interruption: Interruption) -> Option<Stat
     None
 }
 
-/// The game after each command and frame of a request that is left alone.
+/// Runs a request without interruption, and returns a copy of the game after each command and
+/// frame.
 fn moments(mut rig: Rig, request: Request) -> (OpId, Vec<Rig>) {
     let id = rig.ask(request);
     let mut moments = vec![rig.clone()];
@@ -197,8 +203,8 @@ fn every_interruption_at_every_step_of_every_operation() {
             }
         }
     }
-    assert_eq!(Vec::from_iter(kinds), Kind::ALL);
-    assert_eq!(Vec::from_iter(phases), Phase::ALL);
+    assert_eq!(Vec::from_iter(kinds), Kind::VARIANTS);
+    assert_eq!(Vec::from_iter(phases), Phase::VARIANTS);
     let ends = [
         Status::Succeeded,
         Status::Failed,
@@ -219,9 +225,13 @@ proptest! {
         let mut rig = rig(variant);
         for (request, before, interruption, after) in events {
             let id = rig.ask(request);
-            (0..before).for_each(|_| _ = rig.step());
+            for _ in 0..before {
+                rig.step();
+            }
             interrupt(&mut rig, id, interruption);
-            (0..after).for_each(|_| _ = rig.step());
+            for _ in 0..after {
+                rig.step();
+            }
         }
         rig.settle();
     }

@@ -1,4 +1,4 @@
-//! The machine, driven by a small game with a fake clock.
+//! These tests drive the machine from a small game with a fake clock.
 
 mod interruptions;
 mod order;

@@ -1,8 +1,10 @@
-//! What each operation does, and in which order.
+//! These tests check what each operation does, and in which order.
+
+use strum::VariantArray;
 
 use super::rig::{Rig, camp, cave, tower};
 use crate::ops::*;
-use crate::site::{Preset, Setup};
+use crate::site::{Preset, Setup, SiteState, Transition};
 use crate::world::{ResetRequest, reason};
 
 const SAVE: Request = Request::Save(SaveRoutes::FILE);
@@ -220,14 +222,14 @@ fn the_manual_explains_every_code_kind_and_phase() {
     };
     assert_eq!(
         first_column("| Code |"),
-        Vec::from_iter(Code::ALL.iter().map(|code| code.as_str()))
+        Vec::from_iter(Code::VARIANTS.iter().map(|code| code.as_str()))
     );
     assert_eq!(
         first_column("| Kind |"),
-        Vec::from_iter(Kind::ALL.iter().map(|kind| kind.as_str()))
+        Vec::from_iter(Kind::VARIANTS.iter().map(|kind| kind.as_str()))
     );
     assert_eq!(
         first_column("| Phase |"),
-        Vec::from_iter(Phase::ALL.iter().map(|phase| phase.as_str()))
+        Vec::from_iter(Phase::VARIANTS.iter().map(|phase| phase.as_str()))
     );
 }

@@ -1,4 +1,4 @@
-//! A game of two worlds that answers the machine's commands, and checks what must always hold.
+//! The rig is a game of two worlds that answers the machine's commands and checks its invariants.
 
 use std::collections::BTreeMap;
 
@@ -26,17 +26,17 @@ pub fn cave() -> ScopedId {
 #[derive(Clone, Default)]
 pub struct Rig {
     pub machine: Machine,
-    /// How every site is set up.
+    /// Every site has this set-up.
     pub setup: Setup,
     pub facts: Facts,
-    /// Signals and tasks, by name.
+    /// The log lists the signals and tasks by name.
     pub log: Vec<String>,
     pub ops: BTreeMap<OpId, Trace>,
-    /// Whether a task that may wait takes a frame.
+    /// If this is true, each task that may wait takes a frame.
     pub is_slow: bool,
-    /// The operations whose tasks never end, and whose barrier nobody opens.
+    /// The tasks of these operations never end, and nobody continues their transitions.
     pub stalled: Vec<OpId>,
-    /// The task that fails, by name.
+    /// The task of this name fails with this code.
     pub failing: Option<(&'static str, Code)>,
     pub actor_fails: bool,
     pub saved: Progress,
@@ -45,7 +45,7 @@ pub struct Rig {
     resetting: Option<OpId>,
 }
 
-/// What has happened to one operation.
+/// A trace records what has happened to one operation.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
     pub accepted: bool,
@@ -58,7 +58,7 @@ pub struct Trace {
 }
 
 impl Rig {
-    /// In the forest, with no site found.
+    /// Starts a game in the forest, with no site discovered.
     pub fn new(change: impl FnOnce(&mut Setup)) -> Self {
         let mut rig = Self::default();
         change(&mut rig.setup);
@@ -68,7 +68,7 @@ impl Rig {
         rig
     }
 
-    /// In the forest, with the cave and then the tower activated and saved.
+    /// Starts a game in the forest, with the cave and then the tower activated and saved.
     pub fn explored(change: impl FnOnce(&mut Setup)) -> Self {
         let mut rig = Self::new(|_| {});
         for site in [cave(), tower()] {
@@ -87,9 +87,10 @@ impl Rig {
         for id in [camp(), tower(), cave()] {
             let mut site = LoadedSite::default();
             (site.record.region, site.setup) = ("*".into(), self.setup.clone());
-            match id.world == *world {
-                true => self.machine.sites.describe(id, site),
-                false => self.machine.sites.unload(&id),
+            if id.world == *world {
+                self.machine.sites.describe(id, site);
+            } else {
+                self.machine.sites.unload(&id);
             }
         }
     }
@@ -117,7 +118,7 @@ impl Rig {
         );
     }
 
-    /// Asks, and runs until all is over.
+    /// Makes a request, and runs until the machine is idle.
     pub fn play(&mut self, request: Request) -> Outcome {
         let id = self.ask(request);
         self.settle();
@@ -128,7 +129,8 @@ impl Rig {
         self.ops[&id].outcome.clone().unwrap()
     }
 
-    /// Carries out one command or, with none, lets a frame pass. False once there is nothing to do.
+    /// Carries out one command or, with none, lets a frame pass. Returns false if the machine is
+    /// idle.
     pub fn step(&mut self) -> bool {
         self.update();
         if self.machine.is_idle() {
@@ -177,10 +179,10 @@ impl Rig {
             let is_trip = matches!(outcome.kind, Kind::Respawn | Kind::Travel);
             let has_failed = matches!(outcome.status, Status::Failed | Status::TimedOut);
             if is_trip || !has_failed {
-                let is_stranded = has_failed && count("Capture") == 0;
+                let needs_failure_hook = has_failed && count("Capture") == 0;
                 assert_eq!(
                     count("HandleFailure"),
-                    usize::from(is_stranded),
+                    usize::from(needs_failure_hook),
                     "{trace:?}"
                 );
             }
@@ -202,7 +204,10 @@ impl Rig {
     fn frame(&mut self) {
         self.log.push("frame".into());
         self.machine.handle_frame(0.25, TIMEOUTS);
-        let moving: Vec<_> = (self.ops.keys().copied())
+        let moving: Vec<_> = self
+            .ops
+            .keys()
+            .copied()
             .filter(|id| !self.stalled.contains(id))
             .collect();
         for id in moving {
@@ -215,7 +220,7 @@ impl Rig {
 
     fn carry_out(&mut self, command: Command) {
         match command {
-            Command::Tell(id, notice) => self.hear(id, &notice),
+            Command::Tell(id, notice) => self.log_notice(id, &notice),
             Command::Do(id, number, task) => {
                 let trace = self.ops.get_mut(&id).unwrap();
                 assert!(
@@ -228,12 +233,13 @@ impl Rig {
                     task,
                     Task::ReadFacts | Task::Capture(_) | Task::OpenMenu(..) | Task::Act
                 );
-                match !is_instant && (self.is_slow || self.stalled.contains(&id)) {
-                    true => assert!(self.waiting.insert(id, (number, task)).is_none()),
-                    false => self.finish(id, number, task),
+                if !is_instant && (self.is_slow || self.stalled.contains(&id)) {
+                    assert!(self.waiting.insert(id, (number, task)).is_none());
+                } else {
+                    self.finish(id, number, task);
                 }
             }
-            // The answer of what was abandoned may still come.
+            // An abandoned task may still answer.
             Command::Abandon(id) => {
                 if let Some((number, _)) = self.waiting.remove(&id) {
                     self.machine.handle_done(id, number, Ok(Reply::Done));
@@ -257,7 +263,7 @@ impl Rig {
         }
     }
 
-    fn hear(&mut self, id: OpId, notice: &Notice) {
+    fn log_notice(&mut self, id: OpId, notice: &Notice) {
         self.log.push(match notice {
             Notice::Advanced(_, state) => name(state),
             Notice::StepEnded(outcome) => format!("{} ended", outcome.kind.as_str()),
@@ -266,7 +272,7 @@ impl Rig {
         match notice {
             Notice::Accepted(_) => self.ops.get_mut(&id).unwrap().starts += 1,
             Notice::ResetStarted(_) => {
-                assert_eq!(self.resetting.replace(id), None, "resets overlap")
+                assert_eq!(self.resetting.replace(id), None, "resets overlap");
             }
             Notice::StepEnded(outcome) => self.complete(outcome),
             _ => {}
@@ -276,7 +282,7 @@ impl Rig {
     fn complete(&mut self, outcome: &Outcome) {
         match outcome.kind {
             Kind::Reset if outcome.report.is_some() => {
-                assert_eq!(self.resetting.take(), Some(outcome.id))
+                assert_eq!(self.resetting.take(), Some(outcome.id));
             }
             Kind::Save => self.ops.get_mut(&outcome.id).unwrap().saves_completed += 1,
             _ => {}
@@ -340,7 +346,7 @@ impl Rig {
     }
 }
 
-/// The name of an enum's variant.
+/// Returns the name of an enum's variant.
 fn name(value: &impl std::fmt::Debug) -> String {
     format!("{value:?}")
         .chars()

@@ -1,4 +1,5 @@
-//! The file's own types. They are apart from the live ones, so that those can change freely.
+//! These types mirror the save file. They are separate from the types used in play, so that those
+//! can change without changing the format.
 //!
 //! A save must read the same after Godot's JSON or a formatter has rewritten it. So nothing depends
 //! on the order of keys, and a JSON number is only used where 14 digits are enough.
@@ -26,7 +27,7 @@ use world::FileReset;
 pub use scalars::{Text, Whole};
 pub use world::{FileWorld, WORLD_VERSION, WorldHead};
 
-/// The top level. The summary comes early, so that listing reads little.
+/// This is the top level of the file. The summary comes early, so that a listing reads little.
 #[derive(Serialize, Deserialize)]
 pub struct FileSave<'a> {
     format_version: Whole,
@@ -41,7 +42,7 @@ pub struct FileSave<'a> {
     regions: Vec<Text>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     resets: Vec<FileLoggedReset>,
-    /// Each is read by itself, so that one can fail without the others.
+    /// Each world is parsed by itself, so that one can fail without the others.
     #[serde(borrow)]
     pub worlds: Vec<&'a RawValue>,
     #[serde(
@@ -69,7 +70,7 @@ pub struct FileSummary {
     thumbnail: Text,
 }
 
-/// For what a save can do without: a field of the wrong type must not cost the whole.
+/// Reads a field that a save can do without. A wrong type there must not fail the whole load.
 fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(
     field: D,
 ) -> Result<T, D::Error> {
@@ -110,7 +111,9 @@ impl<'a> FileSave<'a> {
             summary: save.summary().into(),
             players: progress.players.iter().map(Into::into).collect(),
             sites: progress.sites.iter().map(Into::into).collect(),
-            routes: (progress.routes.iter())
+            routes: progress
+                .routes
+                .iter()
                 .map(|(world, route)| (Text::new(world), route.into()))
                 .collect(),
             regions: ledger.regions.iter().map(Text::new).collect(),
@@ -120,7 +123,7 @@ impl<'a> FileSave<'a> {
         }
     }
 
-    /// All but the worlds and the roll backs.
+    /// Converts all but the worlds and the roll backs, which the reader adds afterwards.
     pub fn into_save(self) -> Save {
         let summary = Summary::from(self.summary);
         Save {
@@ -134,7 +137,9 @@ impl<'a> FileSave<'a> {
             progress: Progress {
                 sites: self.sites.into_iter().map(Into::into).collect(),
                 players: self.players.into_iter().map(Into::into).collect(),
-                routes: (self.routes.into_iter())
+                routes: self
+                    .routes
+                    .into_iter()
                     .map(|(world, route)| (world.into(), route.into()))
                     .collect(),
                 play_seconds: summary.play_seconds,

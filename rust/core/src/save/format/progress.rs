@@ -1,9 +1,10 @@
-//! Sites, players and the ways back into worlds.
+//! These types are the file's form of sites, players and routes.
 
 use serde::{Deserialize, Serialize};
 
 use super::scalars::{FileName, Text, Whole, is_default, read_numbers, write_numbers};
-use crate::ops::{Host, Place, PlayerRecord, Pose, Route, SiteRecord, SiteState, Transition};
+use crate::ops::{Host, Place, PlayerRecord, Pose, Route, SiteRecord};
+use crate::site::{SiteState, Transition};
 use crate::world::ScopedId;
 
 #[derive(Serialize, Deserialize)]
@@ -84,7 +85,7 @@ enum FileTransition {
     Manual,
 }
 
-/// Six or twelve numbers.
+/// A pose is written as one string of six or twelve numbers.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 struct FilePose(Pose);

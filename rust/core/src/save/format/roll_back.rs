@@ -1,4 +1,5 @@
-//! The moment to which a player's respawn rolls back, written as its difference from the save.
+//! A roll back is the ledger that a player's respawn returns to. The file holds only its difference
+//! from the save's own ledger.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,7 +18,7 @@ pub struct FileRollBack {
     regions: Vec<Text>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     resets: Vec<FileLoggedReset>,
-    /// The IDs of the worlds that have not changed since.
+    /// The worlds with these IDs are the same as in the save.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     same: Vec<Text>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -26,7 +27,9 @@ pub struct FileRollBack {
 
 impl FileRollBack {
     pub fn all_of(save: &Save) -> Vec<Self> {
-        (save.progress.players.iter())
+        save.progress
+            .players
+            .iter()
             .filter_map(|(&index, player)| Some((index, player.roll_back.as_ref()?)))
             .map(|(index, then)| Self::new(index, then, &save.ledger))
             .collect()
@@ -49,7 +52,8 @@ impl FileRollBack {
         }
     }
 
-    /// Once the save has its worlds. One that can't be read is dropped: the save's own moment serves.
+    /// Gives the player its roll back. The save must already have its worlds. A roll back that
+    /// can't be read is dropped, and a respawn then returns to the save's own ledger.
     pub fn add_to(self, save: &mut Save) {
         if let Some(player) = save.progress.players.get_mut(&self.player.0) {
             player.roll_back = self.into_ledger(&save.ledger);
@@ -57,11 +61,16 @@ impl FileRollBack {
     }
 
     fn into_ledger(self, now: &Ledger) -> Option<Ledger> {
-        let mut worlds: BTreeMap<_, _> = (self.same.into_iter().map(WorldId::from))
+        let mut worlds: BTreeMap<_, _> = self
+            .same
+            .into_iter()
+            .map(WorldId::from)
             .filter_map(|id| Some((id.clone(), now.worlds.get(&id)?.clone())))
             .collect();
         for world in self.worlds {
-            let world = Some(world).filter(|world| !world.is_too_new())?;
+            if world.is_too_new() {
+                return None;
+            }
             let (id, memory) = world.into_memory().ok()?;
             worlds.insert(id, Arc::new(memory));
         }

@@ -1,4 +1,4 @@
-//! Text, numbers and file names, in forms that survive any JSON tool.
+//! These types write text, numbers and file names in forms that survive any JSON tool.
 
 use std::fmt::{Debug, Write};
 use std::str::FromStr;
@@ -14,8 +14,8 @@ pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// Any text. Godot's JSON can't read back some control characters, and its UTF-8 reader drops a
-/// leading byte order mark, so those are written as `␛` and four hex digits.
+/// This type holds any text. Godot's JSON can't read back some control characters, and its UTF-8
+/// reader drops a leading byte order mark, so those are written as `␛` and four hex digits.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Text(pub String);
 
@@ -52,9 +52,10 @@ impl Serialize for Text {
         }
         let mut written = String::new();
         for c in self.0.chars() {
-            match needs_escape(c) {
-                true => _ = write!(written, "{ESCAPE}{:04x}", u32::from(c)),
-                false => written.push(c),
+            if needs_escape(c) {
+                _ = write!(written, "{ESCAPE}{:04x}", u32::from(c));
+            } else {
+                written.push(c);
             }
         }
         serializer.serialize_str(&written)
@@ -79,7 +80,7 @@ impl From<Text> for Tag {
     }
 }
 
-/// A count, which may come back as `3.0`.
+/// This type holds a count, which a JSON tool may have rewritten from `3` to `3.0`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Whole<T = u64>(pub T);
 
@@ -88,17 +89,19 @@ impl<'de, T: TryFrom<u64>> Deserialize<'de> for Whole<T> {
         let number = serde_json::Number::deserialize(deserializer)?;
         let as_float = || u64::try_from(as_integer(number.as_f64()?)?).ok();
         let whole = number.as_u64().or_else(as_float);
-        (whole.and_then(|whole| T::try_from(whole).ok()).map(Self))
+        whole
+            .and_then(|whole| T::try_from(whole).ok())
+            .map(Self)
             .ok_or_else(|| D::Error::custom(format!("{number} is not a count")))
     }
 }
 
-/// The integer that `number` is exactly, if any.
+/// Returns the integer that equals `number` exactly, if there is one.
 pub fn as_integer(number: f64) -> Option<i64> {
     (number.fract() == 0.0 && number.abs() <= 2f64.powi(53)).then_some(number as i64)
 }
 
-/// A number as text that gives back the same bits.
+/// These numbers are written as text that reads back to the same bits.
 pub trait Number: Copy + Debug + FromStr {
     fn write(self, text: &mut String) {
         _ = write!(text, "{self:?}");
@@ -116,9 +119,10 @@ macro_rules! floats {
     ($($Float:ident $Bits:ident)*) => {$(
         impl Number for $Float {
             fn write(self, text: &mut String) {
-                _ = match self.is_nan() {
-                    true => write!(text, "nan#{:x}", self.to_bits()),
-                    false => write!(text, "{self:?}"),
+                _ = if self.is_nan() {
+                    write!(text, "nan#{:x}", self.to_bits())
+                } else {
+                    write!(text, "{self:?}")
                 };
                 if text.ends_with(".0") {
                     text.truncate(text.len() - 2);
@@ -155,7 +159,7 @@ pub fn read_numbers<T: Number>(text: &str) -> Result<Vec<T>, String> {
     text.split_terminator(',').map(read_number).collect()
 }
 
-/// A file of the game.
+/// This names one of the game's own files, such as a scene.
 #[derive(Default, Serialize, Deserialize)]
 pub struct FileName {
     path: Text,

@@ -1,4 +1,5 @@
-//! A game's values. What JSON has no exact type for is text that starts with its type's name.
+//! These types are the file's form of a game's values. A value that JSON has no exact type for is
+//! written as text that starts with its type's name.
 
 use std::fmt;
 
@@ -21,19 +22,19 @@ pub enum FileValue {
     Null,
     Bool(bool),
     Int(i64),
-    /// Never written, but a person may type `1.5`.
+    /// WSRF never writes this form, but a person who edits the file may type `1.5`.
     Float(f64),
     Tagged(Text),
     List(Vec<FileValue>),
     Compound(Box<Compound>),
 }
 
-/// A JSON object with one of the capitalized keys, and the details that go with it.
+/// A compound is a JSON object with one of the capitalized keys, and the details that go with it.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Compound {
     #[serde(rename = "Array", skip_serializing_if = "Option::is_none")]
     array: Option<Vec<FileValue>>,
-    /// Keys and values in turn.
+    /// Keys and values alternate in this list.
     #[serde(rename = "Dictionary", skip_serializing_if = "Option::is_none")]
     dictionary: Option<Vec<FileValue>>,
     #[serde(rename = "PackedStringArray", skip_serializing_if = "Option::is_none")]
@@ -42,7 +43,7 @@ pub struct Compound {
     asset: Option<FileName>,
     #[serde(rename = "Node", skip_serializing_if = "Option::is_none")]
     node: Option<FileNode>,
-    /// Names and values in turn.
+    /// Property names and values alternate in this list.
     #[serde(rename = "Object", skip_serializing_if = "Option::is_none")]
     object: Option<Vec<FileValue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,14 +75,15 @@ struct FileScript {
     inner: Vec<Text>,
 }
 
-/// A path from an actor, from the tree's root, or else from the root of the record's world.
+/// A node is written as a path from an actor, from the tree's root, or else from the root of the
+/// record's world.
 #[derive(Default, Serialize, Deserialize)]
 pub struct FileNode {
     #[serde(default, skip_serializing_if = "is_default")]
     path: Text,
     #[serde(skip_serializing_if = "Option::is_none")]
     actor: Option<Text>,
-    /// The actor's world, where that is not the record's.
+    /// The actor's world is only written if it is not the record's.
     #[serde(skip_serializing_if = "Option::is_none")]
     world: Option<Text>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -116,23 +118,23 @@ const INT_ROWS: &[(&str, Math)] = &[
     ("PackedInt32Array", Math::PackedInt32Array),
 ];
 
-/// Integers from here on are written as text.
-const LONG: u64 = 1_000_000_000_000;
+/// Integers of this size or more are written as text, since a JSON tool may round them.
+const LONG_INTEGER: u64 = 1_000_000_000_000;
 
 impl FileValue {
-    /// `home` is the world of the record that holds the value.
-    pub fn new(value: &Value, home: &WorldId) -> Self {
+    /// `record_world` is the world of the record that holds the value.
+    pub fn new(value: &Value, record_world: &WorldId) -> Self {
         let tagged = |tag: &str, body: &str| Self::Tagged(Text(format!("{tag}:{body}")));
         let row = |kind: &Math, body: String| {
             let named = FLOAT_ROWS.iter().chain(INT_ROWS).find(|row| row.1 == *kind);
             named.map_or(Self::Null, |(tag, _)| tagged(tag, &body))
         };
-        let nested = |value| Self::new(value, home);
+        let nested = |value| Self::new(value, record_world);
         let mut compound = Compound::default();
         match value {
             Value::Nil => return Self::Null,
             Value::Bool(value) => return Self::Bool(*value),
-            Value::Int(value) if value.unsigned_abs() < LONG => return Self::Int(*value),
+            Value::Int(value) if value.unsigned_abs() < LONG_INTEGER => return Self::Int(*value),
             Value::Int(value) => return tagged("int", &value.to_string()),
             Value::Float(value) => return tagged("float", &write_numbers(&[*value])),
             Value::String(text) => return tagged("String", text),
@@ -166,12 +168,14 @@ impl FileValue {
                 compound.values = FileType::new(value.as_deref());
             }
             Value::PackedStrings(all) => {
-                compound.strings = Some(all.iter().map(Text::new).collect())
+                compound.strings = Some(all.iter().map(Text::new).collect());
             }
             Value::Asset(file) => compound.asset = Some(file.as_ref().into()),
-            Value::Node(node) => compound.node = Some(FileNode::new(node, home)),
+            Value::Node(node) => compound.node = Some(FileNode::new(node, record_world)),
             Value::Object(object) => {
-                let flat = (object.properties.iter())
+                let flat = object
+                    .properties
+                    .iter()
                     .flat_map(|(name, value)| [Self::Tagged(Text::new(name)), nested(value)]);
                 compound.object = Some(flat.collect());
                 compound.number = Whole(object.number);
@@ -182,7 +186,7 @@ impl FileValue {
         Self::Compound(Box::new(compound))
     }
 
-    pub fn into_value(self, home: &WorldId) -> Result<Value, String> {
+    pub fn into_value(self, record_world: &WorldId) -> Result<Value, String> {
         Ok(match self {
             Self::Null => Value::Nil,
             Self::Bool(value) => Value::Bool(value),
@@ -191,9 +195,9 @@ impl FileValue {
             Self::Tagged(text) => untag(&text.0)?,
             Self::List(items) => Value::Array {
                 element: None,
-                items: values(items, home)?,
+                items: values(items, record_world)?,
             },
-            Self::Compound(compound) => compound.into_value(home)?,
+            Self::Compound(compound) => compound.into_value(record_world)?,
         })
     }
 }
@@ -225,53 +229,53 @@ fn untag(text: &str) -> Result<Value, String> {
     })
 }
 
-fn values(items: Vec<FileValue>, home: &WorldId) -> Result<Vec<Value>, String> {
+fn values(items: Vec<FileValue>, record_world: &WorldId) -> Result<Vec<Value>, String> {
     items
         .into_iter()
-        .map(|item| item.into_value(home))
+        .map(|item| item.into_value(record_world))
         .collect()
 }
 
 fn pairs<K>(
     flat: Vec<FileValue>,
-    home: &WorldId,
+    record_world: &WorldId,
     key: impl Fn(FileValue) -> Result<K, String>,
 ) -> Result<Vec<(K, Value)>, String> {
     let mut flat = flat.into_iter();
     let mut pairs = Vec::with_capacity(flat.len() / 2);
     while let Some(first) = flat.next() {
         let second = flat.next().ok_or("a key has no value")?;
-        pairs.push((key(first)?, second.into_value(home)?));
+        pairs.push((key(first)?, second.into_value(record_world)?));
     }
     Ok(pairs)
 }
 
 impl Compound {
-    fn into_value(self, home: &WorldId) -> Result<Value, String> {
+    fn into_value(self, record_world: &WorldId) -> Result<Value, String> {
         let element = |saved: Option<Box<FileType>>| saved.map(|saved| Box::new((*saved).into()));
         Ok(if let Some(items) = self.array {
             Value::Array {
                 element: element(self.values),
-                items: values(items, home)?,
+                items: values(items, record_world)?,
             }
         } else if let Some(flat) = self.dictionary {
             Value::Dictionary {
                 key: element(self.keys),
                 value: element(self.values),
-                entries: pairs(flat, home, |key| key.into_value(home))?,
+                entries: pairs(flat, record_world, |key| key.into_value(record_world))?,
             }
         } else if let Some(strings) = self.strings {
             Value::PackedStrings(strings.into_iter().map(|text| text.0).collect())
         } else if let Some(file) = self.asset {
             Value::Asset(Box::new(file.into()))
         } else if let Some(node) = self.node {
-            Value::Node(Box::new(node.into_node(home)))
+            Value::Node(Box::new(node.into_node(record_world)))
         } else if let Some(flat) = self.object {
             Value::Object(Box::new(ObjectValue {
                 number: self.number.0,
                 class: self.class.0,
                 script: self.script.map(Into::into),
-                properties: pairs(flat, home, |name| match name {
+                properties: pairs(flat, record_world, |name| match name {
                     FileValue::Tagged(name) => Ok(name.0),
                     _ => Err("a property's name is not text".to_owned()),
                 })?,
@@ -283,7 +287,7 @@ impl Compound {
 }
 
 impl FileNode {
-    pub fn new(node: &NodeRef, home: &WorldId) -> Self {
+    pub fn new(node: &NodeRef, record_world: &WorldId) -> Self {
         let actor = match &node.anchor {
             Anchor::Actor(id) => Some(id),
             Anchor::World | Anchor::Root => None,
@@ -291,13 +295,15 @@ impl FileNode {
         Self {
             path: Text::new(&node.path),
             actor: actor.map(|id| Text::new(&id.key)),
-            world: (actor.filter(|id| id.world != *home)).map(|id| Text::new(&id.world)),
+            world: actor
+                .filter(|id| id.world != *record_world)
+                .map(|id| Text::new(&id.world)),
             root: node.anchor == Anchor::Root,
         }
     }
 
-    pub fn into_node(self, home: &WorldId) -> NodeRef {
-        let world = self.world.map_or_else(|| home.clone(), Into::into);
+    pub fn into_node(self, record_world: &WorldId) -> NodeRef {
+        let world = self.world.map_or_else(|| record_world.clone(), Into::into);
         NodeRef {
             anchor: match self.actor {
                 Some(key) => Anchor::Actor(ScopedId::new(world, key)),
@@ -349,7 +355,7 @@ impl From<FileScript> for ScriptRef {
     }
 }
 
-// Derived, this would copy the rest of the value at every level to try each form on it.
+// A derived implementation would copy the rest of the value at every level, to try each form on it.
 impl<'de> Deserialize<'de> for FileValue {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(AnyForm)

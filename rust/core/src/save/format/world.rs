@@ -1,4 +1,4 @@
-//! One world and its records.
+//! These types are the file's form of one world and its records.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -12,11 +12,11 @@ use crate::world::{
     Changes, Persistence, PolicyEdits, Record, ResetRequest, Spawn, WorldId, WorldMemory,
 };
 
-/// Raised when records gain something that an older reader would misread. That reader then
+/// Raise this when records gain something that an older reader would misread. That reader then
 /// quarantines the worlds concerned and loads the rest.
 pub const WORLD_VERSION: u64 = 1;
 
-/// What every version of a world has.
+/// Every version of a world has these two keys.
 #[derive(Deserialize)]
 pub struct WorldHead {
     pub id: Text,
@@ -29,7 +29,7 @@ pub struct FileWorld {
     version: Whole,
     #[serde(skip_serializing_if = "Option::is_none")]
     scene: Option<FileName>,
-    /// For the records that have none of their own.
+    /// This applies to each record that has no `since` of its own.
     #[serde(default, skip_serializing_if = "is_default")]
     since: Whole,
     records: BTreeMap<Text, FileRecord>,
@@ -91,16 +91,21 @@ pub struct FileReset {
     forced: bool,
 }
 
-/// An actor that has not changed costs nothing.
+/// Returns the records that are written. An actor that has not changed takes no room in the file.
 pub fn saved_records(memory: &WorldMemory) -> impl Iterator<Item = (&Arc<str>, &Record)> {
-    (memory.records.iter()).filter(|(_, record)| !record.is_blank())
+    memory
+        .records
+        .iter()
+        .filter(|(_, record)| !record.is_blank())
 }
 
 impl FileWorld {
     pub fn new(id: &WorldId, memory: &WorldMemory) -> Self {
         let records = || saved_records(memory);
         let mut counts = BTreeMap::<u64, usize>::new();
-        records().for_each(|(_, record)| *counts.entry(record.since).or_default() += 1);
+        for (_, record) in records() {
+            *counts.entry(record.since).or_default() += 1;
+        }
         let commonest = counts.into_iter().max_by_key(|(_, count)| *count);
         let since = commonest.map_or(0, |(since, _)| since);
         Self {
@@ -135,12 +140,13 @@ impl FileWorld {
 }
 
 impl FileRecord {
-    fn new(record: &Record, home: &WorldId, usual_since: u64) -> Self {
+    fn new(record: &Record, record_world: &WorldId, usual_since: u64) -> Self {
         let tags = |tags: &Vec<Tag>| tags.iter().map(Text::new).collect();
         let changes = |changes: &Changes| {
             let each = changes.iter().map(|(address, properties)| {
-                let each = (properties.iter())
-                    .map(|(name, value)| (Text::new(name), FileValue::new(value, home)));
+                let each = properties
+                    .iter()
+                    .map(|(name, value)| (Text::new(name), FileValue::new(value, record_world)));
                 (Text::new(address), each.collect())
             });
             each.collect()
@@ -161,7 +167,7 @@ impl FileRecord {
             spawn: record.spawn.as_ref().map(|spawn| {
                 Box::new(FileSpawn {
                     scene: (&spawn.scene).into(),
-                    parent: FileNode::new(&spawn.parent, home),
+                    parent: FileNode::new(&spawn.parent, record_world),
                     name: Text::new(&spawn.name),
                     setup: changes(&spawn.setup),
                 })
@@ -171,12 +177,13 @@ impl FileRecord {
         }
     }
 
-    fn into_record(self, home: &WorldId, usual_since: u64) -> Result<Record, String> {
+    fn into_record(self, record_world: &WorldId, usual_since: u64) -> Result<Record, String> {
         let tags = |tags: Vec<Text>| tags.into_iter().map(Into::into).collect();
         let changes = |changes: FileChanges| -> Result<Changes, String> {
             let each = changes.into_iter().map(|(address, properties)| {
-                let each = (properties.into_iter())
-                    .map(|(name, value)| Ok((name.0, value.into_value(home)?)));
+                let each = properties
+                    .into_iter()
+                    .map(|(name, value)| Ok((name.0, value.into_value(record_world)?)));
                 Ok((address.0, each.collect::<Result<_, String>>()?))
             });
             each.collect()
@@ -200,7 +207,7 @@ impl FileRecord {
                 None => None,
                 Some(spawn) => Some(Box::new(Spawn {
                     scene: spawn.scene.into(),
-                    parent: spawn.parent.into_node(home),
+                    parent: spawn.parent.into_node(record_world),
                     name: spawn.name.0,
                     setup: changes(spawn.setup)?,
                 })),
