@@ -69,12 +69,12 @@ func assert_has(container, item, note := "") -> bool:
 ## Asserts that exactly `times` errors containing `text` are logged during this test, before or
 ## after this call. With -1, at least one.
 func expect_error(text: String, times := 1) -> void:
-	verdict.checks += 1
+	verdict.count_checks(1)
 	verdict.expected.append({kind = "error", text = text, times = times})
 
 
 func expect_warning(text: String, times := 1) -> void:
-	verdict.checks += 1
+	verdict.count_checks(1)
 	verdict.expected.append({kind = "warning", text = text, times = times})
 
 
@@ -98,7 +98,6 @@ func physics_frames(count := 1) -> void:
 
 ## Waits until `condition` holds, and fails if that takes more than `seconds` of real time.
 func until(condition: Callable, seconds := 20.0) -> bool:
-	verdict.checks += 1
 	var deadline := Time.get_ticks_msec() + seconds * 1000
 	while not condition.call():
 		if Time.get_ticks_msec() > deadline:
@@ -115,7 +114,9 @@ func add(node: Node) -> Node:
 
 ## Changes the scene as a game does, and returns its root once deferred set-up has run.
 func open_scene(path: String) -> Node:
-	assert_eq(get_tree().change_scene_to_file(path), OK, path)
+	var error := get_tree().change_scene_to_file(path)
+	if error != OK:
+		fail("could not open %s: %s" % [path, error_string(error)])
 	await get_tree().scene_changed
 	await frames(2)
 	return get_tree().current_scene
@@ -150,18 +151,20 @@ func write_scene(path: String, root: Node) -> String:
 
 
 ## Runs a method of this script in a new game process that shares res:// and user://, and returns
-## what it returned. Its failures fail this test. `settings` are project settings for its start.
+## what it returned. Its checks and failures count as this test's. `settings` are project settings
+## for its start.
 func in_new_process(method: String, arguments := [], settings := {}) -> Variant:
 	var process := start_process(method, arguments, settings)
 	await process.finished()
 	DirAccess.remove_absolute("res://override.cfg")
 	var result := process.errors.get_slice("@@ pass ", 1).get_slice("\n", 0).strip_edges()
-	verdict.checks += 1
 	if "@@ pass " not in process.errors or process.exit_code != 0 or process.trouble():
 		var log_text := (process.output + process.errors).indent("  | ")
 		fail("%s failed in its process (exit code %d):\n%s" % [method, process.exit_code, log_text])
 		return null
-	return Marshalls.base64_to_variant(result)
+	var report: Dictionary = Marshalls.base64_to_variant(result)
+	verdict.count_checks(report.checks)
+	return report.value
 
 
 ## Like `in_new_process`, but neither waits nor judges.
@@ -188,7 +191,7 @@ func start_program(program: String, arguments: Array) -> WSRFTestProcess:
 
 
 func _check(passed: bool, format: String, first, second, note: String) -> bool:
-	verdict.checks += 1
+	verdict.count_checks(1)
 	return passed or fail(format % [_show(first), _show(second), note])
 
 

@@ -10,6 +10,7 @@ var output := ""
 ## What it has written to standard error so far.
 var errors := ""
 var exit_code := -1
+var pid: int
 
 var _pipes: Dictionary
 var _running := true
@@ -17,12 +18,13 @@ var _running := true
 
 func _init(program: String, arguments: PackedStringArray) -> void:
 	_pipes = OS.execute_with_pipe(program, arguments, false)
+	pid = _pipes.pid
 
 
 func is_running() -> bool:
-	if _running and not OS.is_process_running(_pipes.pid):
+	if _running and not OS.is_process_running(pid):
 		_running = false
-		exit_code = OS.get_process_exit_code(_pipes.pid)
+		exit_code = OS.get_process_exit_code(pid)
 	output += _drain(_pipes.stdio)
 	errors += _drain(_pipes.stderr)
 	return _running
@@ -45,7 +47,7 @@ func finished() -> int:
 ## Ends it at once, as a power cut would.
 func kill() -> void:
 	if is_running():
-		OS.kill(_pipes.pid)
+		OS.kill(pid)
 		_running = false
 
 

@@ -40,7 +40,8 @@ func _run_child(path: String, method: String, arguments: Array) -> void:
 	await _until_started()
 	var value = await _finish(test, Callable(test, method).bindv(arguments))
 	var passed := test.verdict.close(false)
-	printerr("@@ %s %s" % ["pass" if passed else "fail", Marshalls.variant_to_base64(value)])
+	var report := Marshalls.variant_to_base64({value = value, checks = test.verdict.checks})
+	printerr("@@ %s %s" % ["pass" if passed else "fail", report])
 	get_tree().quit()
 
 
@@ -62,8 +63,11 @@ func _begin(script: GDScript, method: String) -> WSRFTest:
 
 
 func _with_fixtures(test: WSRFTest, method: String) -> void:
+	test.verdict.is_counting = false
 	await test.call("before_each")
+	test.verdict.is_counting = true
 	await test.call(method)
+	test.verdict.is_counting = false
 	await test.call("after_each")
 
 

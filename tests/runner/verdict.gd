@@ -5,6 +5,8 @@ extends RefCounted
 const Log := preload("log.gd")
 
 var checks := 0
+## False during `before_each` and `after_each`, whose checks would let an empty test pass.
+var is_counting := true
 var failures: PackedStringArray = []
 var expected: Array[Dictionary] = []
 var logger := Log.new()
@@ -12,6 +14,11 @@ var logger := Log.new()
 
 func _init() -> void:
 	OS.add_logger(logger)
+
+
+func count_checks(count: int) -> void:
+	if is_counting:
+		checks += count
 
 
 func has_script_error(script: Script) -> bool:

@@ -58,6 +58,23 @@ func test_every_kind_of_failure_fails():
 	assert_has(process.errors, "unexpected error: Attempt to call function 'free'")
 
 
+func test_only_a_tests_own_assertions_count_as_checks():
+	var verdicts := {
+		only_fixtures_assert = "fail",
+		only_opens_a_scene_and_waits = "fail",
+		its_process_asserts_nothing = "fail",
+		its_helper_asserts = "pass",
+		its_process_asserts = "pass",
+	}
+	var arguments := ["--fixed-fps", "60", "--", "--test", "res://self/counting.gd"]
+	var process := start_godot("res://", arguments + verdicts.keys())
+	await process.finished()
+	for method in verdicts:
+		assert_has(process.errors, "@@ %s %s" % [verdicts[method], method])
+	assert_eq(process.errors.count("FAILED"), 3, process.errors)
+	assert_eq(process.errors.count("FAILED the test checked nothing"), 3)
+
+
 func read_note(path):
 	return [FileAccess.get_file_as_string(path), ProjectSettings.get_setting("wsrf/player/group")]
 
