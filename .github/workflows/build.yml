@@ -14,6 +14,20 @@ defaults:
     shell: bash
 
 jobs:
+  # Only Debian's Godot comes with export templates, so only there no test is skipped.
+  debian:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.os }}
+    container: rust:bookworm
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - uses: Swatinem/rust-cache@v2
+      - run: .ci/run
+
   library:
     strategy:
       fail-fast: false
@@ -36,9 +50,9 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup update stable && rustup default stable && rustup component add clippy rustfmt
       - uses: Swatinem/rust-cache@v2
-      - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y xvfb xdotool imagemagick libgl1-mesa-dri
-      - run: cargo xtask test
+      # These systems have no Xvfb and no export templates. The job `debian` tests Linux.
+      - if: runner.os != 'Linux'
+        run: cargo xtask test --allow-skips
       - run: mkdir libraries
       - if: runner.os == 'Linux'
         run: cargo build --release --package wsrf && cp target/release/libwsrf.so "$LIBRARY"
@@ -59,7 +73,7 @@ jobs:
           path: libraries/
 
   package:
-    needs: library
+    needs: [debian, library]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -1,4 +1,4 @@
-//! Building the addon and putting it into Godot projects.
+//! Builds the addon and puts it into Godot projects.
 
 use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -36,7 +36,7 @@ pub fn build(profile: Profile) -> Result<PathBuf> {
     )))
 }
 
-/// Where `wsrf.gdextension` looks for this platform's library, from a project's root.
+/// Returns where `wsrf.gdextension` looks for this platform's library, from a project's root.
 pub fn library_path() -> String {
     let triple = match OS {
         "windows" => format!("{ARCH}-pc-windows-msvc"),
@@ -46,7 +46,7 @@ pub fn library_path() -> String {
     format!("addons/wsrf/bin/{DLL_PREFIX}wsrf.{triple}{DLL_SUFFIX}")
 }
 
-/// Copies the addon, but for its library, into a project.
+/// Copies the addon, without its library, into a project.
 pub fn copy_sources(project: &Path) -> Result<()> {
     let addon = files::repo("addons/wsrf");
     files::copy_all(
@@ -82,9 +82,9 @@ pub fn stage(godot: &Godot, library: &Path, source: &Path, name: &str) -> Result
     Ok(project)
 }
 
-/// Has Godot load the extension at start. If it first meets one during a headless import, it
-/// aborts at exit (godot#111048).
-pub fn announce(project: &Path) -> Result<()> {
+/// Makes Godot load the extension at start. If Godot first finds an extension during a headless
+/// import, it aborts at exit (godot#111048).
+pub fn list_extension(project: &Path) -> Result<()> {
     let (list, entry) = (
         project.join(".godot/extension_list.cfg"),
         "res://addons/wsrf/wsrf.gdextension",
@@ -100,7 +100,7 @@ pub fn announce(project: &Path) -> Result<()> {
 /// Imports a project, with the editor's own files and the log in `scratch`.
 pub fn import(godot: &Godot, project: &Path, scratch: &Path) -> Result<()> {
     process::say("Importing the project");
-    announce(project)?;
+    list_extension(project)?;
     let mut command = godot.isolated(project, &scratch.join("home"));
     let (status, log) = process::logged(
         command.args(["--headless", "--import"]),
@@ -110,7 +110,7 @@ pub fn import(godot: &Godot, project: &Path, scratch: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A hash of what an import records: global classes, UIDs and assets.
+/// Returns a hash of what an import records: global classes, UIDs and assets.
 fn import_stamp(project: &Path) -> Result<String> {
     let mut hasher = DefaultHasher::new();
     for file in files::list(project)? {

@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: runs each file of `tests/bench/cases/` in a process of its own.
+//! `cargo xtask bench` runs each file of `tests/bench/cases/` in a process of its own.
 
 use anyhow::{Result, ensure};
 

@@ -1,4 +1,4 @@
-//! `cargo xtask test` and `lint`.
+//! `cargo xtask test` runs every check, and `cargo xtask lint` runs those that need no tests.
 
 use anyhow::Result;
 
@@ -7,15 +7,16 @@ use crate::{demo, engine, fetch, files, godot};
 
 const GDSCRIPT_FOLDERS: [&str; 3] = ["addons", "godot_project", "tests"];
 
-pub fn everything() -> Result<()> {
+pub fn everything(skips: engine::Skips) -> Result<()> {
     lint()?;
     process::say("Running the Rust tests");
     let libraries = ["--package", "wsrf-core", "--package", "godot-cell@0.5.5"];
     process::run(cargo(&["test", "--quiet"]).args(libraries))?;
-    // Alone, since Windows can't replace the running xtask with one of other features.
+    // xtask is tested alone. With other packages its dependencies get other features, and Windows
+    // can't replace the running program with that new build.
     process::run(&mut cargo(&["test", "--quiet", "--package", "xtask"]))?;
     demo::autoplay()?;
-    engine::run(&engine::Options::default())
+    engine::run(&engine::Options::every_test(skips))
 }
 
 /// Runs every check before it fails, so that one run shows all there is to mend.
@@ -38,11 +39,14 @@ pub fn lint() -> Result<()> {
         "-D",
         "warnings",
     ];
+    // The web has no threads.
+    let without_threads = ["check", "--package", "wsrf", "--no-default-features"];
     let outcomes = [
         process::run(&mut cargo(&["fmt", "--all", "--check"])),
         gdtoolkit("gdformat", &["--check"]),
         gdtoolkit("gdlint", &[]),
         process::run(&mut cargo(&clippy)),
+        process::run(&mut cargo(&without_threads)),
         check_types(),
     ];
     outcomes.into_iter().collect()

@@ -1,4 +1,4 @@
-//! `cargo xtask demo`.
+//! `cargo xtask demo` runs a copy of the demo.
 
 use std::env;
 use std::path::PathBuf;
@@ -25,7 +25,7 @@ pub fn run(options: &Options) -> Result<()> {
     process::run(&mut godot.command(&project))
 }
 
-/// Plays with a `user://` of its own, so that a person's save is left alone.
+/// Lets the demo play itself. It gets its own `user://`, so that a person's save is left alone.
 pub fn autoplay() -> Result<()> {
     let (godot, project) = stage()?;
     process::say("The demo plays itself");

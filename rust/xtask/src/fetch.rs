@@ -42,7 +42,7 @@ fn debian() -> Result<()> {
     process::run(Command::new("bash").arg(script).arg(folder))
 }
 
-/// This platform's archive, and the program inside it.
+/// Returns the names of this platform's archive, and of the program inside it.
 fn official_names() -> (String, String) {
     let name = |platform: &str| format!("Godot_v{GODOT_RELEASE}_{platform}");
     match (OS, ARCH) {
@@ -85,7 +85,7 @@ fn unpack_checked(archive: &Path, sums: &str, folder: &Path) -> Result<()> {
     files::remove(archive)
 }
 
-/// `gdformat` or `gdlint`, of the one version whose format the code follows.
+/// Returns a command for `gdformat` or `gdlint`. The version is fixed, since formats differ.
 pub fn gdtoolkit(tool: &str) -> Result<Command> {
     let environment = files::cache(&format!("gdtoolkit-{GDTOOLKIT_VERSION}"));
     let programs = environment.join(if cfg!(windows) { "Scripts" } else { "bin" });
@@ -94,7 +94,7 @@ pub fn gdtoolkit(tool: &str) -> Result<Command> {
         process::output(Command::new(program).arg("--version"))
             .is_ok_and(|text| text.ends_with(GDTOOLKIT_VERSION))
     };
-    if let Some(program) = process::find(tool)
+    if let Some(program) = which::which(tool)
         .into_iter()
         .chain([own.clone()])
         .find(fits)
@@ -105,7 +105,9 @@ pub fn gdtoolkit(tool: &str) -> Result<Command> {
         "Installing gdtoolkit into {}",
         environment.display()
     ));
-    let python = ["python3", "python"].into_iter().find_map(process::find);
+    let python = ["python3", "python"]
+        .into_iter()
+        .find_map(|name| which::which(name).ok());
     let python = python.context("gdformat and gdlint need Python 3")?;
     process::run(Command::new(python).args(["-m", "venv"]).arg(&environment))
         .context("making a Python environment (Debian needs the package python3-venv)")?;

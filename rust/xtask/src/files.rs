@@ -1,11 +1,12 @@
-//! Paths and folder copies.
+//! Finds, lists and copies files.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
+use walkdir::{DirEntry, WalkDir};
 
-/// A path inside the checkout.
+/// Returns a path inside the checkout.
 pub fn repo(path: &str) -> PathBuf {
     let mut root = PathBuf::from(
         env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into()),
@@ -15,14 +16,14 @@ pub fn repo(path: &str) -> PathBuf {
     root.join(path)
 }
 
-/// A path inside Cargo's target folder.
+/// Returns a path inside Cargo's target folder.
 pub fn target(path: &str) -> PathBuf {
     env::var_os("CARGO_TARGET_DIR")
         .map_or_else(|| repo("target"), PathBuf::from)
         .join(path)
 }
 
-/// A path inside the folder for downloaded tools.
+/// Returns a path inside the folder for downloaded tools.
 pub fn cache(path: &str) -> PathBuf {
     env::var_os("XDG_CACHE_HOME")
         .map(PathBuf::from)
@@ -32,27 +33,37 @@ pub fn cache(path: &str) -> PathBuf {
         .join(path)
 }
 
-/// Every file below `folder`, sorted, relative to it and with forward slashes.
+/// Lists every file below `folder`. The paths are sorted, relative to it, and use forward slashes.
 pub fn list(folder: &Path) -> Result<Vec<String>> {
+    list_except(folder, &[])
+}
+
+/// Works like [`list`], but leaves out the files and folders that have one of these names.
+pub fn list_except(folder: &Path, names: &[&str]) -> Result<Vec<String>> {
+    let entries = WalkDir::new(folder).min_depth(1).follow_links(true);
+    let is_wanted = |entry: &DirEntry| names.iter().all(|name| entry.file_name() != *name);
     let mut found = Vec::new();
-    for entry in fs::read_dir(folder).with_context(|| format!("reading {}", folder.display()))? {
-        let entry = entry?;
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if entry.path().is_dir() {
-            found.extend(
-                list(&entry.path())?
-                    .iter()
-                    .map(|inner| format!("{name}/{inner}")),
-            );
-        } else {
-            found.push(name);
+    for entry in entries.into_iter().filter_entry(is_wanted) {
+        let entry = match entry {
+            Err(error) if is_useless_link(&error) => continue,
+            entry => entry.with_context(|| format!("reading {}", folder.display()))?,
+        };
+        if !entry.file_type().is_dir() {
+            let path = entry.path().strip_prefix(folder)?;
+            found.push(path.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
         }
     }
     found.sort();
     Ok(found)
 }
 
-/// Like [`list`], but without what Godot or a build has put there.
+/// A user's project may hold a link that leads nowhere, or back to a folder above it.
+fn is_useless_link(error: &walkdir::Error) -> bool {
+    let is_broken = error.path().is_some_and(|path| !path.exists());
+    error.loop_ancestor().is_some() || (error.depth() > 0 && is_broken)
+}
+
+/// Works like [`list`], but leaves out what Godot or a build has put there.
 pub fn sources(folder: &Path) -> Result<Vec<String>> {
     let generated = [".godot/", "addons/wsrf/", "bin/"];
     let mut found = list(folder)?;
@@ -61,9 +72,10 @@ pub fn sources(folder: &Path) -> Result<Vec<String>> {
 }
 
 pub fn copy_all(from: &Path, files: &[String], to: &Path) -> Result<()> {
-    files
-        .iter()
-        .try_for_each(|file| copy(&from.join(file), &to.join(file)))
+    for file in files {
+        copy(&from.join(file), &to.join(file))?;
+    }
+    Ok(())
 }
 
 /// Replaces `to` rather than writing into it, since a running Godot may have it loaded.
@@ -74,7 +86,7 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A cheap [`copy`], for a large file that nobody writes to.
+/// Makes a hard link where it can, which is cheaper than [`copy`]. Nobody may write to the file.
 pub fn link(from: &Path, to: &Path) -> Result<()> {
     make_room(to)?;
     fs::hard_link(from, to).or_else(|_| copy(from, to))
@@ -104,4 +116,26 @@ fn make_room(file: &Path) -> Result<()> {
         fs::create_dir_all(folder).with_context(|| format!("creating {}", folder.display()))?;
     }
     remove(file)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn a_listing_follows_links_but_skips_broken_and_circular_ones() -> Result<()> {
+        let folder = target("xtask-tests/list");
+        remove(&folder)?;
+        assert!(list(&folder).is_err());
+        write(&folder.join("real/file"), "")?;
+        symlink("real", folder.join("linked"))?;
+        symlink("nowhere", folder.join("broken"))?;
+        symlink("..", folder.join("real/circle"))?;
+
+        assert_eq!(list(&folder)?, ["linked/file", "real/file"]);
+        assert_eq!(list_except(&folder, &["linked"])?, ["real/file"]);
+        remove(&folder)
+    }
 }

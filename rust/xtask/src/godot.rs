@@ -1,4 +1,4 @@
-//! Finding Godot, starting it and reading its output.
+//! Finds Godot, starts it and reads its output.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ pub struct Godot {
 }
 
 impl Godot {
-    /// `$GODOT`, then `PATH`, then Debian's packages, then the official release.
+    /// Tries `$GODOT`, then `PATH`, then Debian's packages, then the official release.
     pub fn find() -> Result<Self> {
         if let Some(program) = env::var_os("GODOT").map(PathBuf::from) {
             ensure!(
@@ -26,7 +26,7 @@ impl Godot {
         }
         let installed = ["godot", "godot4", "Godot"]
             .into_iter()
-            .filter_map(process::find);
+            .filter_map(|name| which::which(name).ok());
         let mut known = installed.chain([fetch::debian_path(), fetch::official_path()]);
         let program = match known.find(|program| is_usable(program)) {
             Some(program) => program,
@@ -43,7 +43,7 @@ impl Godot {
         command
     }
 
-    /// A command whose `user://`, editor settings and caches are all inside `home`.
+    /// Returns a command whose `user://`, editor settings and caches are all inside `home`.
     pub fn isolated(&self, project: &Path, home: &Path) -> Command {
         let mut command = self.command(project);
         for name in [
@@ -61,7 +61,7 @@ impl Godot {
         command
     }
 
-    /// The folder of `godot-template-debug` and `godot-template-release`, if they came with it.
+    /// Returns the folder of the export templates, which only Debian's Godot comes with.
     pub fn export_templates(&self) -> Option<PathBuf> {
         let folder = self.program.with_file_name("root/usr/bin");
         folder
@@ -76,7 +76,7 @@ pub fn run_cleanly(command: &mut Command) -> Result<()> {
     let log = files::target(&format!("stage/output-{}.log", std::process::id()));
     let (status, output) = process::watched(command, &log, |news| {
         print!("{news}");
-        // The script that should quit may be the one that failed.
+        // The failed script may be the one that should quit, so Godot gets little time to go on.
         if news.contains("SCRIPT ERROR:") {
             Duration::from_secs(10)
         } else {
@@ -92,7 +92,7 @@ pub fn run_cleanly(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// Whether a line of the engine's output reports an error, a warning, a panic or a leak.
+/// Tells whether a line of the engine's output reports an error, a warning, a panic or a leak.
 pub fn is_trouble(line: &str) -> bool {
     let signs = [
         "ERROR:",

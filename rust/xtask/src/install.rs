@@ -1,4 +1,4 @@
-//! `cargo xtask install`.
+//! `cargo xtask install` builds the addon and puts it into a project.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use crate::addon::{self, Profile};
 use crate::{files, package};
 
-/// The two native classes whose names a game may well have used already.
+/// These native classes have no prefix, so a game may already have classes of the same names.
 const PLAIN_NAMES: [&str; 2] = ["StateComponent", "RestSite"];
 
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ pub fn run(options: &Options) -> Result<()> {
     })?;
     package::lay_out(project)?;
     files::copy(&library, &project.join(addon::library_path()))?;
-    addon::announce(project)?;
+    addon::list_extension(project)?;
 
     println!("Installed into {}", destination.display());
     println!(

@@ -12,6 +12,7 @@ mod install;
 mod notices;
 mod package;
 mod process;
+mod tidy;
 
 use std::process::ExitCode;
 
@@ -23,24 +24,27 @@ enum Task {
     /// Build and open the demo; with no display it plays itself
     Demo(demo::Options),
     /// Check format, lints and types, and run every test
-    Test,
+    Test(engine::Skips),
     /// Check format, lints and types only
     Lint,
+    /// Check the layers, and the rules of style that clippy lacks
+    Tidy,
     /// Run the tests that need the engine
     Engine(engine::Options),
     /// Write dist/wsrf-<version>.zip
     Package(package::Options),
     /// Build the addon and put it into a Godot project
     Install(install::Options),
-    /// Measure resets, saves and loads against their rivals
+    /// Measure resets, saves and loads against other ways to do them
     Bench(bench::Options),
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Demo(options) => demo::run(&options),
-        Task::Test => check::everything(),
+        Task::Test(skips) => check::everything(skips),
         Task::Lint => check::lint(),
+        Task::Tidy => tidy::run(),
         Task::Engine(options) => engine::run(&options),
         Task::Package(options) => package::run(&options),
         Task::Install(options) => install::run(&options),

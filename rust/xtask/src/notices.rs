@@ -1,10 +1,9 @@
-//! The licences of the crates that end up in the library.
+//! Gathers the licences of the crates that end up in the library.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
-use anyhow::{Context, Result};
-use serde_json::Value;
+use anyhow::Result;
+use cargo_metadata::MetadataCommand;
 
 use crate::{files, process};
 
@@ -22,6 +21,7 @@ address. The Mozilla Public License 2.0 is at https://mozilla.org/MPL/2.0/.
 ";
 
 pub fn text() -> Result<String> {
+    // `cargo metadata` also lists crates that only the build or other packages use.
     let mut tree = process::cargo(&[
         "tree",
         "--package",
@@ -32,27 +32,26 @@ pub fn text() -> Result<String> {
     tree.args(["--prefix", "none"])
         .args(TARGETS.map(|target| format!("--target={target}")));
     let linked = process::output(&mut tree)?;
-    let mut metadata = process::cargo(&["metadata", "--format-version", "1"]);
-    metadata.args(TARGETS.map(|target| format!("--filter-platform={target}")));
-    let metadata: Value = serde_json::from_str(&process::output(&mut metadata)?)?;
+    let metadata = MetadataCommand::new()
+        .current_dir(files::repo(""))
+        .other_options(TARGETS.map(|target| format!("--filter-platform={target}")))
+        .exec()?;
 
     let mut notices = INTRODUCTION.to_owned();
     let mut users_of_licences = BTreeMap::<String, BTreeSet<&str>>::new();
-    for package in metadata["packages"]
-        .as_array()
-        .context("cargo listed no packages")?
-    {
-        let field = |name: &str| package[name].as_str().unwrap_or_default();
-        let title = format!("{} v{}", field("name"), field("version"));
-        if package["source"].is_null()
+    for package in &metadata.packages {
+        let title = format!("{} v{}", package.name, package.version);
+        if package.source.is_none()
             || !linked
                 .lines()
                 .any(|line| line.trim_end_matches(" (*)") == title)
         {
             continue;
         }
-        notices += &format!("{title} ({}) {}\n", field("license"), field("repository"));
-        let folder = Path::new(field("manifest_path")).with_file_name("");
+        let licence_name = package.license.as_deref().unwrap_or_default();
+        let address = package.repository.as_deref().unwrap_or_default();
+        notices += &format!("{title} ({licence_name}) {address}\n");
+        let folder = package.manifest_path.as_std_path().with_file_name("");
         for file in files::list(&folder)? {
             if ["LICENSE", "COPYING", "NOTICE"]
                 .iter()
@@ -62,7 +61,7 @@ pub fn text() -> Result<String> {
                 users_of_licences
                     .entry(licence.trim_end().to_owned())
                     .or_default()
-                    .insert(field("name"));
+                    .insert(package.name.as_str());
             }
         }
     }

@@ -1,4 +1,4 @@
-//! `cargo xtask package`.
+//! `cargo xtask package` writes the zip that users download.
 
 use std::fs::File;
 use std::io;
@@ -51,14 +51,14 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// The same package around any library, and quick to write.
+/// Writes the package with the given library, and with no compression, to save time.
 pub fn write_for_tests(library: &Path, archive: &Path) -> Result<()> {
     let root = empty_root()?;
     files::link(library, &root.join(addon::library_path()))?;
     write(&root, archive, CompressionMethod::Stored)
 }
 
-/// Puts all that users get, but for the library, into a project.
+/// Puts all that users get, except the library, into a project.
 pub fn lay_out(project: &Path) -> Result<()> {
     addon::copy_sources(project)?;
     for file in files::sources(&files::repo("addons/wsrf"))? {
@@ -77,8 +77,8 @@ pub fn lay_out(project: &Path) -> Result<()> {
     )
 }
 
-/// The same in every version and every project, so that a game's scenes still find the addon's
-/// scripts after an update. Left to Godot, it would depend on the script's text.
+/// A script's UID is the same in every version and every project, so that a game's scenes still
+/// find the script after an update. A UID that Godot makes would depend on the script's text.
 fn uid_of(script: &str) -> String {
     const DIGITS: &[u8] = b"abcdefghijklmnopqrstuvwxy012345678";
     let hash = Sha512::digest(format!("wsrf/{script}"));

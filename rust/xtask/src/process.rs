@@ -1,8 +1,8 @@
-//! Running other programs.
+//! Runs other programs.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
@@ -21,7 +21,8 @@ pub fn say(step: &str) {
 pub fn cargo(arguments: &[&str]) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     command.args(arguments).current_dir(files::repo(""));
-    // `cargo run` sets these for xtask itself, and build scripts that watch them would run again.
+    // `cargo run` sets these variables for xtask itself. If they were passed on, the build scripts
+    // that watch them would run again.
     for (name, _) in env::vars_os() {
         if name.to_str().is_some_and(|name| {
             name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
@@ -32,13 +33,7 @@ pub fn cargo(arguments: &[&str]) -> Command {
     command
 }
 
-pub fn find(program: &str) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?)
-        .map(|folder| folder.join(format!("{program}{}", env::consts::EXE_SUFFIX)))
-        .find(|path| path.is_file())
-}
-
-/// Runs a program that writes to the terminal, and fails if it does.
+/// Runs a program that writes to the terminal, and returns an error if the program fails.
 pub fn run(command: &mut Command) -> Result<()> {
     let status = start(command)?.wait()?;
     ensure!(
@@ -66,7 +61,8 @@ pub fn logged(command: &mut Command, log: &Path) -> Result<(ExitStatus, String)>
     watched(command, log, |_| SILENCE_LIMIT)
 }
 
-/// Like [`logged`], but `watch` hears new output and says how long a silence may follow it.
+/// Works like [`logged`], but gives new output to `watch`, which returns how long the program may
+/// then stay silent.
 pub fn watched(
     command: &mut Command,
     log: &Path,
@@ -101,7 +97,7 @@ fn start(command: &mut Command) -> Result<Child> {
         .with_context(|| format!("could not start {}", command.get_program().display()))
 }
 
-/// A virtual X display, which lasts as long as this value.
+/// This virtual X display lasts as long as this value.
 pub struct Display {
     server: Child,
     pub name: String,
@@ -125,7 +121,7 @@ impl Display {
 
 impl Drop for Display {
     fn drop(&mut self) {
-        // It may have ended already.
+        // The server may have ended already.
         let _ = self.server.kill().and_then(|()| self.server.wait());
     }
 }

@@ -1,4 +1,4 @@
-//! Which tests there are, and what each file needs.
+//! Finds the tests, and what each test file needs.
 
 use std::path::Path;
 
@@ -59,7 +59,7 @@ pub fn jobs(filters: &[String]) -> Result<Vec<Job>> {
     Ok(jobs)
 }
 
-/// A script's tests, with those of a script that it extends by a relative path.
+/// Returns a script's tests, with those of a script that it extends by a relative path.
 fn test_methods(script: &Path) -> Result<Vec<String>> {
     let mut methods = Vec::new();
     for line in files::read(script)?.lines() {

@@ -14,7 +14,7 @@ use crate::{addon, files};
 const ON_SCREEN: &str = "--display-driver x11 --rendering-driver opengl3 --audio-driver Dummy \
                          --single-window --resolution 1600x900 --position 0,0";
 
-/// One process's worth of tests.
+/// A job is the tests of one file, which run in one process.
 #[derive(Clone, Default)]
 pub struct Job {
     /// The script's path under `tests/`, without `.gd`.
@@ -34,8 +34,8 @@ impl Job {
 
     pub fn run(&self, godot: &Godot, template: &Path, verbose: bool) -> Result<Tally> {
         let name = self.name();
-        if let Some(missing) = self.missing(godot) {
-            println!("skip  {name}: needs {missing}");
+        if let Some(need) = self.unmet_need(godot) {
+            println!("skip  {name}: needs {need}");
             return Ok(Tally {
                 skipped: self.methods.len(),
                 ..Tally::default()
@@ -68,11 +68,11 @@ impl Job {
         Ok(tally)
     }
 
-    fn missing(&self, godot: &Godot) -> Option<&'static str> {
+    fn unmet_need(&self, godot: &Godot) -> Option<&'static str> {
         if self.display
             && ["Xvfb", "xdotool"]
                 .iter()
-                .any(|tool| process::find(tool).is_none())
+                .any(|tool| which::which(tool).is_err())
         {
             Some("Xvfb and xdotool")
         } else if self.templates && godot.export_templates().is_none() {
@@ -91,7 +91,8 @@ impl Job {
         files::copy_all(template, &contents, &project)?;
         files::link(&template.join(&library), &project.join(&library))?;
 
-        // The editor ignores override.cfg, but in project.godot too the last value wins.
+        // The editor ignores override.cfg, so the test's settings go at the end of project.godot,
+        // where the last value wins.
         let mut settings = files::read(&project.join("project.godot"))?;
         let own = project.join(format!("{}.cfg", self.file));
         for extra in [own.with_file_name("settings.cfg"), own] {
@@ -111,7 +112,8 @@ impl Job {
         let used = template.with_file_name("home");
         files::copy_all(&used, &files::list(&used)?, &home)?;
         if self.display {
-            // On a display, the first scan draws a frame for each script, in software.
+            // On a display, the first scan is slow: it draws a frame in software for each script.
+            // An import with no window does that scan beforehand.
             addon::import(godot, &project, folder)?;
             let script = ["--headless", "--script", "res://tools/empty_doc_cache.gd"];
             godot::run_cleanly(godot.isolated(&project, &home).args(script))?;
@@ -132,10 +134,11 @@ impl Job {
                 .args(ON_SCREEN.split(' ')),
             None => command.arg("--headless"),
         };
-        match self.editor {
-            true => command.arg("--editor"),
-            false => command.args(["--fixed-fps", "60"]),
-        };
+        if self.editor {
+            command.arg("--editor");
+        } else {
+            command.args(["--fixed-fps", "60"]);
+        }
         command.args(["--", "--test", &format!("res://{}.gd", self.file)]);
         command.args(&self.methods);
         command

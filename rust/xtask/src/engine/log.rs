@@ -9,8 +9,9 @@ pub struct Tally {
     pub failed: Vec<String>,
 }
 
-/// The runner judges what is logged between its `@@` marks. Outside them any trouble fails.
-/// The text is what a person should see of the failures.
+/// Returns the counts, and a report of the failures to print.
+///
+/// The runner judges what is logged between its `@@` marks. Any error outside them fails the file.
 pub fn read(name: &str, methods: &[String], log: &str) -> (Tally, String) {
     let (mut tally, mut report) = (Tally::default(), String::new());
     let (mut running, mut stray, mut lines) = (false, false, String::new());

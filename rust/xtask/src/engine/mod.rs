@@ -25,6 +25,24 @@ pub struct Options {
     /// How many files run at once [default: 2]
     #[arg(long, short)]
     jobs: Option<usize>,
+    #[command(flatten)]
+    skips: Skips,
+}
+
+#[derive(clap::Args, Clone, Copy, Default)]
+pub struct Skips {
+    /// Pass even if test files are skipped, for lack of a display or of export templates
+    #[arg(long)]
+    allow_skips: bool,
+}
+
+impl Options {
+    pub fn every_test(skips: Skips) -> Self {
+        Self {
+            skips,
+            ..Self::default()
+        }
+    }
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -63,12 +81,18 @@ pub fn run(options: &Options) -> Result<()> {
     for name in &total.failed {
         println!("failed: {name}");
     }
-    if total.skipped > 0 {
+    let has_forbidden_skips = total.skipped > 0 && !options.skips.allow_skips;
+    if has_forbidden_skips {
+        println!(
+            "{} skipped, which fails without --allow-skips",
+            total.skipped
+        );
+    } else if total.skipped > 0 {
         println!("{} skipped", total.skipped);
     }
     println!("{} passed, {} failed", total.passed, total.failed.len());
-    if !total.failed.is_empty() {
-        // The summary stays the last line.
+    if has_forbidden_skips || !total.failed.is_empty() {
+        // Returning an error would print it, and the summary should be the last line.
         std::process::exit(1);
     }
     Ok(())
