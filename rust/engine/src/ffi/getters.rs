@@ -1,6 +1,10 @@
-//! Reads numeric engine properties straight through their getters, into a row of words.
+//! Reads numeric engine properties straight through their getters, into a row of bytes.
 //!
-//! An actor has some two hundred of them, and by name each costs ten times as much.
+//! An actor has some two hundred such properties, and reading one by name costs ten times as much.
+
+use std::alloc::Layout;
+use std::ops::Range;
+use std::rc::{Rc, Weak};
 
 use godot::classes::ClassDb;
 use godot::prelude::*;
@@ -8,43 +12,94 @@ use godot::sys;
 
 use crate::ffi::{Class, Method};
 
-/// `Class.property`, getter, signature hash, index argument and plain type; sorted. Made by `build.rs`.
+/// An entry holds `Class.property`, the getter's name, its signature's hash, its index argument and
+/// its plain type. `build.rs` makes the table, sorted by the first of these.
 type Entry = (&'static str, &'static str, i64, Option<i64>, Option<Plain>);
 static GETTERS: &[Entry] = include!(concat!(env!("OUT_DIR"), "/getters.rs"));
 
+/// Each entry names a type, the numbers that the engine writes for it, and how to make it of them.
 macro_rules! plain_types {
-    ($($Name:ident: $Type:ty),*) => {
+    ($($Name:ident: $Numbers:ty => $make:expr,)*) => {
         /// The types that the engine returns as plain bytes.
         #[derive(Clone, Copy)]
         enum Plain { $($Name),* }
 
         impl Plain {
-            fn size(self) -> usize {
-                match self { $(Plain::$Name => size_of::<$Type>()),* }
+            fn layout(self) -> Layout {
+                match self { $(Plain::$Name => Layout::new::<$Numbers>()),* }
             }
 
-            fn alignment(self) -> usize {
-                match self { $(Plain::$Name => align_of::<$Type>()),* }
-            }
-
-            /// # Safety
-            /// `bytes` must be what a getter of this type wrote.
-            unsafe fn value(self, bytes: &[u8]) -> Variant {
-                // SAFETY: the caller vouches for the type.
-                match self { $(Plain::$Name => unsafe { bytes.as_ptr().cast::<$Type>().read_unaligned() }.to_variant()),* }
+            fn decode(self, bytes: &[u8]) -> Option<Variant> {
+                Some(match self {
+                    $(Plain::$Name => {
+                        bytemuck::try_pod_read_unaligned::<$Numbers>(bytes).map($make).ok()?.to_variant()
+                    })*
+                })
             }
         }
     };
 }
 
-plain_types!(Bool: bool, Int: i64, Float: f64, Vector2: Vector2, Vector2i: Vector2i, Vector3: Vector3,
-    Rect2: Rect2, Color: Color, Aabb: Aabb, Basis: Basis, Transform2D: Transform2D);
+plain_types! {
+    Bool: u8 => |byte| byte != 0,
+    Int: i64 => i64::from,
+    Float: f64 => f64::from,
+    Vector2: [real; 2] => Vector2::from_array,
+    Vector2i: [i32; 2] => Vector2i::from_array,
+    Vector3: [real; 3] => Vector3::from_array,
+    Rect2: [real; 4] => |[x, y, width, height]| Rect2::from_components(x, y, width, height),
+    Color: [f32; 4] => |[r, g, b, a]| Color { r, g, b, a },
+    Aabb: [[real; 3]; 2] => |[at, size]| Aabb::new(Vector3::from_array(at), Vector3::from_array(size)),
+    Basis: [[real; 3]; 3] => |rows| Basis { rows: rows.map(Vector3::from_array) },
+    Transform2D: [[real; 2]; 3] => |columns| {
+        let [a, b, origin] = columns.map(Vector2::from_array);
+        Transform2D { a, b, origin }
+    },
+}
+
+/// The numeric properties of one object at one moment. Clones share their memory.
+#[derive(Clone, Default, PartialEq)]
+pub struct Row(Rc<[u64]>);
+
+/// Room to read a row into, which serves for one object after another.
+pub struct RowBuffer(Vec<u64>);
+
+impl Default for RowBuffer {
+    #[inline]
+    fn default() -> Self {
+        Self(Vec::with_capacity(64))
+    }
+}
+
+impl PartialEq<Row> for RowBuffer {
+    #[inline]
+    fn eq(&self, row: &Row) -> bool {
+        *self.0 == *row.0
+    }
+}
+
+/// Remembers a row without keeping it alive, so that an equal one can share its memory.
+#[derive(Default)]
+pub struct LastRow(Option<Weak<[u64]>>);
+
+impl LastRow {
+    /// Gives the remembered row if it equals the buffer, or else makes and remembers a new one.
+    #[inline]
+    pub fn share(&mut self, buffer: &RowBuffer) -> Row {
+        let last = self.0.as_ref().and_then(Weak::upgrade).map(Row);
+        last.filter(|last| buffer == last).unwrap_or_else(|| {
+            let words = Rc::from(&*buffer.0);
+            self.0 = Some(Rc::downgrade(&words));
+            Row(words)
+        })
+    }
+}
 
 /// How one property can be read without its name.
 pub enum Access {
-    /// From the row, under this number.
+    /// The value is in the row, under this number.
     Row(usize),
-    /// From its getter, with this argument.
+    /// The value comes from calling this getter with this argument.
     Call(Method, Option<Variant>),
 }
 
@@ -52,8 +107,8 @@ struct Getter {
     method: sys::GDExtensionMethodBindPtr,
     index: i64,
     plain: Plain,
-    /// In bytes.
-    at: usize,
+    /// Where the value lies in a row, in bytes.
+    span: Range<usize>,
 }
 
 /// The direct getters of one class.
@@ -62,7 +117,7 @@ pub struct Getters {
     lineage: Vec<StringName>,
     getters: Vec<Getter>,
     size: usize,
-    /// Bytes that alignment skipped, which the next flags take.
+    /// These bytes were skipped for alignment. The next booleans take them.
     gaps: Vec<usize>,
 }
 
@@ -91,62 +146,73 @@ impl Getters {
         let Some(plain) = plain else {
             return Some(Access::Call(method, index.map(Variant::from)));
         };
-        let at = self.make_room(plain);
+        let at = self.make_room(plain.layout());
         self.getters.push(Getter {
             method: method.bind,
             index: index.unwrap_or_default(),
             plain,
-            at,
+            span: at..at + plain.layout().size(),
         });
         Some(Access::Row(self.getters.len() - 1))
     }
 
-    fn make_room(&mut self, plain: Plain) -> usize {
-        if let Some(gap) = self.gaps.pop_if(|_| plain.size() == 1) {
+    fn make_room(&mut self, value: Layout) -> usize {
+        if let Some(gap) = self.gaps.pop_if(|_| value.size() == 1) {
             return gap;
         }
-        let at = self.size.next_multiple_of(plain.alignment());
+        let at = self.size.next_multiple_of(value.align());
         self.gaps.extend(self.size..at);
-        self.size = at + plain.size();
+        self.size = at + value.size();
         at
     }
 
-    /// Replaces `row` with the present values. False if there is no such object of this class.
-    pub fn read(&self, id: InstanceId, row: &mut Vec<u64>) -> bool {
+    /// Reads the present values. Gives false if there is no such object of this class.
+    pub fn read(&self, id: InstanceId, buffer: &mut RowBuffer) -> bool {
         let Some(object) = self.class.pointer(id) else {
             return false;
         };
+        let row = &mut buffer.0;
         row.clear();
         row.resize(self.size.div_ceil(8), 0);
         let call = sys::interface_fn!(object_method_bind_ptrcall);
         for getter in &self.getters {
             let arguments = [(&raw const getter.index).cast()];
-            let result = row.as_mut_ptr().wrapping_byte_add(getter.at).cast();
-            // SAFETY: the hash fixed the signature: at most this one integer in, and `plain` out,
-            // for which the row has aligned room. An engine's getter frees nothing.
+            let result = row.as_mut_ptr().wrapping_byte_add(getter.span.start).cast();
+            // SAFETY: `build.rs` took the hash and the types from one signature: at most this one
+            // integer in, and `plain` out, for which the row has aligned room. The object is of the
+            // getter's class, and an engine's getter frees nothing.
             unsafe { call(getter.method, object, arguments.as_ptr(), result) };
         }
         true
     }
 
-    fn span(&self, number: usize) -> std::ops::Range<usize> {
-        let getter = &self.getters[number];
-        getter.at..getter.at + getter.plain.size()
+    /// Finds one property's bytes. A row that other getters made may be too short to have them.
+    #[inline]
+    fn bytes<'a>(&self, number: usize, words: &'a [u64]) -> Option<&'a [u8]> {
+        bytemuck::cast_slice(words).get(self.getters.get(number)?.span.clone())
     }
 
-    /// One property's share of a row.
-    pub fn bytes<'a>(&self, number: usize, row: &'a [u64]) -> &'a [u8] {
-        &bytemuck::cast_slice(row)[self.span(number)]
+    /// Compares one property bit by bit.
+    #[inline]
+    pub fn is_same(&self, number: usize, buffer: &RowBuffer, row: &Row) -> bool {
+        self.bytes(number, &buffer.0) == self.bytes(number, &row.0)
     }
 
-    pub fn copy(&self, number: usize, from: &[u64], to: &mut [u64]) {
-        bytemuck::cast_slice_mut(to)[self.span(number)].copy_from_slice(self.bytes(number, from));
+    /// Copies one property, unless either row lacks it. The clones of `to` stay as they are.
+    pub fn copy(&self, number: usize, from: &Row, to: &mut Row) {
+        if let (Some(new), Some(old)) = (self.bytes(number, &from.0), self.bytes(number, &to.0))
+            && new != old
+        {
+            let bytes = bytemuck::cast_slice_mut(Rc::make_mut(&mut to.0));
+            bytes[self.getters[number].span.clone()].copy_from_slice(new);
+        }
     }
 
-    /// # Safety
-    /// `row` must come from [`Self::read`] of these getters.
-    pub unsafe fn value(&self, number: usize, row: &[u64]) -> Variant {
-        // SAFETY: the caller vouches for the row.
-        unsafe { self.getters[number].plain.value(self.bytes(number, row)) }
+    /// Decodes one property, or gives null if the row lacks it.
+    #[inline]
+    pub fn value(&self, number: usize, row: &Row) -> Variant {
+        self.bytes(number, &row.0)
+            .and_then(|bytes| self.getters[number].plain.decode(bytes))
+            .unwrap_or_default()
     }
 }

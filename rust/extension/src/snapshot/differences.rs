@@ -1,30 +1,33 @@
 //! How an actor differs from a snapshot, which is what its record holds.
 
 use engine::ffi;
+use engine::ffi::getters::RowBuffer;
+use engine::quirks::callables::text_of;
 use godot::prelude::*;
 
-use super::classes::Kind;
-use super::layout::{Slot, Store};
+use super::classes::Nature;
+use super::connections::{Bind, Call, CapturedConnection, Scope};
+use super::layout::{Field, Source, Store};
 use super::values::CapturedValue;
-use super::wires::{Bind, Call, CapturedConnection, Span};
-use super::{Extra, Mark, Part, Snapshot, animation};
+use super::{Extra, FieldMode, Part, Snapshot, scripts};
 
-/// Labels for what is no property.
+/// This label and the next two stand for changes that are no property.
 pub(super) const LOST: &str = "@lost";
 pub(super) const PARENT: &str = "@parent";
-/// Followed by `signal/method/target`. Null for a cut connection, else `[flags, unbinds, binds…]`.
-pub(super) const WIRE: &str = "@connection/";
+/// This label goes on with `signal/method/target`. Its value is null for a connection that was cut,
+/// and `[flags, unbinds, binds…]` for a new one.
+pub(super) const CONNECTION: &str = "@connection/";
 
 pub struct Difference {
     pub address: String,
     pub label: String,
     pub value: Variant,
-    /// One of the `persistent_properties`.
+    /// Whether the value is one of the `persistent_properties`.
     pub kept: bool,
 }
 
 impl Difference {
-    /// The actor stands under another parent.
+    /// Makes the difference that says that the actor has another parent.
     pub fn moved_under(parent: &Gd<Node>) -> Self {
         Self {
             address: ".".to_owned(),
@@ -37,195 +40,159 @@ impl Difference {
 
 impl Snapshot {
     pub fn has_kept(&self) -> bool {
-        let is_kept = |part: &Part| {
-            part.marks
-                .as_ref()
-                .is_some_and(|marks| marks.contains(&Mark::Kept))
-        };
-        self.parts.iter().any(is_kept) || self.extras.iter().any(|extra| extra.mark == Mark::Kept)
+        let keeps = |modes: &[FieldMode]| modes.contains(&FieldMode::Persistent);
+        let mut of_parts = self.parts.iter().filter_map(|part| part.modes.as_deref());
+        of_parts.any(keeps) || self.extras.iter().any(|extra| keeps(&[extra.mode]))
     }
 
     /// Whether a difference that another snapshot found is in something that this one captures.
     pub fn captures(&self, difference: &Difference) -> bool {
-        let part = self
-            .index_at(&difference.address)
-            .map(|index| &self.parts[index]);
-        part.is_some_and(|part| {
-            part.layout
-                .slot(&difference.label)
-                .is_some_and(|slot| part.mark(slot) != Mark::Ignored)
+        self.index_at(&difference.address).is_some_and(|index| {
+            let part = &self.parts[index];
+            let field = part.layout.field(&difference.label);
+            field.is_some_and(|field| part.mode(field) != FieldMode::Ignored)
         })
     }
 
-    /// The captured value, where the difference is in a property.
+    /// Gives the captured value, if the difference is in a property.
     pub fn value_before(&self, difference: &Difference) -> Option<Variant> {
         let index = self.index_at(&difference.address)?;
         let part = &self.parts[index];
         let is_it = |extra: &&Extra| extra.part == index && extra.label == difference.label;
-        match part.layout.slot(&difference.label) {
-            Some(slot) => Some(part.value(slot, &self.parts)),
-            None => Some(
-                self.extras
-                    .iter()
-                    .find(is_it)?
-                    .value
-                    .to_variant(&self.parts),
-            ),
+        if let Some(field) = part.layout.field(&difference.label) {
+            return Some(part.value(field, &self.parts));
         }
+        let extra = self.extras.iter().find(is_it)?;
+        Some(extra.value.to_variant(&self.parts))
     }
 
-    /// A player's place is never its record's business. What it keeps is listed even where unchanged,
-    /// since the player of another level may start out differently.
+    /// Lists what differs now. A player's position and velocity are left out. Its persistent
+    /// properties are listed even if unchanged, since another level's player may start differently.
     pub fn differences(&self, is_player: bool) -> Vec<Difference> {
         let mut found = Vec::new();
-        let mut add = |part: usize, label: &str, value: Variant, mark: Mark| {
+        let mut add = |part: usize, label: &str, value: Variant, mode: FieldMode| {
             found.push(Difference {
                 address: self.address(part),
                 label: label.to_owned(),
                 value,
-                kept: mark == Mark::Kept,
+                kept: mode == FieldMode::Persistent,
             });
         };
-        let is_due = |mark: Mark| is_player && mark == Mark::Kept;
-        let driven: Vec<_> = (self.nodes())
-            .filter(|(_, part)| part.layout.kind != Kind::Other)
-            .filter_map(|(_, part)| Some(animation::driven_by(part.layout.kind, &part.object()?)))
-            .flatten()
-            .collect();
-        let mut row = Vec::with_capacity(64);
+        let is_always_listed = |mode: FieldMode| is_player && mode == FieldMode::Persistent;
+        let mut driven = Vec::new();
+        for (_, part) in self.nodes() {
+            for driven_by in &part.layout.hooks.driven {
+                driven.extend(part.object().iter().flat_map(driven_by));
+            }
+        }
+        let mut row = RowBuffer::default();
         for (index, part) in self.parts.iter().enumerate() {
             if index > 0 && part.is_node() && self.is_lost(index) {
                 if !self.is_lost(part.parent) || part.parent == 0 {
-                    add(index, LOST, true.to_variant(), Mark::Reset);
+                    add(index, LOST, true.to_variant(), FieldMode::Reset);
                 }
                 continue;
             }
-            let Some(object) = (!part.is_bare()).then(|| part.read(&mut row)).flatten() else {
+            if part.has_no_values() {
+                continue;
+            }
+            let Some(object) = part.read(&mut row) else {
                 continue;
             };
             if let Some(parent) = self.new_parent(index) {
-                add(index, PARENT, parent.to_variant(), Mark::Reset);
+                add(index, PARENT, parent.to_variant(), FieldMode::Reset);
             }
-            for at in part
-                .layout
-                .suspects(*row != *part.row || part.marks.is_some())
-            {
-                let (slot, mark) = (&part.layout.slots[at], part.mark(at));
-                if mark == Mark::Ignored {
+            let rows_differ = row != part.row || part.modes.is_some();
+            for at in part.layout.fields_to_compare(rows_differ) {
+                let (field, mode) = (&part.layout.fields[at], part.mode(at));
+                let is_listed = is_always_listed(mode);
+                let is_unchanged = || part.is_unchanged(at, &object, &row, &self.parts);
+                if mode == FieldMode::Ignored || (is_unchanged() && !is_listed) {
                     continue;
                 }
-                if part.holds(at, &object, &row, &self.parts) && !is_due(mark) {
-                    continue;
-                }
-                let value = slot.get(&object);
+                let value = field.get(&object);
                 // Rows are compared bit by bit, and physics turns 0 into -0.
-                if matches!(slot.store, Store::Row(_))
-                    && !is_due(mark)
-                    && value == part.value(at, &self.parts)
-                {
-                    continue;
-                }
-                let is_driven = driven
-                    .iter()
-                    .any(|(id, label)| *id == part.id && *label == slot.label);
-                let is_place = is_player && index == 0 && slot.is_motion();
-                if !is_driven && !is_place && !is_still_looping(part, slot, &object, &value) {
-                    add(index, &slot.label, value, mark);
+                let is_number = matches!(field.store, Store::Row(_));
+                let is_left_out = (is_number && !is_listed && value == part.value(at, &self.parts))
+                    || driven
+                        .iter()
+                        .any(|it| it.0 == part.id && it.1 == field.label)
+                    || (is_player && index == 0 && field.is_motion())
+                    || is_still_looping(part, field, &object, &value);
+                if !is_left_out {
+                    add(index, &field.label, value, mode);
                 }
             }
         }
         for extra in &self.extras {
             let value = extra.get(&self.parts);
-            if !extra.value.matches(&value, &self.parts) || is_due(extra.mark) {
-                add(extra.part, &extra.label, value, extra.mark);
+            if !extra.value.matches(&value, &self.parts) || is_always_listed(extra.mode) {
+                add(extra.part, &extra.label, value, extra.mode);
             }
         }
-        for (wire, value) in self.changed_wires() {
-            if let (Some(source), Some(label)) =
-                (self.index_of(wire.source.id()), self.wire_label(&wire))
+        for (connection, value) in self.changed_connections() {
+            if let Some(source) = self.index_of(connection.source.id())
+                && let Some(label) = self.connection_label(&connection)
             {
-                add(source, &format!("{WIRE}{label}"), value, Mark::Reset);
+                let label = format!("{CONNECTION}{label}");
+                add(source, &label, value, FieldMode::Reset);
             }
         }
         found
     }
 
     fn new_parent(&self, index: usize) -> Option<Gd<Node>> {
-        let part = Some(&self.parts[index])
-            .filter(|part| index > 0 && part.is_node() && !part.is_loose())?;
-        engine::node(
-            ffi::get_parent(part.id).filter(|parent| *parent != self.parts[part.parent].id)?,
-        )
+        let part = &self.parts[index];
+        if index == 0 || !part.is_node() || part.in_ignored_branch() {
+            return None;
+        }
+        engine::node(ffi::get_parent(part.id).filter(|id| *id != self.parts[part.parent].id)?)
     }
 
-    fn changed_wires(&self) -> Vec<(CapturedConnection, Variant)> {
-        let Some(present) = self
-            .changed_wiring()
-            .map(|wiring| wiring.wires(&self.parts))
-        else {
+    /// Lists the inner connections that were cut or made, each with its value for a record.
+    fn changed_connections(&self) -> Vec<(CapturedConnection, Variant)> {
+        let Some(lists) = self.changed_lists() else {
             return Vec::new();
         };
-        let only_in = |these: &[CapturedConnection],
-                       those: &[CapturedConnection]|
-         -> Vec<CapturedConnection> {
-            let is_new =
-                |wire: &&CapturedConnection| wire.span == Span::Inside && !wire.is_among(those);
-            these.iter().filter(is_new).cloned().collect()
-        };
-        let cut = only_in(&self.wires, &present)
-            .into_iter()
-            .map(|wire| (wire, Variant::nil()));
-        let made = only_in(&present, &self.wires)
-            .into_iter()
-            .filter_map(|wire| {
-                let Call::Method {
-                    target,
-                    name,
-                    binds,
-                    unbinds,
-                } = &wire.call
-                else {
-                    return None;
-                };
-                let script = &self.parts[self.index_of(target.id())?].layout.script;
-                let fields = [wire.flags.to_variant(), (*unbinds as u32).to_variant()];
-                let fields: VarArray = fields
-                    .into_iter()
-                    .chain(binds.iter().map(Bind::value))
-                    .collect();
-                super::scripts::is_recordable(script.as_ref(), &name.to_string())
-                    .then(|| (wire, fields.to_variant()))
-            });
-        cut.chain(made).collect()
+        let present = lists.connections(&self.parts);
+        let is_new =
+            |one: &CapturedConnection, others| one.scope == Scope::Inside && !one.is_among(others);
+        let cut = self.connections.iter().filter(|one| is_new(one, &present));
+        let made = present.iter().filter(|one| is_new(one, &self.connections));
+        cut.map(|one| (one.clone(), Variant::nil()))
+            .chain(made.filter_map(|one| Some((one.clone(), self.connection_value(one)?))))
+            .collect()
     }
 
-    pub(super) fn wire_label(&self, wire: &CapturedConnection) -> Option<String> {
-        match &wire.call {
-            Call::Method { target, name, .. } => Some(format!(
-                "{}/{name}/{}",
-                wire.signal,
-                self.address_of(target.id())?
-            )),
-            Call::Fixed(lambda) => Some(format!("{}/{}/", wire.signal, lambda.callable()?)),
-            Call::Await(_) => None,
-        }
+    fn connection_value(&self, connection: &CapturedConnection) -> Option<Variant> {
+        let Call::Method(call) = &connection.call else {
+            return None;
+        };
+        let script = &self.parts[self.index_of(call.target.id())?].layout.script;
+        let mut value = varray![connection.flags, call.unbinds as u32];
+        value.extend(call.binds.iter().map(Bind::value));
+        scripts::is_recordable(script.as_ref(), &call.name.to_string()).then(|| value.to_variant())
+    }
+
+    pub(super) fn connection_label(&self, connection: &CapturedConnection) -> Option<String> {
+        let (method, target) = match &connection.call {
+            Call::Method(call) => (call.name.to_string(), self.address_of(call.target.id())?),
+            Call::Fixed(lambda) => (text_of(lambda.callable()?), String::new()),
+            Call::Await(_) => return None,
+        };
+        Some(format!("{}/{method}/{target}", connection.signal))
     }
 }
 
 /// A loop that ran at the baseline and still does is no difference, wherever it has got to.
-fn is_still_looping(part: &Part, slot: &Slot, object: &Gd<Object>, value: &Variant) -> bool {
-    let Store::Value(index) = slot.store else {
-        return false;
-    };
-    let baseline = &part.values[index];
-    let ran_then_and_now = !value.is_nil() && !matches!(baseline, CapturedValue::Nil);
-    match &*slot.label {
-        "@time_left" => ran_then_and_now && !object.get("one_shot").booleanize(),
-        "@sound" => ran_then_and_now,
-        "@animation" => {
-            let name = |value: &Variant| animation::played(value).map(|(name, ..)| name);
-            animation::looping(object).is_some() && name(value) == name(&baseline.to_variant(&[]))
-        }
-        _ => false,
+fn is_still_looping(part: &Part, field: &Field, object: &Gd<Object>, value: &Variant) -> bool {
+    if let (Source::Live(live), Store::Value(index)) = (field.source, field.store)
+        && let Nature::Progress(is_same_loop) = live.nature
+    {
+        let before = &part.values[index];
+        return !value.is_nil()
+            && !matches!(before, CapturedValue::Nil)
+            && is_same_loop(object, before, value);
     }
+    false
 }

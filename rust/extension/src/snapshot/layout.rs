@@ -1,33 +1,34 @@
-//! Which values an object has. Worked out once for each class and script.
+//! Which fields an object has. This is worked out once for each class and script.
 
 use std::rc::Rc;
 
 use engine::ffi::getters::{Access, Getters};
 use engine::ffi::{self, Method};
-use engine::shared;
+use engine::quirks::getter_name;
 use godot::classes::{ClassDb, Script};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags as Usage;
 use rustc_hash::FxHashMap;
 
-use super::live::{self, Live};
-use super::{Mark, classes, scripts, writing};
+use super::classes::filters::{self, MOTION, TRANSFORM};
+use super::classes::{BeforeWrite, Family, Hooks, Live, Variety};
+use super::{FieldMode, cache, scripts};
 
 pub struct Layout {
     pub class: StringName,
     pub script: Option<Gd<Script>>,
-    /// In the order in which they are written: engine properties, script variables, live state.
-    pub slots: Vec<Slot>,
-    /// The slots that are not in the row.
-    pub valued: Vec<usize>,
+    /// The fields are in the order of writing: engine properties, script variables, live state.
+    pub fields: Vec<Field>,
+    /// The indexes of the fields that are not in the row.
+    pub value_fields: Vec<usize>,
     pub getters: Getters,
     /// The signals whose connections are watched.
     pub signals: Vec<StringName>,
-    pub has_hooks: bool,
+    pub has_restore_hook: bool,
     pub may_have_pending_work: bool,
-    pub kind: classes::Kind,
-    /// The marks of an instance of which nothing is captured.
-    pub all_ignored: Rc<[Mark]>,
+    pub hooks: Hooks,
+    /// The modes of an instance of which nothing is captured.
+    pub all_ignored: Rc<[FieldMode]>,
 }
 
 /// Layouts are worked out once, so each is equal only to itself.
@@ -38,19 +39,19 @@ impl PartialEq for Layout {
 }
 
 /// One value of an object.
-pub struct Slot {
+pub struct Field {
     pub name: StringName,
-    /// What records and property paths call it.
+    /// The name that records and property paths use. That of live state starts with `@`.
     pub label: String,
     pub declared: VariantType,
     pub is_exported: bool,
     pub source: Source,
     pub store: Store,
-    /// Whether writing it is sure to change nothing but the object's own row. That never holds for a
-    /// script variable, since a script doesn't tell of `set = method`.
-    pub is_quiet: bool,
-    /// Whether it is part of an engine node's transform.
-    pub moves: bool,
+    /// Whether writing the field is sure to change nothing but the object's own row. That never
+    /// holds for a script variable, since a script doesn't reveal a `set = method`.
+    pub has_no_side_effects: bool,
+    /// Whether the field is part of an engine node's transform.
+    pub is_transform: bool,
     getter: Option<(Method, Option<Variant>)>,
 }
 
@@ -65,13 +66,13 @@ pub enum Source {
 
 #[derive(Clone, Copy)]
 pub enum Store {
-    /// In the part's row, under this getter number.
+    /// The value is in the part's row, under this getter number.
     Row(usize),
-    /// Among the part's values, at this index.
+    /// The value is among the part's values, at this index.
     Value(usize),
 }
 
-impl Slot {
+impl Field {
     pub fn get(&self, object: &Gd<Object>) -> Variant {
         let id = object.instance_id_unchecked();
         match (self.source, &self.getter) {
@@ -81,227 +82,209 @@ impl Slot {
         }
     }
 
-    pub fn set(&self, object: &mut Gd<Object>, value: &Variant) {
-        match self.source {
-            Source::Live(live) => (live.set)(object, &self.name, value),
-            Source::Engine => writing::set(object, self, value),
-            _ => object.set(&self.name, value),
-        }
-    }
-
-    /// Whether it says where a body is, or where it is going.
+    /// Whether the field says where a body is, or where it is going.
     pub fn is_motion(&self) -> bool {
-        self.moves || classes::MOTION.contains(&&*self.label)
+        self.is_transform || MOTION.contains(&&*self.label)
     }
 }
 
 /// The layouts of one class and script: one for each variety of its dynamic properties.
-struct Family {
-    variety: Option<classes::Variety>,
+#[derive(Default)]
+pub struct Varieties {
+    variety_of: Option<Variety>,
     layouts: FxHashMap<u64, Rc<Layout>>,
 }
 
-shared!(fn families() -> FxHashMap<(GString, Option<InstanceId>), Family>);
+impl Varieties {
+    fn key(&self, object: &Gd<Object>) -> u64 {
+        self.variety_of.map_or(0, |variety_of| variety_of(object))
+    }
+}
 
 impl Layout {
     pub fn of(object: &Gd<Object>) -> Rc<Layout> {
         let id = object.instance_id_unchecked();
-        let key = (
-            ffi::get_class(id),
-            ffi::get_script(id).object_id_unchecked(),
-        );
-        let known = families(|families| {
-            let family = families.get(&key)?;
-            let variety = family.variety.map_or(0, |variety| variety(object));
-            family.layouts.get(&variety).cloned()
+        let script = ffi::get_script(id).object_id_unchecked();
+        let key = (ffi::get_class(id), script);
+        let known = cache::layouts(|all| {
+            let varieties = all.get(&key)?;
+            varieties.layouts.get(&varieties.key(object)).cloned()
         });
         if let Some(layout) = known {
             return layout;
         }
-        let (script, variety) = (object.get_script(), classes::variety(object));
-        let lists_its_own =
-            (script.iter()).any(|script| scripts::defines(script, "_get_property_list"));
-        let layout = Rc::new(Self::survey(
-            object,
-            script,
-            variety.is_some() || lists_its_own,
-        ));
-        if !lists_its_own {
-            families(|families| {
-                let layouts = FxHashMap::default();
-                let family = families.entry(key).or_insert(Family { variety, layouts });
-                family
-                    .layouts
-                    .insert(variety.map_or(0, |variety| variety(object)), layout.clone());
-            });
+        let families = Family::matching(object);
+        let variety_of = families.iter().find_map(|family| family.variety);
+        // A script that lists properties by itself may list others for each instance.
+        let lists_its_own = |script| scripts::defines(&script, "_get_property_list");
+        if object.get_script().is_some_and(lists_its_own) {
+            return Rc::new(Self::new(object, &families, true));
         }
+        let layout = Rc::new(Self::new(object, &families, variety_of.is_some()));
+        cache::layouts(|all| {
+            let varieties = all.entry(key).or_default();
+            varieties.variety_of = variety_of;
+            let variety = varieties.key(object);
+            varieties.layouts.insert(variety, layout.clone());
+        });
         layout
     }
 
-    fn survey(object: &Gd<Object>, script: Option<Gd<Script>>, is_dynamic: bool) -> Layout {
-        let class = StringName::from(&object.get_class());
+    fn new(object: &Gd<Object>, families: &[&Family], is_dynamic: bool) -> Layout {
+        let (class, script) = (StringName::from(&object.get_class()), object.get_script());
+        let own = engine::properties(object.get_property_list());
+        let of_class = engine::properties(ClassDb::singleton().class_get_property_list(&class));
+        let in_class = |name: &str| of_class.iter().find(|known| known.name == name);
+        let methods = script.as_ref().map(scripts::methods).unwrap_or_default();
         let mut layout = Layout {
             getters: Getters::of(&class),
-            slots: Vec::new(),
-            valued: Vec::new(),
-            signals: classes::watched_signals(&class, script.as_ref()),
-            has_hooks: object.has_method("_wsrf_restore"),
+            fields: Vec::new(),
+            value_fields: Vec::new(),
+            signals: filters::watched_signals(&class, script.as_ref()),
+            has_restore_hook: object.has_method("_wsrf_restore"),
             may_have_pending_work: script.as_ref().is_some_and(scripts::may_have_pending_work),
-            kind: classes::Kind::of(object),
+            hooks: Hooks::of(families),
             class,
             script,
             all_ignored: Rc::default(),
         };
-        let own = engine::properties(object.get_property_list());
-        let of_class =
-            engine::properties(ClassDb::singleton().class_get_property_list(&layout.class));
-        let is_of_class = |name: &str| of_class.iter().any(|known| known.name == name);
-        // An instance lists base classes first, as scenes do, but may hide what its mode doesn't use.
+        // An instance lists base classes first, as scenes do, but may hide what it doesn't use.
         for property in own.iter().filter(|property| !property.is_variable()) {
-            let stored = match of_class.iter().find(|known| known.name == property.name) {
+            let stored = match in_class(&property.name) {
                 Some(known) => known.has(Usage::STORAGE) || property.has(Usage::STORAGE),
-                None => {
-                    is_dynamic
-                        && classes::is_dynamic_state(
-                            &property.name,
-                            property.has(Usage::STORAGE),
-                            property.has(Usage::READ_ONLY),
-                        )
-                }
+                None => is_dynamic && filters::is_dynamic_state(property),
             };
-            if classes::is_captured(object, &property.name, stored) {
-                layout.add(
-                    &property.name,
-                    &property.name,
-                    property.declared,
-                    Source::Engine,
-                );
+            if filters::is_captured(families, object, &property.name, stored) {
+                layout.add(&property.name, property.declared, Source::Engine, false);
             }
         }
-        let methods = layout
-            .script
-            .clone()
-            .map(|script| script.get_script_method_list());
-        let methods: Vec<String> = (methods.iter().flat_map(Array::iter_shared))
-            .map(|method| method.get_or_nil("name").to_string())
-            .collect();
-        for property in own
-            .iter()
-            .filter(|property| property.is_variable() && !is_of_class(&property.name))
-        {
-            let source = match methods.contains(&engine::quirks::getter_name(&property.name)) {
-                true => Source::Computed,
-                false => Source::Variable,
-            };
-            layout.add(&property.name, &property.name, property.declared, source);
-            if let Some(slot) = layout.slots.last_mut() {
-                slot.is_exported = property.has(Usage::STORAGE);
+        for property in &own {
+            if property.is_variable() && in_class(&property.name).is_none() {
+                let has_getter = methods.contains(&getter_name(&property.name));
+                let source = if has_getter {
+                    Source::Computed
+                } else {
+                    Source::Variable
+                };
+                let is_exported = property.has(Usage::STORAGE);
+                layout.add(&property.name, property.declared, source, is_exported);
             }
         }
-        let names = own.iter().map(|property| property.name.as_str());
-        for (name, live) in live::of(object, names) {
-            layout.add(
-                name,
-                &format!("@{name}"),
-                VariantType::NIL,
-                Source::Live(live),
-            );
+        for family in families {
+            let fixed = family.live.iter().map(|(name, live)| (*name, live));
+            let names = own.iter().map(|property| property.name.as_str());
+            let found = names.filter_map(|name| Some((name, (family.live_behind)(object, name)?)));
+            for (name, live) in fixed.chain(found) {
+                layout.add(name, VariantType::NIL, Source::Live(live), false);
+            }
         }
-        layout.all_ignored = vec![Mark::Ignored; layout.slots.len()].into();
-        // These two hooks hear of engine properties, and only GDScript lists them.
+        layout.all_ignored = vec![FieldMode::Ignored; layout.fields.len()].into();
+        // These two methods run when an engine property is written, and only GDScript lists them.
         let is_hook = |method: &String| ["_notification", "_set"].contains(&&**method);
         let is_foreign = |script: &Gd<Script>| !script.is_class("GDScript");
         if methods.iter().any(is_hook) || layout.script.as_ref().is_some_and(is_foreign) {
-            (layout.slots.iter_mut()).for_each(|slot| slot.is_quiet = false);
+            for field in &mut layout.fields {
+                field.has_no_side_effects = false;
+            }
         }
         layout
     }
 
-    fn add(&mut self, name: &str, label: &str, declared: VariantType, source: Source) {
+    fn add(&mut self, name: &str, declared: VariantType, source: Source, is_exported: bool) {
         let is_engines = matches!(source, Source::Engine);
+        let as_value = Store::Value(self.value_fields.len());
         let (store, getter) = match is_engines.then(|| self.getters.add(name)).flatten() {
             Some(Access::Row(number)) => (Store::Row(number), None),
-            Some(Access::Call(method, index)) => {
-                (Store::Value(self.valued.len()), Some((method, index)))
-            }
-            None => (Store::Value(self.valued.len()), None),
+            Some(Access::Call(method, index)) => (as_value, Some((method, index))),
+            None => (as_value, None),
         };
         if let Store::Value(_) = store {
-            self.valued.push(self.slots.len());
+            self.value_fields.push(self.fields.len());
         }
-        let moves = is_engines && classes::TRANSFORM.contains(&label);
-        self.slots.push(Slot {
+        let is_transform = is_engines && TRANSFORM.contains(&name);
+        self.fields.push(Field {
             name: name.into(),
-            label: label.to_owned(),
+            label: match source {
+                Source::Live(_) => format!("@{name}"),
+                _ => name.to_owned(),
+            },
             declared,
-            is_exported: false,
+            is_exported,
             source,
             store,
-            is_quiet: is_engines && (moves || classes::MOTION.contains(&label)),
-            moves,
+            has_no_side_effects: is_engines && (is_transform || MOTION.contains(&name)),
+            is_transform,
             getter,
         });
     }
 
-    /// The slots that can differ between two readings, given whether their rows do.
-    pub fn suspects(&self, rows_differ: bool) -> impl Iterator<Item = usize> {
-        let (all, valued) = match rows_differ {
-            true => (0..self.slots.len(), &[][..]),
-            false => (0..0, &self.valued[..]),
-        };
-        all.chain(valued.iter().copied())
+    pub fn write(&self, field: &Field, object: &mut Gd<Object>, value: &Variant) {
+        match field.source {
+            Source::Live(live) => (live.set)(object, &field.name, value),
+            Source::Engine => write_with(&self.hooks.before_write, field, object, value),
+            Source::Variable | Source::Computed => object.set(&field.name, value),
+        }
     }
 
-    /// The script variables that could point at an object, and can be read without running code.
+    /// Lists the fields that can differ between two readings, given whether their rows do.
+    pub fn fields_to_compare(&self, rows_differ: bool) -> impl Iterator<Item = usize> {
+        if rows_differ {
+            (0..self.fields.len()).chain([].iter().copied())
+        } else {
+            (0..0).chain(self.value_fields.iter().copied())
+        }
+    }
+
+    /// Lists the script variables that could point at an object, and are read without running code.
     pub fn object_variables(&self) -> impl Iterator<Item = &StringName> {
         use VariantType as T;
-        (self.valued.iter().map(|at| &self.slots[*at]))
-            .filter(|slot| matches!(slot.source, Source::Variable))
-            .filter(|slot| [T::NIL, T::OBJECT, T::ARRAY, T::DICTIONARY].contains(&slot.declared))
-            .map(|slot| &slot.name)
+        self.value_fields
+            .iter()
+            .map(|at| &self.fields[*at])
+            .filter(|field| matches!(field.source, Source::Variable))
+            .filter(|field| [T::NIL, T::OBJECT, T::ARRAY, T::DICTIONARY].contains(&field.declared))
+            .map(|field| &field.name)
     }
 
-    /// The properties and variables that aren't plain numbers.
+    /// Lists the properties and variables that aren't plain numbers.
     pub fn value_names(&self) -> impl Iterator<Item = &StringName> {
-        let is_value = |slot: &&Slot| {
-            matches!(
-                (slot.source, slot.store),
-                (Source::Engine | Source::Variable, Store::Value(_))
-            )
-        };
-        self.slots.iter().filter(is_value).map(|slot| &slot.name)
+        self.value_fields
+            .iter()
+            .map(|at| &self.fields[*at])
+            .filter(|field| matches!(field.source, Source::Engine | Source::Variable))
+            .map(|field| &field.name)
     }
 
     pub fn exported_variables(&self) -> impl Iterator<Item = &StringName> {
-        self.slots
-            .iter()
-            .filter(|slot| slot.is_exported)
-            .map(|slot| &slot.name)
+        let exported = self.fields.iter().filter(|field| field.is_exported);
+        exported.map(|field| &field.name)
     }
 
     pub fn declared_type(&self, name: &StringName) -> Option<VariantType> {
-        self.slots
-            .iter()
-            .find(|slot| slot.name == *name)
-            .map(|slot| slot.declared)
+        let field = self.fields.iter().find(|field| field.name == *name)?;
+        Some(field.declared)
     }
 
-    pub fn slot(&self, label: &str) -> Option<usize> {
-        self.slots.iter().position(|slot| slot.label == label)
+    pub fn field(&self, label: &str) -> Option<usize> {
+        self.fields.iter().position(|field| field.label == label)
     }
 
     /// Whether values captured with one layout fit the other.
-    pub fn matches(self: &Rc<Self>, other: &Rc<Self>) -> bool {
-        let labels = |layout: &Self| {
-            layout
-                .slots
-                .iter()
-                .map(|slot| slot.label.clone())
-                .collect::<Vec<_>>()
-        };
-        Rc::ptr_eq(self, other)
-            || (self.class == other.class
-                && self.script == other.script
-                && labels(self) == labels(other))
+    pub fn matches(&self, other: &Self) -> bool {
+        let [these, those] = [self, other].map(|it| it.fields.iter().map(|field| &field.label));
+        self == other
+            || (self.class == other.class && self.script == other.script && these.eq(those))
+    }
+}
+
+/// Runs each hook, writes the field, and then writes what the hooks asked for, the last one first.
+fn write_with(hooks: &[BeforeWrite], field: &Field, object: &mut Gd<Object>, value: &Variant) {
+    let [hook, rest @ ..] = hooks else {
+        return object.set(&field.name, value);
+    };
+    let afterwards = hook(object, field);
+    write_with(rest, field, object, value);
+    if let Some((property, value)) = afterwards {
+        object.set(property, &value);
     }
 }

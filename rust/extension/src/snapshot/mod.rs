@@ -1,15 +1,15 @@
-//! A baseline: all that an actor is at one moment, and the way back to it.
+//! A snapshot holds all that an actor is at one moment, and can make it so again.
 //!
 //! A snapshot is a list of parts (the actor, the nodes under it, the objects that they own), each
-//! with one value for each slot of its layout.
+//! with one value for each field of its layout.
 
 mod align;
-mod animation;
+mod cache;
 mod capture;
 mod classes;
+mod connections;
 mod differences;
 mod layout;
-mod live;
 mod overlay;
 mod part;
 mod paths;
@@ -17,22 +17,21 @@ mod restore;
 mod scripts;
 mod shape;
 mod shared;
+mod shared_parts;
+mod state;
 pub mod tweens;
-mod twins;
 pub mod values;
-mod wires;
-mod wiring;
-mod writing;
 
 use std::cell::Cell;
 
 use godot::prelude::*;
 
-use part::{Mark, Part, Role};
+use part::{FieldMode, Part, Role};
 use values::CapturedValue;
 
-pub use animation::learn_first_states;
 pub use capture::Reach;
+pub use classes::learn_first_states;
+pub use connections::CapturedConnection;
 pub use differences::Difference;
 pub use layout::Layout;
 pub use overlay::{Overlay, Unresolved};
@@ -40,32 +39,32 @@ pub use paths::{PathLists, broken_paths};
 pub use restore::{Extent, Restore};
 pub use shape::move_under;
 pub use shared::Shared;
-pub use wires::CapturedConnection;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Snapshot {
-    /// The actor, then its nodes with parents first, then objects.
+    /// The actor comes first, then its nodes in tree order, then the objects that they own.
     parts: Vec<Part>,
     extras: Vec<Extra>,
-    wires: Vec<CapturedConnection>,
-    /// A digest of the engine's lists of connections, from when they last agreed with `wires`.
-    wiring: Cell<Option<u64>>,
+    connections: Vec<CapturedConnection>,
+    /// A hash of the engine's lists of connections, from when they last agreed with `connections`.
+    digest: Cell<Option<u64>>,
     /// The tweens that `_ready` started.
     tweens: Vec<InstanceId>,
 }
 
-/// A value outside the automatic set.
+/// A value that is no field: what a tracked path leads to, or what `_wsrf_capture` returns.
 #[derive(Clone)]
 struct Extra {
     part: usize,
     label: String,
-    /// A tracked path from the actor, or `None` for the part's script hooks.
+    /// The node and the property of a tracked path. It is `None` for the part's script hooks.
     path: Option<(NodePath, NodePath)>,
     value: CapturedValue,
-    mark: Mark,
+    mode: FieldMode,
 }
 
 impl Snapshot {
+    /// Names a part as records do: `.`, a node path, or `holder:property` for an object.
     fn address(&self, index: usize) -> String {
         let part = &self.parts[index];
         match (index, part.is_node(), part.parent) {
@@ -80,7 +79,7 @@ impl Snapshot {
         self.parts.iter().position(|part| part.id == id)
     }
 
-    /// The address of one of the actor's own nodes or objects, also after it was freed.
+    /// Gives the address of one of the actor's own nodes or objects, also after it was freed.
     pub fn address_of(&self, id: InstanceId) -> Option<String> {
         self.index_of(id).map(|index| self.address(index))
     }
@@ -95,29 +94,18 @@ impl Snapshot {
         self.parts[self.index_at(address)?].object()
     }
 
+    fn nodes(&self) -> impl Iterator<Item = (usize, &Part)> {
+        let nodes = self.parts.iter().take_while(|part| part.is_node());
+        nodes.enumerate()
+    }
+
     pub fn node_ids(&self) -> impl Iterator<Item = InstanceId> {
-        self.parts
-            .iter()
-            .take_while(|part| part.is_node())
-            .map(|part| part.id)
+        self.nodes().map(|(_, part)| part.id)
     }
 
-    /// The actor's scene file, or empty.
+    /// Gives the actor's scene file, or an empty text if it has none.
     pub fn scene(&self) -> GString {
-        match &self.parts[0].role {
-            Role::Node {
-                scene: Some(path), ..
-            } => path.clone(),
-            _ => GString::new(),
-        }
-    }
-
-    pub fn note_tweens(&mut self, tweens: Vec<InstanceId>) {
-        self.tweens = tweens;
-    }
-
-    pub fn had_tween(&self, tween: InstanceId) -> bool {
-        self.tweens.contains(&tween)
+        self.parts[0].scene().cloned().unwrap_or_default()
     }
 }
 
@@ -129,7 +117,8 @@ impl Extra {
             return Variant::nil();
         };
         match &self.path {
-            Some((target, property)) => (node.get_node_or_null(target))
+            Some((target, property)) => node
+                .get_node_or_null(target)
                 .map_or_else(Variant::nil, |target| target.get_indexed(property)),
             None if node.has_method("_wsrf_capture") => {
                 deep_copy(node.try_call("_wsrf_capture", &[]).unwrap_or_default())
@@ -138,7 +127,7 @@ impl Extra {
         }
     }
 
-    /// False where the script refuses the value.
+    /// Returns false if the script refuses the value.
     fn set(&self, parts: &[Part], value: Variant) -> bool {
         let Some(mut node) = parts[self.part].node() else {
             return true;
@@ -150,16 +139,17 @@ impl Extra {
                 }
                 true
             }
-            None => (node.try_call("_wsrf_restore", &[deep_copy(value)]))
+            None => node
+                .try_call("_wsrf_restore", &[deep_copy(value)])
                 .is_ok_and(|answer| answer.try_to::<bool>().unwrap_or(true)),
         }
     }
 }
 
-/// A hook may go on using the collection that it gave or got.
+/// Copies a collection, since a hook may go on using the one that it gave or got.
 fn deep_copy(value: Variant) -> Variant {
-    match values::is_collection(&value) {
-        true => value.call("duplicate", &[true.to_variant()]),
-        false => value,
+    if !values::is_collection(&value) {
+        return value;
     }
+    value.call("duplicate", &[true.to_variant()])
 }

@@ -6,124 +6,123 @@ use engine::Link;
 use godot::prelude::*;
 use wsrf_core::world::{Changes, Value};
 
-use super::differences::{LOST, PARENT, WIRE};
-use super::wires::{Bind, Call, CapturedConnection, Span};
-use super::{Mark, Snapshot, scripts, values};
+use super::connections::{Bind, Call, CapturedConnection, MethodCall, Scope};
+use super::differences::{CONNECTION, LOST, PARENT};
+use super::{Extra, FieldMode, Snapshot, scripts, values};
 use crate::codec::{self, Decoder, References};
 
 #[derive(Clone, Default)]
 pub struct Overlay {
-    /// Part, slot and value.
-    pub(super) slots: Vec<(usize, usize, Variant)>,
+    /// Each entry holds the index of a part, the index of a field, and the value.
+    pub(super) fields: Vec<(usize, usize, Variant)>,
     pub(super) extras: Vec<(usize, Variant)>,
     pub(super) lost: Vec<usize>,
     pub(super) parents: Vec<(usize, InstanceId)>,
-    /// Each with whether it is connected.
-    pub(super) wires: Vec<(CapturedConnection, bool)>,
-    /// What was skipped, and why.
+    /// Each entry holds a connection, and whether to make it or to cut it.
+    pub(super) connections: Vec<(CapturedConnection, bool)>,
+    /// These say what was skipped, and why.
     pub warnings: Vec<String>,
     pub unresolved: Vec<Unresolved>,
 }
 
-/// A recorded value that names a node which is away. It stays in the record until that returns.
+/// A recorded value that names a missing node. It stays in the record until that node returns.
 #[derive(Clone)]
 pub struct Unresolved {
     pub address: String,
     pub label: String,
     pub value: Value,
-    /// What was written in the meantime.
+    /// The value that was written in the meantime.
     written: Variant,
 }
 
-/// Notes when a reference leads nowhere.
-struct Watched<'a>(&'a dyn References, Cell<bool>);
+/// Passes references on, and notes when one leads to no node.
+struct Watched<'a> {
+    references: &'a dyn References,
+    missed_a_node: Cell<bool>,
+}
 
 impl References for Watched<'_> {
     fn name(&self, object: InstanceId) -> Option<Value> {
-        self.0.name(object)
+        self.references.name(object)
     }
 
     fn find(&self, reference: &Value) -> Option<Variant> {
-        let found = self.0.find(reference);
-        self.1
-            .set(self.1.get() || (found.is_none() && matches!(reference, Value::Node(_))));
+        let found = self.references.find(reference);
+        if found.is_none() && matches!(reference, Value::Node(_)) {
+            self.missed_a_node.set(true);
+        }
         found
     }
 }
 
 impl Overlay {
     pub fn is_empty(&self) -> bool {
-        self.slots.is_empty()
+        self.fields.is_empty()
             && self.extras.is_empty()
             && self.lost.is_empty()
             && self.parents.is_empty()
-            && self.wires.is_empty()
+            && self.connections.is_empty()
     }
 
     pub fn moves_the_actor(&self) -> bool {
         self.parents.iter().any(|(part, _)| *part == 0)
     }
 
-    pub(super) fn slot(&self, part: usize, slot: usize) -> Option<&Variant> {
-        self.slots
+    pub(super) fn field(&self, part: usize, field: usize) -> Option<&Variant> {
+        let entry = self
+            .fields
             .iter()
-            .find(|entry| (entry.0, entry.1) == (part, slot))
-            .map(|entry| &entry.2)
+            .find(|it| (it.0, it.1) == (part, field))?;
+        Some(&entry.2)
     }
 }
 
 impl Snapshot {
-    /// Only the nodes that `changes` do without, which takes no game code to find out.
+    /// Makes an overlay of only the nodes that `changes` remove. No game code runs for this.
     pub fn losses(&self, changes: &Changes) -> Overlay {
-        let lost = changes
-            .iter()
-            .filter(|(_, values)| values.contains_key(LOST));
+        let lost = changes.iter().filter(|entry| entry.1.contains_key(LOST));
+        let lost = lost.filter_map(|(address, _)| self.index_at(address));
         Overlay {
-            lost: lost
-                .filter_map(|(address, _)| self.index_at(address))
-                .collect(),
+            lost: lost.collect(),
             ..Overlay::default()
         }
     }
 
     pub fn decode(&self, changes: &Changes, references: &dyn References, overlay: &mut Overlay) {
         let entries = || {
-            (changes.iter()).flat_map(|(address, values)| {
-                values
-                    .iter()
-                    .map(move |(label, value)| (address, label, value))
+            changes.iter().flat_map(|(address, values)| {
+                let values = values.iter();
+                values.map(move |(label, value)| (address, label, value))
             })
         };
-        let references = Watched(references, Cell::new(false));
-        let mut decoder = Decoder::new(&references, entries().map(|(.., value)| value));
+        let missed_a_node = Cell::new(false);
+        let watched = Watched {
+            references,
+            missed_a_node,
+        };
+        let mut decoder = Decoder::new(&watched, entries().map(|(.., value)| value));
         for (address, label, value) in entries() {
             let decoded = decoder.decode(value);
             let added = decoded.and_then(|decoded| self.add_to(overlay, address, label, decoded));
             let mut problems = decoder.take_warnings();
-            match (added, references.1.take()) {
-                (Ok(Some(written)), true) => {
-                    let (address, label, value) = (address.clone(), label.clone(), value.clone());
-                    overlay.unresolved.push(Unresolved {
-                        address,
-                        label,
-                        value,
-                        written: super::deep_copy(written),
-                    });
-                }
+            match (added, watched.missed_a_node.take()) {
+                (Ok(Some(written)), true) => overlay.unresolved.push(Unresolved {
+                    address: address.clone(),
+                    label: label.clone(),
+                    value: value.clone(),
+                    written: super::deep_copy(written),
+                }),
                 (Err(problem), _) => problems.push(problem),
                 _ => {}
             }
             let name = format!("{address}:{label}");
             let name = name.strip_prefix(".:").unwrap_or(&name);
-            overlay.warnings.extend(
-                problems
-                    .iter()
-                    .map(|problem| format!("the saved \"{name}\" was skipped: {problem}")),
-            );
+            let describe = |problem| format!("the saved \"{name}\" was skipped: {problem}");
+            overlay.warnings.extend(problems.iter().map(describe));
         }
     }
 
-    /// Gives the value as it will be written to a property.
+    /// Adds one change to the overlay. For a field, it gives the value as it will be written.
     fn add_to(
         &self,
         overlay: &mut Overlay,
@@ -135,36 +134,27 @@ impl Snapshot {
             .index_at(address)
             .ok_or("the actor no longer has that node or object")?;
         let part = &self.parts[index];
-        if let Some(extra) = self
-            .extras
-            .iter()
-            .position(|extra| extra.part == index && extra.label == label)
-        {
+        let is_it = |extra: &Extra| extra.part == index && extra.label == label;
+        if let Some(extra) = self.extras.iter().position(is_it) {
             overlay.extras.push((extra, value));
-        } else if let Some(slot) = part.layout.slot(label) {
-            // A property that is ignored since the save was made is no news.
-            if part.mark(slot) == Mark::Ignored {
+        } else if let Some(field) = part.layout.field(label) {
+            // The game has ignored this property since the save was made, which needs no warning.
+            if part.mode(field) == FieldMode::Ignored {
                 return Ok(None);
             }
-            let info = &part.layout.slots[slot];
-            let current = part
-                .object()
-                .map(|object| info.get(&object))
-                .unwrap_or_default();
-            let value = codec::fit(value, info.declared, &current)?;
-            overlay.slots.push((index, slot, value.clone()));
+            let current = part.present_value(field).unwrap_or_default();
+            let value = codec::fit(value, part.layout.fields[field].declared, &current)?;
+            overlay.fields.push((index, field, value.clone()));
             return Ok(Some(value));
         } else if label == LOST && index > 0 && part.is_node() {
             overlay.lost.push(index);
         } else if label == PARENT {
-            overlay
-                .parents
-                .extend(value.object_id_unchecked().map(|parent| (index, parent)));
-        } else if let Some(wire) = label.strip_prefix(WIRE) {
-            overlay.wires.push(
-                self.wire(index, wire, &value)
-                    .ok_or("that connection can no longer be made")?,
-            );
+            let parent = value.object_id_unchecked();
+            overlay.parents.extend(parent.map(|parent| (index, parent)));
+        } else if let Some(label) = label.strip_prefix(CONNECTION) {
+            let change = self.decode_connection(index, label, &value);
+            let change = change.ok_or("that connection can no longer be made")?;
+            overlay.connections.push(change);
         } else {
             return Err("there is no such property any more".to_owned());
         }
@@ -172,22 +162,18 @@ impl Snapshot {
     }
 
     /// A save may cut any connection of the baseline, but make one only to a recordable method.
-    fn wire(
+    fn decode_connection(
         &self,
         source: usize,
         label: &str,
         value: &Variant,
     ) -> Option<(CapturedConnection, bool)> {
-        let is_named = |wire: &&CapturedConnection| {
-            wire.source.id() == self.parts[source].id
-                && self.wire_label(wire).as_deref() == Some(label)
+        let is_named = |connection: &&CapturedConnection| {
+            connection.source.id() == self.parts[source].id
+                && self.connection_label(connection).as_deref() == Some(label)
         };
         if value.is_nil() {
-            return self
-                .wires
-                .iter()
-                .find(is_named)
-                .map(|wire| (wire.clone(), false));
+            return Some((self.connections.iter().find(is_named)?.clone(), false));
         }
         let mut names = label.splitn(3, '/');
         let (signal, method) = (names.next()?, names.next()?);
@@ -195,44 +181,38 @@ impl Snapshot {
         if !scripts::is_recordable(target.layout.script.as_ref(), method) {
             return None;
         }
-        let mut fields = values::items(value).into_iter();
-        let flags = fields.next()?.try_to().ok()?;
-        let unbinds = fields.next()?.try_to::<u8>().ok()?.into();
-        let call = Call::Method {
+        let mut items = values::items(value).into_iter();
+        let flags = items.next()?.try_to().ok()?;
+        let unbinds = items.next()?.try_to::<u8>().ok()?.into();
+        let call = Call::Method(MethodCall {
             target: Link::to(target.id),
             name: method.into(),
-            binds: fields.map(Bind::of).collect(),
+            binds: items.map(Bind::of).collect(),
             unbinds,
+        });
+        let connection = CapturedConnection {
+            source: Link::to(self.parts[source].id),
+            signal: signal.into(),
+            call,
+            flags,
+            scope: Scope::Inside,
         };
-        let source = Link::to(self.parts[source].id);
-        Some((
-            CapturedConnection {
-                source,
-                signal: signal.into(),
-                call,
-                flags,
-                span: Span::Inside,
-            },
-            true,
-        ))
+        Some((connection, true))
     }
 
-    /// Whether a slot is still as an overlay wrote it.
-    pub(super) fn is_as_overlaid(&self, overlay: &Overlay, part: usize, slot: usize) -> bool {
-        let present = self.parts[part]
-            .object()
-            .map(|object| self.parts[part].layout.slots[slot].get(&object));
-        overlay
-            .slot(part, slot)
-            .zip(present)
-            .is_some_and(|(written, present)| values::equal(written, &present))
+    /// Whether a field is still as an overlay wrote it.
+    pub(super) fn is_as_overlaid(&self, overlay: &Overlay, part: usize, field: usize) -> bool {
+        let both = overlay
+            .field(part, field)
+            .zip(self.parts[part].present_value(field));
+        both.is_some_and(|(written, present)| values::equal(written, &present))
     }
 
     /// Whether the game has left the value as it was written.
     pub fn still_holds(&self, unresolved: &Unresolved) -> bool {
         let present = self.index_at(&unresolved.address).and_then(|index| {
             let part = &self.parts[index];
-            Some(part.layout.slots[part.layout.slot(&unresolved.label)?].get(&part.object()?))
+            part.present_value(part.layout.field(&unresolved.label)?)
         });
         present.is_some_and(|present| values::equal(&present, &unresolved.written))
     }

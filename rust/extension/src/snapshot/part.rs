@@ -3,18 +3,19 @@
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
+use engine::ffi::getters::{Row, RowBuffer};
 use engine::{Link, ffi};
 use godot::prelude::*;
 
 use super::layout::{Layout, Store};
 use super::values::CapturedValue;
 
-/// All but its ID is shared with the same part of other instances, wherever it is equal.
+/// A part shares all but its ID with the same part of other instances, wherever the two are equal.
 #[derive(Clone)]
 pub struct Part {
     pub id: InstanceId,
     pub form: Rc<Form>,
-    pub row: Rc<[u64]>,
+    pub row: Row,
     pub values: Rc<[CapturedValue]>,
 }
 
@@ -22,28 +23,28 @@ pub struct Part {
 #[derive(Clone, PartialEq)]
 pub struct Form {
     pub layout: Rc<Layout>,
-    /// The node above, or the part that holds this object. The actor has itself.
+    /// The index of the parent node, or of the part that holds this object. The actor has its own.
     pub parent: usize,
-    /// A node's name (`@0` for the first that the engine made up), or where the parent holds an object.
+    /// The last step of the address. It is a node's name (`@0` for the first child that the engine
+    /// named), or the place where the parent holds an object.
     pub step: StringName,
     pub role: Role,
-    /// One for each slot, where any isn't [`Mark::Reset`].
-    pub marks: Option<Rc<[Mark]>>,
+    /// Each field's mode. It is `None` while all are [`FieldMode::Reset`].
+    pub modes: Option<Rc<[FieldMode]>>,
 }
 
 #[derive(Clone, PartialEq)]
 pub enum Role {
     Node {
-        /// The file of a scene instance.
+        /// The scene file, if the node is the root of an instance.
         scene: Option<GString>,
-        /// In an ignored branch, where nodes may come and go.
-        loose: bool,
-        /// Its index among its siblings.
-        seat: i32,
-        /// With whether `%Name` finds it there.
+        /// Nodes may come and go in an ignored branch.
+        in_ignored_branch: bool,
+        sibling_index: i32,
+        /// The node's owner, and whether `%Name` finds the node there.
         owner: Option<(Owner, bool)>,
     },
-    /// Kept alive, so that it can be put back.
+    /// The snapshot keeps the object alive, so that it can be put back.
     Object(Variant),
 }
 
@@ -54,10 +55,11 @@ pub enum Owner {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mark {
+pub enum FieldMode {
     Reset,
-    /// Left alone by resets, and always remembered.
-    Kept,
+    /// Resets leave the field alone, and records always hold it.
+    Persistent,
+    /// The field is not captured, reset or recorded.
     Ignored,
 }
 
@@ -88,58 +90,82 @@ impl Part {
         matches!(self.role, Role::Node { .. })
     }
 
-    pub fn seat(&self) -> i32 {
+    pub fn scene(&self) -> Option<&GString> {
+        match &self.role {
+            Role::Node { scene, .. } => scene.as_ref(),
+            Role::Object(_) => None,
+        }
+    }
+
+    pub fn sibling_index(&self) -> i32 {
         match self.role {
-            Role::Node { seat, .. } => seat,
+            Role::Node { sibling_index, .. } => sibling_index,
             Role::Object(_) => 0,
         }
     }
 
-    pub fn is_loose(&self) -> bool {
-        matches!(self.role, Role::Node { loose: true, .. })
+    pub fn in_ignored_branch(&self) -> bool {
+        matches!(self.role, Role::Node { in_ignored_branch, .. } if in_ignored_branch)
     }
 
-    pub fn mark(&self, slot: usize) -> Mark {
-        self.marks.as_ref().map_or(Mark::Reset, |marks| marks[slot])
-    }
-
-    pub fn set_mark(&mut self, slot: usize, mark: Mark) {
-        let count = self.layout.slots.len();
-        Rc::make_mut(
-            self.marks
-                .get_or_insert_with(|| vec![Mark::Reset; count].into()),
-        )[slot] = mark;
-    }
-
-    /// Nothing of it was captured, so it is a part only for references and connections to follow.
-    pub fn is_bare(&self) -> bool {
-        self.marks
+    pub fn mode(&self, field: usize) -> FieldMode {
+        self.modes
             .as_ref()
-            .is_some_and(|marks| Rc::ptr_eq(marks, &self.layout.all_ignored))
+            .map_or(FieldMode::Reset, |modes| modes[field])
+    }
+
+    pub fn set_mode(&mut self, field: usize, mode: FieldMode) {
+        let count = self.layout.fields.len();
+        let modes = self
+            .modes
+            .get_or_insert_with(|| vec![FieldMode::Reset; count].into());
+        Rc::make_mut(modes)[field] = mode;
+    }
+
+    pub fn ignore(&mut self, is_ignored: fn(&str) -> bool) {
+        for at in 0..self.layout.fields.len() {
+            if is_ignored(&self.layout.fields[at].label) {
+                self.set_mode(at, FieldMode::Ignored);
+            }
+        }
+    }
+
+    /// Whether nothing was captured. Such a part exists so that references and connections follow.
+    pub fn has_no_values(&self) -> bool {
+        self.modes
+            .as_ref()
+            .is_some_and(|modes| Rc::ptr_eq(modes, &self.layout.all_ignored))
     }
 
     /// Reads the present numeric values into `row`, and gives the object unless it is gone.
-    pub fn read(&self, row: &mut Vec<u64>) -> Option<Gd<Object>> {
+    pub fn read(&self, row: &mut RowBuffer) -> Option<Gd<Object>> {
         let object = self.object()?;
         self.layout.getters.read(self.id, row).then_some(object)
     }
 
-    /// Whether a slot has its captured value. `row` is from [`Self::read`].
-    pub fn holds(&self, slot: usize, object: &Gd<Object>, row: &[u64], parts: &[Part]) -> bool {
-        let slot = &self.layout.slots[slot];
-        match slot.store {
-            Store::Row(getter) => {
-                self.layout.getters.bytes(getter, row)
-                    == self.layout.getters.bytes(getter, &self.row)
-            }
-            Store::Value(index) => self.values[index].matches(&slot.get(object), parts),
+    /// Whether a field still has its captured value. `row` comes from [`Self::read`].
+    pub fn is_unchanged(
+        &self,
+        field: usize,
+        object: &Gd<Object>,
+        row: &RowBuffer,
+        parts: &[Part],
+    ) -> bool {
+        let field = &self.layout.fields[field];
+        match field.store {
+            Store::Row(getter) => self.layout.getters.is_same(getter, row, &self.row),
+            Store::Value(index) => self.values[index].matches(&field.get(object), parts),
         }
     }
 
-    pub fn value(&self, slot: usize, parts: &[Part]) -> Variant {
-        match self.layout.slots[slot].store {
-            // SAFETY: a part's row was read by its layout's getters.
-            Store::Row(getter) => unsafe { self.layout.getters.value(getter, &self.row) },
+    pub fn present_value(&self, field: usize) -> Option<Variant> {
+        Some(self.layout.fields[field].get(&self.object()?))
+    }
+
+    /// Gives the captured value of a field, ready to be written.
+    pub fn value(&self, field: usize, parts: &[Part]) -> Variant {
+        match self.layout.fields[field].store {
+            Store::Row(getter) => self.layout.getters.value(getter, &self.row),
             Store::Value(index) => self.values[index].to_variant(parts),
         }
     }

@@ -1,25 +1,25 @@
-//! Making a living actor what a snapshot says, or that with a record laid over it.
+//! Writing a snapshot to a living actor, with or without a record laid over it.
 
+use engine::ffi::getters::RowBuffer;
 use engine::physics;
 use godot::classes::node::ProcessMode;
 use godot::prelude::*;
 
-use super::classes::Kind;
-use super::layout::{Slot, Source};
-use super::wires::Span;
-use super::{Mark, Overlay, Part, Snapshot, shape, values, writing};
+use super::connections::Scope;
+use super::layout::{Field, Source};
+use super::{FieldMode, Overlay, Part, Snapshot, shape, values};
 
-/// A setter may change other values, so writing goes on until all is still, or this many times.
+/// A setter may change other values, so writing repeats until nothing changes, up to this often.
 const PASSES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Extent {
-    /// Everything but the `persistent_properties`.
+    /// Everything is written except the `persistent_properties`.
     Resettable,
     Everything,
-    /// Only what the overlay has.
+    /// Only the overlay's values are written.
     Overlay,
-    /// The actor is fresh, and the overlay has all its changes: whatever else its setters do is undone.
+    /// The actor is new, and the overlay has all its changes. Other effects of setters are undone.
     Changes,
 }
 
@@ -34,89 +34,69 @@ pub struct Restore<'a> {
     pub overlay: &'a Overlay,
     /// A player stays where it stands, and keeps the nodes that it was given.
     pub is_player: bool,
-    /// Gets each node that was added since the snapshot, and its parent.
+    /// This is called with each node that was added since the snapshot, and its parent.
     pub remove_added: fn(&Gd<Node>, &Gd<Node>),
 }
 
 impl Snapshot {
     /// Whether a restore in place would leave no trace of what happened since.
     pub fn can_restore_exactly(&self, overlay: &Overlay) -> bool {
-        let has_hidden_state = |part: &Part| match (part.layout.kind, part.node()) {
-            // A target can be moved, but never taken back.
-            (Kind::NavigationAgent, Some(agent)) => {
-                part.layout.slot("target_position").is_some_and(|slot| {
-                    part.mark(slot) != Mark::Ignored
-                        && agent.get("target_position") != part.value(slot, &self.parts)
-                })
-            }
-            // A burst that is under way can't be called off.
-            (Kind::Particles, Some(particles)) => {
-                particles.get("one_shot").booleanize() && particles.has_connections("finished")
-            }
-            _ => false,
+        let needs_rebuild = |part: &Part| {
+            let mut hooks = part.layout.hooks.needs_rebuild.iter();
+            hooks.any(|hook| part.object().is_some_and(|it| hook(&it, part, &self.parts)))
         };
-        let is_special =
-            |part: &&Part| [Kind::NavigationAgent, Kind::Particles].contains(&part.layout.kind);
+        let may_be_busy = |it: &Part| it.layout.may_have_pending_work && !it.in_ignored_branch();
+        let mut scopes = self.connections.iter().map(|connection| connection.scope);
         self.tweens.is_empty()
-            && !self
-                .parts
-                .iter()
-                .any(|part| part.layout.may_have_pending_work && !part.is_loose())
-            && !self.wires.iter().any(|wire| wire.span == Span::Passing)
+            && !self.parts.iter().any(may_be_busy)
+            && !scopes.any(|scope| scope == Scope::Transient)
             && !self.has_lost_nodes(overlay)
-            && !self.parts.iter().filter(is_special).any(has_hidden_state)
+            && !self.parts.iter().any(needs_rebuild)
     }
 
-    /// Whether nodes are missing that the overlay doesn't do without.
+    /// Whether nodes are missing, other than those that the overlay removes anyway.
     pub fn has_lost_nodes(&self, overlay: &Overlay) -> bool {
         let lineage = |index| {
             std::iter::successors(Some(index), |at: &usize| {
                 Some(self.parts[*at].parent).filter(|at| *at > 0)
             })
         };
-        (self.nodes().skip(1)).any(|(index, _)| {
+        self.nodes().skip(1).any(|(index, _)| {
             self.is_lost(index) && !lineage(index).any(|at| overlay.lost.contains(&at))
         })
     }
 
-    /// This snapshot with its lost nodes made again, and each old ID with the new.
+    /// Makes the lost nodes again. Gives a snapshot that has them, and each old ID with the new.
     pub fn with_lost_nodes_remade(
         &self,
         overlay: &Overlay,
     ) -> (Snapshot, Vec<(InstanceId, InstanceId)>) {
-        let mut mended = self.clone();
-        mended.wiring.set(None);
-        let renewed = mended.remake_lost(&overlay.lost);
-        (mended, renewed)
+        let mut copy = self.clone();
+        copy.digest.set(None);
+        let renewed = copy.remake_lost(&overlay.lost);
+        (copy, renewed)
     }
 
-    /// Restores the automatic set, and says whether a script's setter may have run.
+    /// Restores the nodes, connections and fields, and says whether a script's setter may have run.
     pub fn restore(&self, how: &Restore) -> bool {
         let whole = how.extent.is_whole();
-
         if whole {
             self.restore_shape(how);
-            self.restore_wires();
+            self.restore_connections();
         }
         self.apply_shape(how.overlay);
         if whole && how.overlay.is_empty() {
-            for part in self
-                .parts
-                .iter()
-                .filter(|part| part.layout.kind != Kind::Other && !part.is_loose())
-            {
-                if let Some(mut object) = part.object() {
-                    writing::rewind(part.layout.kind, &mut object);
+            for part in self.parts.iter().filter(|part| !part.in_ignored_branch()) {
+                for rewind in &part.layout.hooks.rewind {
+                    if let Some(mut object) = part.object() {
+                        rewind(&mut object);
+                    }
                 }
             }
         }
-
-        let mut written = Written {
-            row: Vec::with_capacity(64),
-            ..Written::default()
-        };
+        let mut written = Written::default();
         for _ in 0..PASSES {
-            written.again = false;
+            written.needs_another_pass = false;
             for index in 0..self.parts.len() {
                 for _ in 0..PASSES {
                     if self.write_part(index, how, &mut written) {
@@ -124,13 +104,15 @@ impl Snapshot {
                     }
                 }
             }
-            if !written.again {
+            if !written.needs_another_pass {
                 break;
             }
         }
-        // Last, since a setter may use a node that was lost only after it ran.
+        // This comes last, since a setter may use a node that was lost only after it ran.
         for index in &how.overlay.lost {
-            self.parts[*index].node().inspect(engine::remove_quietly);
+            if let Some(node) = self.parts[*index].node() {
+                engine::remove_quietly(&node);
+            }
         }
         if written.moved
             && let Some(actor) = self.parts[0].node()
@@ -146,66 +128,64 @@ impl Snapshot {
                 shape::move_under(&node, &parent);
             }
         }
-        for (wire, is_connected) in &overlay.wires {
+        for (connection, is_connected) in &overlay.connections {
             if *is_connected {
-                wire.connect()
+                connection.connect();
             } else {
-                wire.disconnect()
+                connection.disconnect();
             }
         }
     }
 
-    /// Says whether the part is done, as far as its own quiet slots go.
+    /// Writes the fields that differ. Returns false if the part moved and needs another pass.
     fn write_part(&self, index: usize, how: &Restore, written: &mut Written) -> bool {
         let part = &self.parts[index];
-        let is_overlaid = how.overlay.slots.iter().any(|(part, ..)| *part == index);
+        let is_overlaid = how.overlay.fields.iter().any(|(part, ..)| *part == index);
         let extent = match how.extent {
             Extent::Changes if !written.ran_scripts => Extent::Overlay,
             extent => extent,
         };
-        if part.is_bare() || (extent == Extent::Overlay && !is_overlaid) {
+        if part.has_no_values() || (extent == Extent::Overlay && !is_overlaid) {
             return true;
         }
         let Some(mut object) = part.read(&mut written.row) else {
             return true;
         };
         let mut has_moved = false;
-        for at in part
-            .layout
-            .suspects(is_overlaid || *written.row != *part.row)
-        {
-            let slot = &part.layout.slots[at];
-            let overlaid = is_overlaid.then(|| how.overlay.slot(index, at)).flatten();
-            let value = match (overlaid, part.mark(at), extent) {
-                (Some(value), ..) if values::equal(&slot.get(&object), value) => continue,
+        let rows_differ = is_overlaid || written.row != part.row;
+        for at in part.layout.fields_to_compare(rows_differ) {
+            let field = &part.layout.fields[at];
+            let overlaid = is_overlaid.then(|| how.overlay.field(index, at)).flatten();
+            let value = match (overlaid, part.mode(at), extent) {
+                (Some(value), ..) if values::equal(&field.get(&object), value) => continue,
                 (Some(value), ..) => value.clone(),
-                (None, Mark::Ignored, _)
-                | (None, Mark::Kept, Extent::Resettable)
+                (None, FieldMode::Ignored, _)
+                | (None, FieldMode::Persistent, Extent::Resettable)
                 | (None, _, Extent::Overlay) => continue,
-                _ if part.holds(at, &object, &written.row, &self.parts) => continue,
-                (None, _, Extent::Changes) if may_be_unrecorded(&slot.get(&object)) => continue,
+                _ if part.is_unchanged(at, &object, &written.row, &self.parts) => continue,
+                (None, _, Extent::Changes) if may_be_unrecorded(&field.get(&object)) => continue,
                 _ => part.value(at, &self.parts),
             };
-            // A getter may have freed it.
+            // A getter may have freed the object.
             if !object.is_instance_valid() {
                 return true;
             }
-            if how.is_player && is_left_to_the_level(index, slot, &object, &value) {
+            if how.is_player && is_left_to_the_level(index, field, &object, &value) {
                 continue;
             }
-            slot.set(&mut object, &value);
-            written.again |= !slot.is_quiet;
-            written.ran_scripts |= matches!(slot.source, Source::Variable | Source::Computed);
+            part.layout.write(field, &mut object, &value);
+            written.needs_another_pass |= !field.has_no_side_effects;
+            written.ran_scripts |= matches!(field.source, Source::Variable | Source::Computed);
             if !object.is_instance_valid() {
                 return true;
             }
-            // One part of a motion changes the others.
-            if slot.is_motion() {
+            // Writing one field of a transform or a velocity changes the others.
+            if field.is_motion() {
                 part.read(&mut written.row);
                 (has_moved, written.moved) = (true, true);
             }
         }
-        !has_moved || (!is_overlaid && *written.row == *part.row)
+        !has_moved || (!is_overlaid && written.row == part.row)
     }
 
     /// Restores tracked paths and calls the hooks. Gives the addresses of the nodes that refused.
@@ -213,9 +193,9 @@ impl Snapshot {
         let mut refused = Vec::new();
         for (at, extra) in self.extras.iter().enumerate() {
             let overlaid = how.overlay.extras.iter().find(|(extra, _)| *extra == at);
-            let value = match (overlaid, extra.mark, how.extent) {
+            let value = match (overlaid, extra.mode, how.extent) {
                 (Some((_, value)), ..) => value.clone(),
-                (None, Mark::Kept, Extent::Resettable) => continue,
+                (None, FieldMode::Persistent, Extent::Resettable) => continue,
                 (None, _, extent) if !extent.is_whole() => continue,
                 _ if extra.path.is_some()
                     && extra.value.matches(&extra.get(&self.parts), &self.parts) =>
@@ -232,31 +212,29 @@ impl Snapshot {
     }
 }
 
+/// What the writes of one restore have done so far.
 #[derive(Default)]
 struct Written {
-    again: bool,
+    needs_another_pass: bool,
     moved: bool,
     ran_scripts: bool,
-    row: Vec<u64>,
+    row: RowBuffer,
 }
 
-/// A record can't hold every such value, so a setter that makes one knows best.
+/// A record can't hold every value of these types, so one that a setter made is left as it is.
 fn may_be_unrecorded(value: &Variant) -> bool {
     use VariantType as T;
-    matches!(
-        value.get_type(),
-        T::OBJECT | T::CALLABLE | T::SIGNAL | T::RID
-    )
+    [T::OBJECT, T::CALLABLE, T::SIGNAL, T::RID].contains(&value.get_type())
 }
 
-/// What is never written to a player.
-fn is_left_to_the_level(part: usize, slot: &Slot, object: &Gd<Object>, value: &Variant) -> bool {
-    match (part, &*slot.label) {
-        // A title screen may have hidden or stopped it just as its baseline was taken.
+/// Whether this value must not be written to a player.
+fn is_left_to_the_level(part: usize, field: &Field, object: &Gd<Object>, value: &Variant) -> bool {
+    match (part, &*field.label) {
+        // A title screen may have hidden or stopped the player just as its baseline was taken.
         (0, "visible") => !value.booleanize(),
         (0, "process_mode") => *value == ProcessMode::DISABLED.to_variant(),
-        // It may be in another level than that of the baseline.
+        // The camera may be in another level than that of the baseline.
         (_, label) if label.starts_with("limit_") => object.is_class("Camera2D"),
-        _ => part == 0 && slot.moves,
+        _ => part == 0 && field.is_transform,
     }
 }

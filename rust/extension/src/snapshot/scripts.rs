@@ -1,16 +1,15 @@
-//! What a baseline needs to know about a script.
+//! What a snapshot needs to know about a script.
 
-use engine::shared;
 use godot::classes::{FileAccess, Script};
 use godot::prelude::*;
-use rustc_hash::FxHashSet;
 
-/// An export keeps no source, so the export plugin lists the scripts that work unseen here.
-const UNSEEN_WORK_LIST: &str = "res://addons/wsrf/unseen_work.txt";
+use super::cache;
+use super::values::names_in;
 
-shared!(fn exported_list() -> Option<Option<FxHashSet<String>>>);
+/// An export keeps no source, so the export plugin lists the scripts with pending work here.
+const PENDING_WORK_LIST: &str = "res://addons/wsrf/unseen_work.txt";
 
-/// The script itself, then each script that it extends.
+/// Lists the script itself, then each script that it extends.
 pub fn lineage(script: &Gd<Script>) -> impl Iterator<Item = Gd<Script>> + use<> {
     std::iter::successors(Some(script.clone()), |script| script.get_base_script())
 }
@@ -24,18 +23,18 @@ pub fn may_have_pending_work(script: &Gd<Script>) -> bool {
             if script.has_source_code() {
                 wsrf_core::world::may_have_pending_work(&script.get_source_code().to_string())
             } else {
-                // An inner class has neither source nor path; its file speaks for it.
+                // An inner class has neither source nor path. The check of its file covers it.
                 !path.is_empty() && is_listed(&path)
             }
         })
 }
 
-/// With no list, re-creating is the choice that is never wrong.
+/// If the list is missing, every script counts as listed, since re-creating is never wrong.
 fn is_listed(path: &str) -> bool {
-    exported_list(|list| {
+    cache::scripts_with_pending_work(|list| {
         let list = list.get_or_insert_with(|| {
-            let text = FileAccess::file_exists(UNSEEN_WORK_LIST)
-                .then(|| FileAccess::get_file_as_string(UNSEEN_WORK_LIST).to_string())?;
+            let text = FileAccess::file_exists(PENDING_WORK_LIST)
+                .then(|| FileAccess::get_file_as_string(PENDING_WORK_LIST).to_string())?;
             Some(text.lines().map(str::to_owned).collect())
         });
         list.as_ref().is_none_or(|list| list.contains(path))
@@ -49,6 +48,9 @@ pub fn is_recordable(script: Option<&Gd<Script>>, method: &str) -> bool {
 }
 
 pub fn defines(script: &Gd<Script>, method: &str) -> bool {
-    (script.clone().get_script_method_list().iter_shared())
-        .any(|known| known.get_or_nil("name").to_string() == method)
+    methods(script).iter().any(|known| known == method)
+}
+
+pub fn methods(script: &Gd<Script>) -> Vec<String> {
+    names_in(&script.clone().get_script_method_list()).collect()
 }

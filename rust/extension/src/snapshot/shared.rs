@@ -1,4 +1,4 @@
-//! Assets, and the collections and objects that autoloads hold. An actor that points at one doesn't own it.
+//! What an actor points at but doesn't own: assets, and what autoloads hold.
 
 use std::cell::{OnceCell, RefCell};
 
@@ -7,15 +7,15 @@ use godot::global::is_same;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::classes;
+use super::classes::filters;
 use super::layout::Layout;
 use super::values::{is_collection, items};
 
-/// How far the search goes. An item database must not slow every baseline down.
+/// These limit the search, since an item database must not slow every baseline down.
 const DEPTH: u32 = 3;
 const WIDTH: i64 = 64;
 
-/// Looked up when first needed, and good for one batch of captures.
+/// What is known to be shared. It is looked up when first needed, and serves one batch of captures.
 #[derive(Default)]
 pub struct Shared {
     by_autoloads: OnceCell<Vec<(InstanceId, Variant)>>,
@@ -23,12 +23,12 @@ pub struct Shared {
 }
 
 impl Shared {
-    /// The object, if it is of a kind that an actor can own.
+    /// Gives the object, if it is of a kind that an actor can own.
     pub fn ownable(&self, id: InstanceId) -> Option<Gd<Object>> {
         if self.assets.borrow().contains(&id) {
             return None;
         }
-        let object = ffi::object(id).filter(classes::is_own);
+        let object = ffi::object(id).filter(filters::is_own);
         if object.is_none() {
             self.assets.borrow_mut().insert(id);
         }

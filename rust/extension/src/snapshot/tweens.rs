@@ -24,23 +24,26 @@ impl Tweens {
 
     /// Adds the tweens made since the last look.
     ///
-    /// A tween tells only the name of its node, and names repeat. So the nodes that could be meant
-    /// get names of their own for a moment.
+    /// A tween reveals only the name of its node, and names repeat. So the nodes that could be
+    /// meant get unique names for a moment.
     pub fn look_again(&mut self, nodes: impl Iterator<Item = InstanceId>) {
         let Some(tree) = engine::tree() else { return };
-        let tweens: Vec<Gd<Tween>> = (tree.get_processed_tweens().iter_shared())
+        let tweens: Vec<Gd<Tween>> = tree
+            .get_processed_tweens()
+            .iter_shared()
             .filter(|tween| self.seen.insert(tween.instance_id()) && tween.is_valid())
             .collect();
         let names: FxHashSet<StringName> = tweens.iter().filter_map(bound_name).collect();
         if names.is_empty() {
             return;
         }
-        let suspects: Vec<_> = (nodes.filter_map(engine::node))
+        let candidates: Vec<_> = nodes
+            .filter_map(engine::node)
             .map(|node| (node.get_name(), node))
             .filter(|(name, _)| names.contains(name))
             .collect();
         let mut by_name = FxHashMap::default();
-        for (name, node) in &suspects {
+        for (name, node) in &candidates {
             if !is_auto_name(name) {
                 rename(node, &(&format!("wsrf{}", node.instance_id())).into());
             }
@@ -51,29 +54,28 @@ impl Tweens {
                 self.by_node.entry(*node).or_default().push(tween);
             }
         }
-        for (name, node) in suspects.iter().filter(|(name, _)| !is_auto_name(name)) {
+        for (name, node) in candidates.iter().filter(|(name, _)| !is_auto_name(name)) {
             rename(node, name);
         }
     }
 
     fn within<'a>(&'a self, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a Gd<Tween>> {
-        snapshot
-            .node_ids()
-            .filter_map(|node| self.by_node.get(&node))
-            .flatten()
+        let lists = snapshot.node_ids().filter_map(|id| self.by_node.get(&id));
+        lists.flatten()
     }
 
+    /// Notes in a new snapshot which tweens its nodes already have.
     pub fn note_in(&self, snapshot: &mut Snapshot) {
-        let tweens = self.within(snapshot).map(Gd::instance_id).collect();
-        snapshot.note_tweens(tweens);
+        snapshot.tweens = self.within(snapshot).map(Gd::instance_id).collect();
     }
 
-    /// Kills an actor's tweens, but for those that it had at the baseline.
+    /// Kills an actor's tweens, except those that it had at the baseline.
     pub fn stop(&self, baseline: &Snapshot) {
-        let later = self
-            .within(baseline)
-            .filter(|tween| !baseline.had_tween(tween.instance_id()));
-        later.for_each(|tween| tween.clone().kill());
+        for tween in self.within(baseline) {
+            if !baseline.tweens.contains(&tween.instance_id()) {
+                tween.clone().kill();
+            }
+        }
     }
 }
 
@@ -84,7 +86,7 @@ pub fn finish(baseline: &Snapshot) {
     for tween in Tweens::of(baseline.node_ids()).within(baseline) {
         if tween.is_running() && tween.get_loops_left() >= 0 {
             let mut tween = tween.clone();
-            // Its own node may have left the tree already, and would hold it still.
+            // The tween's own node may have left the tree already, which would pause the tween.
             tween.bind_node(&root);
             tween.custom_step(LONGER_THAN_ANY);
         }

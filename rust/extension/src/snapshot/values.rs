@@ -1,16 +1,18 @@
 //! One captured value.
 
+use std::iter::zip;
+
 use engine::{Link, ffi, name};
 use godot::global::is_same;
 use godot::prelude::*;
 
 use super::Part;
-use super::wires::Lambda;
+use super::connections::Lambda;
 
 #[derive(Clone)]
 pub enum CapturedValue {
     Nil,
-    /// What can't change behind the baseline's back, or is shared and not the actor's to change.
+    /// A value that can't change after the capture, or that is shared and not the actor's.
     Value(Variant),
     /// A private copy of a packed array.
     Packed(Variant),
@@ -31,101 +33,80 @@ pub struct Collection {
 
 impl CapturedValue {
     pub fn matches(&self, value: &Variant, parts: &[Part]) -> bool {
-        let is_gone = || {
-            value.is_nil()
-                || value
-                    .object_id_unchecked()
-                    .is_some_and(|id| !id.lookup_validity())
-        };
-        let is = |id: InstanceId| {
-            value.object_id_unchecked() == Some(id) || (is_gone() && !id.lookup_validity())
-        };
+        let is_freed = |id: InstanceId| !id.lookup_validity();
+        let is_gone = || value.is_nil() || value.object_id_unchecked().is_some_and(is_freed);
+        let is = |id| value.object_id_unchecked() == Some(id) || (is_gone() && is_freed(id));
         match self {
-            CapturedValue::Nil => value.is_nil(),
-            CapturedValue::Value(held) => is_same(held, value),
-            CapturedValue::Packed(held) => equal(held, value),
-            CapturedValue::Part(part) => is(parts[*part].id),
-            CapturedValue::Node(link) => is(link.id()),
-            // Where its object is gone, there is nothing better to write.
-            CapturedValue::Lambda(lambda) => lambda
-                .callable()
-                .is_none_or(|held| is_same_call(held, value)),
-            CapturedValue::Collection(collection) => {
+            Self::Nil => value.is_nil(),
+            Self::Value(captured) => is_same(captured, value),
+            Self::Packed(captured) => equal(captured, value),
+            Self::Part(part) => is(parts[*part].id),
+            Self::Node(link) => is(link.id()),
+            // If the lambda's object is gone, there is nothing better to write.
+            Self::Lambda(it) => it.callable().is_none_or(|call| is_same_call(call, value)),
+            Self::Collection(collection) => {
                 collection.handle.get_type() == value.get_type() && collection.is_in(value, parts)
             }
         }
     }
 
-    /// The value to write.
+    /// Gives the value to write. A collection is refilled with its captured items first.
     pub fn to_variant(&self, parts: &[Part]) -> Variant {
         match self {
-            CapturedValue::Nil => Variant::nil(),
-            CapturedValue::Value(value) => value.clone(),
-            CapturedValue::Packed(packed) => own_copy(packed.clone()),
-            CapturedValue::Part(part) => parts[*part].object().to_variant(),
-            CapturedValue::Node(link) => link.value(),
-            CapturedValue::Lambda(lambda) => (lambda.callable().cloned())
-                .unwrap_or_else(Callable::invalid)
-                .to_variant(),
-            CapturedValue::Collection(collection) => {
+            Self::Nil => Variant::nil(),
+            Self::Value(value) => value.clone(),
+            Self::Packed(packed) => own_copy(packed.clone()),
+            Self::Part(part) => parts[*part].object().to_variant(),
+            Self::Node(link) => link.value(),
+            Self::Lambda(it) => it
+                .callable()
+                .map_or_else(|| Callable::invalid().to_variant(), Callable::to_variant),
+            Self::Collection(collection) => {
                 if !collection.is_in(&collection.handle, parts) {
-                    fill(
-                        &collection.handle,
-                        collection
-                            .items
-                            .iter()
-                            .map(|item| item.to_variant(parts))
-                            .collect(),
-                    );
+                    let items = collection.items.iter().map(|item| item.to_variant(parts));
+                    fill(&collection.handle, items.collect());
                 }
                 collection.handle.clone()
             }
         }
     }
 
-    pub fn are_same(these: &[CapturedValue], those: &[CapturedValue]) -> bool {
-        these.len() == those.len()
-            && these
-                .iter()
-                .zip(those)
-                .all(|(one, other)| one.is_same(other))
+    pub fn are_same(these: &[Self], those: &[Self]) -> bool {
+        these.len() == those.len() && zip(these, those).all(|(one, other)| one.is_same(other))
     }
 
     /// Whether another snapshot could use this very value.
-    fn is_same(&self, other: &CapturedValue) -> bool {
+    fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
-            (CapturedValue::Nil, CapturedValue::Nil) => true,
-            (CapturedValue::Value(one), CapturedValue::Value(other)) => is_same(one, other),
-            (CapturedValue::Packed(one), CapturedValue::Packed(other)) => equal(one, other),
-            (CapturedValue::Part(one), CapturedValue::Part(other)) => one == other,
-            (CapturedValue::Node(one), CapturedValue::Node(other)) => one == other,
-            (CapturedValue::Lambda(one), CapturedValue::Lambda(other)) => {
-                (one.callable().zip(other.callable()))
-                    .is_some_and(|(one, other)| is_same_call(one, &other.to_variant()))
-            }
-            (CapturedValue::Collection(one), CapturedValue::Collection(other)) => {
-                is_same(&one.handle, &other.handle)
-                    && CapturedValue::are_same(&one.items, &other.items)
+            (Self::Nil, Self::Nil) => true,
+            (Self::Value(one), Self::Value(other)) => is_same(one, other),
+            (Self::Packed(one), Self::Packed(other)) => equal(one, other),
+            (Self::Part(one), Self::Part(other)) => one == other,
+            (Self::Node(one), Self::Node(other)) => one == other,
+            (Self::Lambda(one), Self::Lambda(other)) => one
+                .callable()
+                .zip(other.callable())
+                .is_some_and(|(one, other)| is_same_call(one, &other.to_variant())),
+            (Self::Collection(one), Self::Collection(other)) => {
+                is_same(&one.handle, &other.handle) && Self::are_same(&one.items, &other.items)
             }
             _ => false,
         }
     }
 
-    /// Whether the value was made for one node, and is no good to its successor.
+    /// Whether the value was made for one node, and is of no use to a re-created one.
     pub fn is_bound(&self) -> bool {
         use VariantType as T;
         match self {
-            CapturedValue::Value(value) => match value.get_type() {
+            Self::Value(value) => match value.get_type() {
                 T::CALLABLE | T::SIGNAL | T::RID | T::ARRAY | T::DICTIONARY => true,
                 T::OBJECT => !value
                     .try_to::<Gd<Resource>>()
                     .is_ok_and(|asset| !asset.get_path().is_empty()),
                 _ => false,
             },
-            CapturedValue::Lambda(_) => true,
-            CapturedValue::Collection(collection) => {
-                collection.items.iter().any(CapturedValue::is_bound)
-            }
+            Self::Lambda(_) => true,
+            Self::Collection(collection) => collection.items.iter().any(Self::is_bound),
             _ => false,
         }
     }
@@ -134,24 +115,20 @@ impl CapturedValue {
 impl Collection {
     fn is_in(&self, value: &Variant, parts: &[Part]) -> bool {
         let items = items(value);
-        items.len() == self.items.len()
-            && self
-                .items
-                .iter()
-                .zip(&items)
-                .all(|(held, item)| held.matches(item, parts))
+        let is_match = |(captured, item): (&CapturedValue, _)| captured.matches(item, parts);
+        items.len() == self.items.len() && zip(&self.items, &items).all(is_match)
     }
 }
 
-/// The engine compares only how many arguments are bound.
-fn is_same_call(held: &Callable, other: &Variant) -> bool {
+/// Compares the bound arguments too, of which the engine compares only the number.
+fn is_same_call(captured: &Callable, other: &Variant) -> bool {
     let bound = |callable: &Variant| items(&callable.call("get_bound_arguments", &[]));
-    let held = held.to_variant();
-    is_same(&held, other)
-        && (bound(&held).iter().zip(&bound(other))).all(|(one, other)| is_same(one, other))
+    let captured = captured.to_variant();
+    is_same(&captured, other)
+        && zip(&bound(&captured), &bound(other)).all(|(one, other)| is_same(one, other))
 }
 
-/// Equal, and of one type. Two nulls are, whatever type they once had.
+/// Whether two values are equal and of one type. Two nulls are, whatever type they once had.
 pub fn equal(one: &Variant, other: &Variant) -> bool {
     one.get_type() == other.get_type() && (one.is_nil() || is_same(one, other) || one == other)
 }
@@ -160,7 +137,7 @@ pub fn is_packed(value: &Variant) -> bool {
     value.get_type().ord() >= VariantType::PACKED_BYTE_ARRAY.ord()
 }
 
-/// Inside a `Variant`, a packed array is shared by all who hold it.
+/// Copies a packed array, which inside a `Variant` is shared by all who hold it.
 pub fn own_copy(value: Variant) -> Variant {
     if is_packed(&value) {
         value.call(&name!("duplicate"), &[])
@@ -170,17 +147,16 @@ pub fn own_copy(value: Variant) -> Variant {
 }
 
 pub fn is_collection(value: &Variant) -> bool {
-    matches!(
-        value.get_type(),
-        VariantType::ARRAY | VariantType::DICTIONARY
-    )
+    [VariantType::ARRAY, VariantType::DICTIONARY].contains(&value.get_type())
 }
 
-/// An array's items, or a dictionary's keys and values in turn.
+/// Lists an array's items, or a dictionary's keys and values in turn.
 pub fn items(collection: &Variant) -> Vec<Variant> {
     match collection.get_type() {
         VariantType::ARRAY => ffi::items(collection).collect(),
-        VariantType::DICTIONARY => (collection.try_to::<AnyDictionary>().iter())
+        VariantType::DICTIONARY => collection
+            .try_to::<AnyDictionary>()
+            .iter()
             .flat_map(AnyDictionary::iter_shared)
             .flat_map(<[Variant; 2]>::from)
             .collect(),
@@ -188,13 +164,15 @@ pub fn items(collection: &Variant) -> Vec<Variant> {
     }
 }
 
-pub fn is_read_only(collection: &Variant) -> bool {
-    collection.call("is_read_only", &[]).booleanize()
+/// Lists the names in one of the engine's lists of properties, methods, signals or uniforms.
+pub fn names_in(list: &Array<VarDictionary>) -> impl Iterator<Item = String> {
+    list.iter_shared()
+        .map(|entry| entry.get_or_nil("name").to_string())
 }
 
-/// The reverse of [`items`].
+/// Replaces a collection's contents with a list in the form that [`items`] gives.
 pub fn fill(collection: &Variant, items: Vec<Variant>) {
-    if is_read_only(collection) {
+    if collection.call("is_read_only", &[]).booleanize() {
         return;
     }
     collection.call("clear", &[]);
@@ -208,7 +186,7 @@ pub fn fill(collection: &Variant, items: Vec<Variant>) {
     }
 }
 
-/// A new collection of the same type as `like`.
+/// Makes a new collection of the same type as `like`.
 pub fn refilled(like: &Variant, items: Vec<Variant>) -> Variant {
     let copy = like.call("duplicate", &[]);
     fill(&copy, items);

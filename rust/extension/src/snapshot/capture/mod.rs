@@ -1,34 +1,29 @@
 //! Taking a snapshot.
 
-mod holding;
-mod marking;
+mod copying;
+mod modes;
 
-use std::cell::Cell;
 use std::rc::Rc;
 
+use engine::ffi::getters::RowBuffer;
 use engine::quirks::is_auto_name;
-use engine::{Link, ffi, shared};
+use engine::{Link, ffi};
 use godot::prelude::*;
 
 use super::classes::Kind;
 use super::layout::{Layout, Source};
 use super::part::{Form, Owner};
 use super::paths::{Path, PathLists};
-use super::twins::Twins;
+use super::shared_parts::SharedParts;
 use super::values::{self, CapturedValue};
-use super::{Extra, Mark, Part, Role, Shared, Snapshot};
+use super::{Extra, FieldMode, Part, Role, Shared, Snapshot, cache};
 use crate::project::markers::has_component;
-use holding::Place;
-
-shared! {
-    /// The row and the values of a part that is not read.
-    fn nothing() -> (Rc<[u64]>, Rc<[CapturedValue]>)
-}
+use copying::Place;
 
 /// How much a snapshot takes in.
 #[derive(Clone, Copy)]
 pub enum Reach<'a> {
-    /// An actor, down to but not into nested actors. Until it is `ready`, its getters aren't called.
+    /// An actor without its nested actors. Until it is `ready`, its getters aren't called.
     Actor {
         automatic: bool,
         hooks: bool,
@@ -43,13 +38,12 @@ impl Snapshot {
     pub fn capture(actor: &Gd<Node>, reach: Reach, shared: &Shared) -> Snapshot {
         let id = actor.instance_id();
         let scene = ffi::get_scene_file_path(id);
+        // The entry is taken out of the cache, since a getter may start another capture.
+        let shared_parts = cache::shared_parts(|all| all.get_mut(&scene).map(std::mem::take));
         let mut capture = Capture {
             snapshot: Snapshot {
                 parts: Vec::with_capacity(16),
-                extras: Vec::new(),
-                wires: Vec::new(),
-                wiring: Cell::default(),
-                tweens: Vec::new(),
+                ..Snapshot::default()
             },
             paths: match reach {
                 Reach::Actor { paths, .. } => Path::all(actor, paths),
@@ -58,20 +52,24 @@ impl Snapshot {
             reach,
             shared,
             open: Vec::new(),
-            row: Vec::with_capacity(64),
+            row: RowBuffer::default(),
             values: Vec::with_capacity(32),
-            twins: Twins::take(&scene),
+            shared_parts: shared_parts.unwrap_or_default(),
         };
         capture.add_node(id, 0, StringName::default(), 0);
         let filled = capture.fill_from(0);
         capture.add_extras();
         capture.fill_from(filled);
-        capture.leave_out_driven();
         let mut snapshot = capture.snapshot;
+        for index in 0..snapshot.parts.len() {
+            for ignore_driven in &snapshot.parts[index].layout.clone().hooks.ignore_driven {
+                ignore_driven(&mut snapshot, index);
+            }
+        }
         snapshot.parts.shrink_to_fit();
-        capture.twins.share_forms(&mut snapshot.parts);
-        capture.twins.keep(scene);
-        snapshot.note_wires();
+        capture.shared_parts.share_forms(&mut snapshot.parts);
+        cache::shared_parts(|all| all.insert(scene, capture.shared_parts));
+        snapshot.note_connections();
         snapshot
     }
 }
@@ -81,11 +79,11 @@ struct Capture<'a> {
     reach: Reach<'a>,
     shared: &'a Shared,
     paths: Vec<Path>,
-    /// The collections being copied, to notice one that contains itself.
+    /// The collections that are being copied, kept to notice one that contains itself.
     open: Vec<Variant>,
-    twins: Twins,
-    /// Room for the part that is being read.
-    row: Vec<u64>,
+    shared_parts: SharedParts,
+    /// This buffer and the next are reused for each part that is read.
+    row: RowBuffer,
     values: Vec<CapturedValue>,
 }
 
@@ -98,29 +96,30 @@ impl Capture<'_> {
         step: StringName,
         role: Role,
     ) -> usize {
-        let ((row, values), marks) = (nothing(|nothing| nothing.clone()), None);
+        let (row, values) = cache::no_values(|empty| empty.clone());
+        let form = Rc::new(Form {
+            layout,
+            parent,
+            step,
+            role,
+            modes: None,
+        });
         self.snapshot.parts.push(Part {
             id,
-            form: Rc::new(Form {
-                layout,
-                parent,
-                step,
-                role,
-                marks,
-            }),
+            form,
             row,
             values,
         });
         self.snapshot.parts.len() - 1
     }
 
-    fn add_node(&mut self, node: InstanceId, parent: usize, step: StringName, seat: i32) {
+    fn add_node(&mut self, node: InstanceId, parent: usize, step: StringName, index: i32) {
         let Some(layout) = ffi::object(node).map(|object| Layout::of(&object)) else {
             return;
         };
-        let kind = layout.kind;
+        let kind = layout.hooks.kind;
         let automatic = match self.reach {
-            Reach::Actor { .. } if self.is_setup(kind) => false,
+            Reach::Actor { .. } if self.is_stateless(kind) => false,
             Reach::Actor { automatic, .. } => automatic,
             Reach::Blueprint => true,
         };
@@ -131,35 +130,37 @@ impl Capture<'_> {
         });
         let role = Role::Node {
             scene,
-            loose: !automatic,
-            seat,
+            in_ignored_branch: !automatic,
+            sibling_index: index,
             owner: owner.map(|owner| (owner, ffi::is_unique_name_in_owner(node))),
         };
-        let index = self.add_part(node, layout, parent, step, role);
-        if self.is_setup(kind) {
+        let part = self.add_part(node, layout, parent, step, role);
+        if self.is_stateless(kind) {
             return;
         }
         if !self.paths.is_empty() {
-            let address = self.snapshot.address(index);
+            let address = self.snapshot.address(part);
             let path = self.paths.iter().rfind(|path| path.covers_branch(&address));
-            if let (Some(path), Role::Node { loose, .. }) =
-                (path, &mut self.snapshot.parts[index].role)
+            if let Some(path) = path
+                && let Role::Node {
+                    in_ignored_branch, ..
+                } = &mut self.snapshot.parts[part].role
             {
-                *loose = path.mark != Mark::Reset;
+                *in_ignored_branch = path.mode != FieldMode::Reset;
             }
         }
         let nested_too = matches!(self.reach, Reach::Blueprint);
         for child in own_children(node, kind, nested_too) {
-            self.add_node(child.id, index, child.step, child.seat);
+            self.add_node(child.id, part, child.step, child.index);
         }
     }
 
-    /// WSRF's own nodes hold no state. They are parts only so that references and connections follow.
-    fn is_setup(&self, kind: Kind) -> bool {
-        kind == Kind::Component && matches!(self.reach, Reach::Actor { .. })
+    /// WSRF's own nodes hold no state. They are parts so that references and connections follow.
+    fn is_stateless(&self, kind: Option<Kind>) -> bool {
+        kind == Some(Kind::Component) && matches!(self.reach, Reach::Actor { .. })
     }
 
-    /// Reads the values of the parts from `first` on, and of the objects that those turn up.
+    /// Reads the parts from `first` on, and the objects that they own. Gives the number of parts.
     fn fill_from(&mut self, first: usize) -> usize {
         let mut index = first;
         while index < self.snapshot.parts.len() {
@@ -171,64 +172,57 @@ impl Capture<'_> {
 
     fn fill(&mut self, index: usize) {
         let layout = self.snapshot.parts[index].layout.clone();
-        let has_state = !self.is_setup(layout.kind);
-        // A getter or a hook may have freed it.
+        let has_state = !self.is_stateless(layout.hooks.kind);
+        // A getter or a hook may have freed the object.
         let object = has_state.then(|| self.snapshot.parts[index].read(&mut self.row));
         let Some(object) = object.flatten() else {
-            self.snapshot.parts[index].marks = Some(layout.all_ignored.clone());
+            self.snapshot.parts[index].modes = Some(layout.all_ignored.clone());
             return;
         };
-        let named = self.mark(index, &layout);
-        self.snapshot.parts[index].row = self.twins.row(index, &self.row);
-        for at in &layout.valued {
-            let slot = &layout.slots[*at];
+        let named = self.assign_modes(index, &layout);
+        self.snapshot.parts[index].row = self.shared_parts.row(index, &self.row);
+        for at in &layout.value_fields {
+            let field = &layout.fields[*at];
             let place = Place {
                 part: index,
-                label: &|| slot.label.clone(),
+                label: &|| field.label.clone(),
                 named: named.contains(at),
             };
-            let held = match self.snapshot.parts[index].mark(*at) {
-                Mark::Ignored => CapturedValue::Nil,
-                _ => match (slot.get(&object), slot.source) {
-                    // Nobody else has what live state gives.
-                    (value, Source::Live(_)) if values::is_packed(&value) => {
-                        CapturedValue::Packed(value)
-                    }
-                    (value, _) => self.hold(value, place),
-                },
+            if self.snapshot.parts[index].mode(*at) == FieldMode::Ignored {
+                self.values.push(CapturedValue::Nil);
+                continue;
+            }
+            let captured = match (field.get(&object), field.source) {
+                // Live state gives a new array each time, which needs no copy.
+                (new, Source::Live(_)) if values::is_packed(&new) => CapturedValue::Packed(new),
+                (value, _) => self.copy_value(value, place),
             };
-            self.values.push(held);
+            self.values.push(captured);
         }
-        self.snapshot.parts[index].values = self.twins.values(index, &mut self.values);
+        self.snapshot.parts[index].values = self.shared_parts.values(index, &mut self.values);
     }
 
     fn add_extras(&mut self) {
-        let extra = |part, label: &str, path, mark| Extra {
+        let extra = |part, label: &str, path, mode| Extra {
             part,
             label: label.to_owned(),
             path,
             value: CapturedValue::Nil,
-            mark,
+            mode,
         };
-        let mut extras: Vec<Extra> = (self.paths.iter())
-            .filter(|path| !path.matched && path.mark != Mark::Ignored && !path.property.is_empty())
-            .map(|path| {
-                extra(
-                    0,
-                    &path.text,
-                    Some(((&path.node).into(), (&path.property).into())),
-                    path.mark,
-                )
-            })
-            .collect();
-        if let Reach::Actor { hooks: true, .. } = self.reach {
-            let hooked = self
-                .snapshot
-                .parts
-                .iter()
-                .enumerate()
-                .filter(|(_, part)| part.is_node() && part.layout.has_hooks);
-            extras.extend(hooked.map(|(part, _)| extra(part, Extra::HOOKS, None, Mark::Reset)));
+        let mut extras = Vec::new();
+        for path in &self.paths {
+            if !path.matched && path.mode != FieldMode::Ignored && !path.property.is_empty() {
+                let target = ((&path.node).into(), (&path.property).into());
+                extras.push(extra(0, &path.text, Some(target), path.mode));
+            }
+        }
+        for (index, part) in self.snapshot.nodes() {
+            if part.layout.has_restore_hook
+                && matches!(self.reach, Reach::Actor { hooks: true, .. })
+            {
+                extras.push(extra(index, Extra::HOOKS, None, FieldMode::Reset));
+            }
         }
         for extra in &mut extras {
             let place = Place {
@@ -236,7 +230,7 @@ impl Capture<'_> {
                 label: &|| extra.label.clone(),
                 named: true,
             };
-            let value = self.hold(extra.get(&self.snapshot.parts), place);
+            let value = self.copy_value(extra.get(&self.snapshot.parts), place);
             extra.value = value;
         }
         self.snapshot.extras = extras;
@@ -246,29 +240,31 @@ impl Capture<'_> {
 pub(super) struct Child {
     pub id: InstanceId,
     pub step: StringName,
-    seat: i32,
+    index: i32,
 }
 
-/// The children that belong to a node's own snapshot.
-pub(super) fn own_children(node: InstanceId, kind: Kind, nested_too: bool) -> Vec<Child> {
-    let mut made_up = 0..;
+/// Lists the children that belong to a node's own snapshot.
+pub(super) fn own_children(node: InstanceId, kind: Option<Kind>, nested_too: bool) -> Vec<Child> {
+    let mut auto_named = 0..;
     let is_own = |(child, _): &(InstanceId, i32)| {
         !ffi::is_queued_for_deletion(*child)
             && (nested_too || !has_component(*child))
             && !is_scene_tile(kind, *child)
     };
-    (ffi::children(node).zip(0..).filter(is_own))
-        .map(|(id, seat)| {
+    ffi::children(node)
+        .zip(0..)
+        .filter(is_own)
+        .map(|(id, index)| {
             let name = ffi::get_name(id);
-            let order = is_auto_name(&name).then(|| made_up.next()).flatten();
+            let order = is_auto_name(&name).then(|| auto_named.next()).flatten();
             let step = order.map_or(name, |order: u32| (&format!("@{order}")).into());
-            Child { id, step, seat }
+            Child { id, step, index }
         })
         .collect()
 }
 
-pub(super) fn is_scene_tile(parent: Kind, child: InstanceId) -> bool {
-    parent == Kind::TileMap
+pub(super) fn is_scene_tile(parent: Option<Kind>, child: InstanceId) -> bool {
+    parent == Some(Kind::TileMap)
         && ffi::get_owner(child).is_none()
         && !ffi::get_scene_file_path(child).is_empty()
 }

@@ -3,8 +3,13 @@
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
 
-use super::Live;
+use super::{Family, Live, Nature};
 use crate::snapshot::values;
+
+pub const SKELETON: Family = Family {
+    live: &[("bones", BONES), ("pose", POSE)],
+    ..Family::of(&["Skeleton3D"])
+};
 
 fn bone_names(skeleton: &Gd<Skeleton3D>) -> PackedStringArray {
     (0..skeleton.get_bone_count())
@@ -12,35 +17,28 @@ fn bone_names(skeleton: &Gd<Skeleton3D>) -> PackedStringArray {
         .collect()
 }
 
-/// The bones' names, and fourteen numbers for each: its parent, whether it is enabled, and its rest.
-pub static BONES: Live = Live {
+/// The value holds the names, and 14 numbers for each bone: parent, enabled and rest transform.
+const BONES: Live = Live {
+    nature: Nature::Stored,
     get: |object, _| {
         let skeleton = object.clone().cast::<Skeleton3D>();
         let numbers = (0..skeleton.get_bone_count()).flat_map(|bone| {
             let Transform3D { basis, origin } = skeleton.get_bone_rest(bone);
-            let rest = basis
-                .rows
-                .into_iter()
-                .chain([origin])
-                .flat_map(|row| row.to_array());
+            let rest = basis.rows.into_iter().chain([origin]);
             let parent = skeleton.get_bone_parent(bone) as f32;
-            [parent, f32::from(skeleton.is_bone_enabled(bone))]
-                .into_iter()
-                .chain(rest)
+            let head = [parent, f32::from(skeleton.is_bone_enabled(bone))];
+            head.into_iter().chain(rest.flat_map(|row| row.to_array()))
         });
         let numbers: PackedFloat32Array = numbers.collect();
         varray![&bone_names(&skeleton), &numbers].to_variant()
     },
     set: |object, _, value| {
         let mut skeleton = object.clone().cast::<Skeleton3D>();
-        let fields = values::items(value);
-        let [names, numbers] = &fields[..] else {
+        let [names, numbers] = &values::items(value)[..] else {
             return;
         };
-        let (Ok(names), Ok(numbers)) = (
-            names.try_to::<PackedStringArray>(),
-            numbers.try_to::<PackedFloat32Array>(),
-        ) else {
+        let names = names.try_to::<PackedStringArray>();
+        let (Ok(names), Ok(numbers)) = (names, numbers.try_to::<PackedFloat32Array>()) else {
             return;
         };
         if bone_names(&skeleton) != names {
@@ -56,17 +54,19 @@ pub static BONES: Live = Live {
             if skeleton.get_bone_parent(bone) != n[0] as i32 {
                 skeleton.set_bone_parent(bone, n[0] as i32);
             }
+            let is_enabled = n[1] != 0.0;
             skeleton
                 .set_bone_enabled_ex(bone)
-                .enabled(n[1] != 0.0)
+                .enabled(is_enabled)
                 .done();
             skeleton.set_bone_rest(bone, rest);
         }
     },
 };
 
-/// Ten numbers for each bone: position, rotation and scale.
-pub static POSE: Live = Live {
+/// The value holds ten numbers for each bone: position, rotation and scale.
+const POSE: Live = Live {
+    nature: Nature::Stored,
     get: |object, _| {
         let skeleton = object.clone().cast::<Skeleton3D>();
         let numbers = (0..skeleton.get_bone_count()).flat_map(|bone| {

@@ -5,8 +5,9 @@ use godot::global::is_same;
 use godot::prelude::*;
 
 use super::Capture;
+use crate::snapshot::connections::Lambda;
 use crate::snapshot::values::{self, CapturedValue, Collection};
-use crate::snapshot::{Layout, Role, wires};
+use crate::snapshot::{Layout, Role};
 
 /// Collections nested deeper than this are only pointed at.
 const DEPTH: usize = 64;
@@ -16,19 +17,20 @@ const DEPTH: usize = 64;
 pub struct Place<'a> {
     pub part: usize,
     pub label: &'a dyn Fn() -> String,
-    /// A path names it, which makes it the actor's own even if an autoload holds it too.
+    /// Whether a path names the value. It is then the actor's own, even if an autoload holds it
+    /// too.
     pub named: bool,
 }
 
 impl Capture<'_> {
-    pub(super) fn hold(&mut self, value: Variant, place: Place) -> CapturedValue {
+    pub(super) fn copy_value(&mut self, value: Variant, place: Place) -> CapturedValue {
         match value.get_type() {
             VariantType::NIL => CapturedValue::Nil,
-            VariantType::OBJECT => self.hold_object(value, place),
-            VariantType::ARRAY | VariantType::DICTIONARY => self.hold_collection(value, place),
+            VariantType::OBJECT => self.copy_object(value, place),
+            VariantType::ARRAY | VariantType::DICTIONARY => self.copy_collection(value, place),
             VariantType::CALLABLE => match value.try_to::<Callable>() {
                 Ok(callable) if callable.is_custom() => {
-                    CapturedValue::Lambda(Box::new(wires::Lambda::of(&callable)))
+                    CapturedValue::Lambda(Box::new(Lambda::of(&callable)))
                 }
                 _ => CapturedValue::Value(value),
             },
@@ -41,11 +43,9 @@ impl Capture<'_> {
         !place.named && self.shared.contains(value, self.snapshot.parts[0].id)
     }
 
-    fn hold_object(&mut self, value: Variant, place: Place) -> CapturedValue {
-        let Some(id) = value
-            .object_id_unchecked()
-            .filter(|id| id.lookup_validity())
-        else {
+    fn copy_object(&mut self, value: Variant, place: Place) -> CapturedValue {
+        let id = value.object_id_unchecked();
+        let Some(id) = id.filter(|id| id.lookup_validity()) else {
             return CapturedValue::Nil;
         };
         if let Some(index) = self.snapshot.index_of(id) {
@@ -56,19 +56,14 @@ impl Capture<'_> {
             && !self.is_shared(&value, place)
         {
             let step = StringName::from(&(place.label)());
-            CapturedValue::Part(self.add_part(
-                id,
-                Layout::of(&object),
-                place.part,
-                step,
-                Role::Object(value),
-            ))
+            let (layout, role) = (Layout::of(&object), Role::Object(value));
+            CapturedValue::Part(self.add_part(id, layout, place.part, step, role))
         } else {
             CapturedValue::Value(value)
         }
     }
 
-    fn hold_collection(&mut self, handle: Variant, place: Place) -> CapturedValue {
+    fn copy_collection(&mut self, handle: Variant, place: Place) -> CapturedValue {
         let is_open =
             self.open.len() == DEPTH || self.open.iter().any(|open| is_same(open, &handle));
         if is_open || self.is_shared(&handle, place) {
@@ -79,24 +74,14 @@ impl Capture<'_> {
         self.open.push(handle.clone());
         let mut items = Vec::with_capacity(values.len());
         for (at, value) in values.iter().enumerate() {
-            // An object's address must be the same in the next run, which its text is not.
-            let label = || match at
-                .checked_sub(1)
-                .filter(|_| is_dictionary && at % 2 == 1)
-                .map(|key| &values[key])
-            {
-                Some(key) if key.get_type() != VariantType::OBJECT => {
-                    format!("{}#{key}", (place.label)())
-                }
-                _ => format!("{}#{at}", (place.label)()),
+            // An address must be the same in the next run, so an object as key is named by its
+            // index.
+            let key = (is_dictionary && at % 2 == 1).then(|| &values[at - 1]);
+            let label = &|| match key.filter(|key| key.get_type() != VariantType::OBJECT) {
+                Some(key) => format!("{}#{key}", (place.label)()),
+                None => format!("{}#{at}", (place.label)()),
             };
-            items.push(self.hold(
-                value.clone(),
-                Place {
-                    label: &label,
-                    ..place
-                },
-            ));
+            items.push(self.copy_value(value.clone(), Place { label, ..place }));
         }
         self.open.pop();
         CapturedValue::Collection(Box::new(Collection { handle, items }))

@@ -4,10 +4,26 @@ use engine::ffi;
 use godot::classes::Timer;
 use godot::prelude::*;
 
-use super::{Live, node};
+use super::{Family, Live, Nature, ask, node};
 
-/// Null while the timer is stopped.
-pub static TIME_LEFT: Live = Live {
+pub const TIMER: Family = Family {
+    captures: |_, name, _| (name == "paused").then_some(true),
+    live: &[("time_left", TIME_LEFT)],
+    ..Family::of(&["Timer"])
+};
+
+pub const AUDIO_PLAYER: Family = Family {
+    live: &[("sound", SOUND), ("sound_paused", SOUND_PAUSED)],
+    ..Family::of(&[
+        "AudioStreamPlayer",
+        "AudioStreamPlayer2D",
+        "AudioStreamPlayer3D",
+    ])
+};
+
+/// The value is in seconds, or null while the timer is stopped.
+const TIME_LEFT: Live = Live {
+    nature: Nature::Progress(|timer, _, _| !timer.get("one_shot").booleanize()),
     get: |object, _| {
         let timer = ffi::node::<Timer>(object.instance_id_unchecked());
         match timer.map(|timer| timer.get_time_left()) {
@@ -27,11 +43,14 @@ pub static TIME_LEFT: Live = Live {
     },
 };
 
-/// The position in seconds, or null in silence.
-pub static SOUND: Live = Live {
-    get: |object, _| match object.clone().call("has_stream_playback", &[]).booleanize() {
-        true => object.clone().call("get_playback_position", &[]),
-        false => Variant::nil(),
+/// The value is the position in seconds, or null while nothing plays.
+const SOUND: Live = Live {
+    nature: Nature::Progress(|_, _, _| true),
+    get: |object, _| {
+        if !ask(object, "has_stream_playback").booleanize() {
+            return Variant::nil();
+        }
+        ask(object, "get_playback_position")
     },
     set: |object, name, value| {
         object.call("stop", &[]);
@@ -47,8 +66,9 @@ fn can_process(object: &Gd<Object>) -> bool {
     node.is_inside_tree() && node.can_process()
 }
 
-/// True if the game paused the sound, and not the engine along with the node. Else null.
-pub static SOUND_PAUSED: Live = Live {
+/// The value is true if the game paused the sound. It is null if the engine did, or nobody.
+const SOUND_PAUSED: Live = Live {
+    nature: Nature::Runtime,
     get: |object, _| match object.get("stream_paused") {
         paused if paused.booleanize() && can_process(object) => paused,
         _ => Variant::nil(),

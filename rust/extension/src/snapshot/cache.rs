@@ -1,0 +1,23 @@
+//! What is worked out once for many actors. Each cache has its own cell, since borrows may nest.
+
+use std::rc::Rc;
+
+use engine::ffi::getters::Row;
+use engine::shared;
+use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::layout::Varieties;
+use super::shared_parts::SharedParts;
+use super::values::CapturedValue;
+
+// The key is a class and a script.
+shared!(pub fn layouts() -> FxHashMap<(GString, Option<InstanceId>), Varieties>);
+// The key is the path of a scene.
+shared!(pub fn shared_parts() -> FxHashMap<GString, SharedParts>);
+// Every part that has not been read shares this row and these values.
+shared!(pub fn no_values() -> (Row, Rc<[CapturedValue]>));
+// The key is the hash of a node's list of groups. The entry holds that list and its captured value.
+shared!(pub fn group_lists() -> FxHashMap<u32, (AnyArray, Variant)>);
+// The outer option is empty until the file is read, and the inner one if there is no file.
+shared!(pub fn scripts_with_pending_work() -> Option<Option<FxHashSet<String>>>);

@@ -1,0 +1,191 @@
+//! Animation players and animated sprites, and the fields that their loops drive.
+
+use godot::classes::animation::{LoopMode, TrackType};
+use godot::classes::{Animation, AnimationMixer, AnimationPlayer, SpriteFrames};
+use godot::prelude::*;
+
+use super::filters::labels_of;
+use super::{Family, Live, Nature, ask};
+use crate::snapshot::values;
+
+pub const PLAYER: Family = Family {
+    live: &[("animation", ANIMATION)],
+    variety: Some(libraries),
+    driven: Some(|player| {
+        let mixer = player.clone().cast();
+        looping(player).map_or_else(Vec::new, |animation| tracks(&mixer, &animation))
+    }),
+    ..Family::of(&["AnimationPlayer"])
+};
+
+pub const SPRITE: Family = Family {
+    live: &[("playing", PLAYING)],
+    driven: Some(|sprite| {
+        let loops = |frames: Gd<SpriteFrames>| {
+            frames.get_animation_loop(&sprite.get("animation").to_string())
+        };
+        if !ask(sprite, "is_playing").booleanize() || !sprite_frames(sprite).is_some_and(loops) {
+            return Vec::new();
+        }
+        let id = sprite.instance_id();
+        vec![(id, "frame".into()), (id, "frame_progress".into())]
+    }),
+    ..Family::of(&["AnimatedSprite2D", "AnimatedSprite3D"])
+};
+
+/// Hashes the names of a mixer's libraries, each of which may be a property.
+pub fn libraries(mixer: &Gd<Object>) -> u64 {
+    let mixer = mixer.clone().cast::<AnimationMixer>();
+    mixer.get_animation_library_list().hash_u32().into()
+}
+
+/// The value is `[name, position, speed, queue…]`, or null when stopped. A pause has speed zero.
+const ANIMATION: Live = Live {
+    nature: Nature::Progress(|player, before, now| {
+        let name = |value: &Variant| played(value).map(|(name, ..)| name);
+        looping(player).is_some() && name(now) == name(&before.to_variant(&[]))
+    }),
+    get: |object, _| {
+        let player = object.clone().cast::<AnimationPlayer>();
+        if !ask(object, "is_playing").booleanize() && !has_position(object) {
+            return Variant::nil();
+        }
+        let scale = player.get_speed_scale();
+        let speed = if scale == 0.0 {
+            f32::from(player.is_playing())
+        } else {
+            player.get_playing_speed() / scale
+        };
+        let name = StringName::from(&player.get("assigned_animation").to_string());
+        let mut items = varray![&name, player.get_current_animation_position(), speed];
+        let queue = ask(object, "get_queue");
+        // The queue's type depends on the engine's version.
+        let queue = godot::global::type_convert(&queue, VariantType::ARRAY.ord().into());
+        items.extend(values::items(&queue));
+        items.to_variant()
+    },
+    set: |object, _, value| {
+        let mut player = object.clone().cast::<AnimationPlayer>();
+        player.stop_ex().keep_state(true).done();
+        let Some((name, position, speed)) = played(value) else {
+            return;
+        };
+        if !player.has_animation(&name) {
+            return;
+        }
+        // Seeking comes before playing, which would set off the keys at the start once more.
+        player.set("assigned_animation", &name.to_variant());
+        if position > 0.0 {
+            player.seek(position);
+        }
+        if speed == 0.0 {
+            return;
+        }
+        let play = player.play_ex().name(&name).custom_blend(0.0);
+        play.custom_speed(speed)
+            .from_end(speed < 0.0 && position > 0.0)
+            .done();
+        // Autoplay takes its first keys at once, and so is a frame ahead of `play`.
+        if position == 0.0 && player.get("autoplay").to_string() == name.to_string() {
+            player.seek(0.0);
+        }
+        for next in values::items(value).iter().skip(3) {
+            let next = StringName::from(&next.to_string());
+            if player.has_animation(&next) {
+                player.queue(&next);
+            }
+        }
+    },
+};
+
+/// Asking a stopped player for its position is an error. Godot 4.5 can't be asked beforehand.
+fn has_position(player: &Gd<Object>) -> bool {
+    player.has_method("is_animation_active") && ask(player, "is_animation_active").booleanize()
+}
+
+fn played(value: &Variant) -> Option<(StringName, f64, f32)> {
+    let items = value.try_to::<VarArray>().ok()?;
+    let (name, position) = (items.get(0)?.try_to().ok()?, items.get(1)?.try_to().ok()?);
+    Some((name, position, items.get(2)?.try_to().ok()?))
+}
+
+/// The value is the speed, or null when stopped.
+const PLAYING: Live = Live {
+    nature: Nature::Runtime,
+    get: |object, _| {
+        if !ask(object, "is_playing").booleanize() {
+            return Variant::nil();
+        }
+        let number = |value: Variant| value.try_to::<f64>().unwrap_or(1.0);
+        let scale = number(object.get("speed_scale"));
+        let speed = number(ask(object, "get_playing_speed"));
+        (if scale == 0.0 { 1.0 } else { speed / scale }).to_variant()
+    },
+    set: |object, _, value| {
+        let animation = object.get("animation");
+        let place = [object.get("frame"), object.get("frame_progress")];
+        if value.get_type() == VariantType::FLOAT && sprite_frames(object).is_some() {
+            object.call("play", &[animation, value.clone()]);
+            object.call("set_frame_and_progress", &place);
+        } else {
+            object.call("pause", &[]);
+        }
+    },
+};
+
+/// Gives a sprite's frames, if they include its animation.
+fn sprite_frames(sprite: &Gd<Object>) -> Option<Gd<SpriteFrames>> {
+    let frames: Gd<SpriteFrames> = sprite.get("sprite_frames").try_to().ok()?;
+    let animation = sprite.get("animation").to_string();
+    frames.has_animation(&animation).then_some(frames)
+}
+
+/// Gives the animation that an `AnimationPlayer` is playing, if it loops.
+fn looping(player: &Gd<Object>) -> Option<Gd<Animation>> {
+    let name = player.get("current_animation").to_string();
+    let player = player.clone().try_cast::<AnimationPlayer>().ok()?;
+    let animation = player
+        .has_animation(&name)
+        .then(|| player.get_animation(&name))??;
+    (animation.get_loop_mode() != LoopMode::NONE).then_some(animation)
+}
+
+/// Lists the fields that an animation writes, each by object and label.
+pub fn tracks(mixer: &Gd<AnimationMixer>, animation: &Gd<Animation>) -> Vec<(InstanceId, String)> {
+    let Some(root) = mixer.get_node_or_null(&mixer.get_root_node()) else {
+        return Vec::new();
+    };
+    let mut driven = Vec::new();
+    for track in 0..animation.get_track_count() {
+        let path = animation.track_get_path(track).to_string();
+        let (names, property) = path.split_once(':').unwrap_or((&path, ""));
+        let Some(node) = root.get_node_or_null(if names.is_empty() { "." } else { names }) else {
+            continue;
+        };
+        let mut object = node.upcast::<Object>();
+        let mut steps = property.split(':');
+        let mut label = steps.next().unwrap_or_default();
+        // `material:albedo_color` leads into a resource, `position:y` only into a value.
+        for step in steps {
+            let Ok(inner) = object.get(label).try_to::<Gd<Object>>() else {
+                break;
+            };
+            (object, label) = (inner, step);
+        }
+        let labels = match animation.track_get_type(track) {
+            TrackType::POSITION_3D | TrackType::ROTATION_3D | TrackType::SCALE_3D
+                if !label.is_empty() =>
+            {
+                vec!["@pose".to_owned()]
+            }
+            TrackType::POSITION_3D => vec!["position".to_owned()],
+            TrackType::ROTATION_3D | TrackType::SCALE_3D => labels_of("basis"),
+            TrackType::BLEND_SHAPE => vec![format!("blend_shapes/{label}")],
+            TrackType::AUDIO => vec!["@sound".to_owned(), "stream".to_owned()],
+            _ => labels_of(label),
+        };
+        let id = object.instance_id();
+        driven.extend(labels.into_iter().map(|label| (id, label)));
+    }
+    driven
+}

@@ -1,0 +1,82 @@
+//! Areas, bodies, casts and navigation agents.
+
+use engine::ffi;
+use engine::physics::{Mask, forget_floor};
+use godot::classes::{AnimatableBody2D, AnimatableBody3D, Area2D, Area3D, PhysicsServer3D};
+use godot::prelude::*;
+
+use super::{Family, toggle_silently};
+use crate::snapshot::FieldMode;
+
+pub const AREA: Family = Family {
+    // A new area has seen nobody, so it must report those inside again, and none as leaving.
+    rewind: Some(|area| {
+        if has_overlaps(area.instance_id_unchecked()) {
+            reenter_space(area);
+            toggle_silently(area, "monitoring");
+        }
+    }),
+    ..Family::of(&["Area2D", "Area3D"])
+};
+
+/// Jolt keeps an area's overlaps until it leaves its space, and never reports them a second time.
+fn reenter_space(area: &Gd<Object>) {
+    if let Ok(area) = area.clone().try_cast::<Area3D>() {
+        let mut server = PhysicsServer3D::singleton();
+        let space = server.area_get_space(area.get_rid());
+        server.area_set_space(area.get_rid(), Rid::Invalid);
+        server.area_set_space(area.get_rid(), space);
+    }
+}
+
+fn has_overlaps(area: InstanceId) -> bool {
+    ffi::node::<Area3D>(area).is_some_and(|area| {
+        area.is_monitoring() && (area.has_overlapping_bodies() || area.has_overlapping_areas())
+    }) || ffi::node::<Area2D>(area).is_some_and(|area| {
+        area.is_monitoring() && (area.has_overlapping_bodies() || area.has_overlapping_areas())
+    })
+}
+
+pub const CHARACTER: Family = Family {
+    rewind: Some(|body| forget_floor(body.instance_id_unchecked(), Mask::Cleared)),
+    ..Family::of(&["CharacterBody2D", "CharacterBody3D"])
+};
+
+pub const PLATFORM: Family = Family {
+    // A platform that follows physics would put its old transform back.
+    before_write: Some(|body, field| {
+        (field.is_transform && follows_physics(body.instance_id_unchecked())).then(|| {
+            body.set("sync_to_physics", &false.to_variant());
+            ("sync_to_physics", true.to_variant())
+        })
+    }),
+    ..Family::of(&["AnimatableBody2D", "AnimatableBody3D"])
+};
+
+fn follows_physics(id: InstanceId) -> bool {
+    ffi::node::<AnimatableBody3D>(id).is_some_and(|body| body.is_sync_to_physics_enabled())
+        || ffi::node::<AnimatableBody2D>(id).is_some_and(|body| body.is_sync_to_physics_enabled())
+}
+
+pub const CAST: Family = Family {
+    // A cast forgets what it hit when it is switched off.
+    rewind: Some(|cast| {
+        if cast.call("is_colliding", &[]).booleanize() {
+            let enabled = cast.get("enabled");
+            cast.set("enabled", &false.to_variant());
+            cast.set("enabled", &enabled);
+        }
+    }),
+    ..Family::of(&["RayCast2D", "RayCast3D", "ShapeCast2D", "ShapeCast3D"])
+};
+
+pub const NAVIGATION_AGENT: Family = Family {
+    // An agent's target can be moved, but never taken back.
+    needs_rebuild: Some(|agent, part, parts| {
+        part.layout.field("target_position").is_some_and(|at| {
+            part.mode(at) != FieldMode::Ignored
+                && agent.get("target_position") != part.value(at, parts)
+        })
+    }),
+    ..Family::of(&["NavigationAgent2D", "NavigationAgent3D"])
+};

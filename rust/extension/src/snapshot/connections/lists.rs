@@ -1,0 +1,136 @@
+//! All the connections of an actor: reading them, and putting them back.
+
+use std::hash::Hasher;
+
+use engine::{ffi, name};
+use godot::prelude::*;
+use rustc_hash::FxHasher;
+
+use super::{Call, CapturedConnection, Scope};
+use crate::snapshot::{Part, Snapshot};
+
+/// The engine's lists of connections, as they are now.
+pub struct Lists(Vec<AnyArray>);
+
+impl Lists {
+    /// Reads the connections that a reset restores: those from the signals of scripts and of
+    /// particular classes, and those into nodes and scripted objects.
+    fn watched(parts: &[Part]) -> Self {
+        let mut lists = Self(Vec::new());
+        for part in parts.iter().filter(|part| !part.in_ignored_branch()) {
+            lists.add_outgoing(part.id, &part.layout.signals);
+            if part.is_node() || part.layout.script.is_some() {
+                lists.0.extend(ffi::get_incoming_connections(part.id));
+            }
+        }
+        lists
+    }
+
+    /// Reads every connection that could lead out of the actor or into it.
+    fn all(parts: &[Part]) -> Self {
+        let mut lists = Self(Vec::new());
+        let tree_signals = [
+            name!("tree_entered"),
+            name!("tree_exiting"),
+            name!("tree_exited"),
+            name!("ready"),
+        ];
+        lists.add_outgoing(parts[0].id, &tree_signals);
+        for part in parts {
+            lists.add_outgoing(part.id, &part.layout.signals);
+            lists.0.extend(ffi::get_incoming_connections(part.id));
+        }
+        lists
+    }
+
+    fn add_outgoing(&mut self, source: InstanceId, signals: &[StringName]) {
+        for signal in signals {
+            if ffi::has_connections(source, signal) {
+                self.0
+                    .extend(ffi::get_signal_connection_list(source, signal));
+            }
+        }
+    }
+
+    /// Hashes each connection's source, signal, callable and flags.
+    fn digest(&self) -> u64 {
+        let mut hasher = FxHasher::default();
+        for list in &self.0 {
+            hasher.write_u32(list.hash_u32());
+        }
+        hasher.finish()
+    }
+
+    pub fn connections(&self, parts: &[Part]) -> Vec<CapturedConnection> {
+        let mut connections: Vec<CapturedConnection> = Vec::new();
+        for entry in self.0.iter().flat_map(AnyArray::iter_shared) {
+            let connection = CapturedConnection::read(&entry, parts);
+            connections.extend(connection.filter(|new| !new.is_among(&connections)));
+        }
+        connections.shrink_to_fit();
+        connections
+    }
+}
+
+impl Snapshot {
+    pub fn note_connections(&mut self) {
+        let lists = Lists::watched(&self.parts);
+        self.connections = lists.connections(&self.parts);
+        self.digest.set(Some(lists.digest()));
+    }
+
+    /// Reads the present lists, and gives them unless they are known to agree with the snapshot.
+    pub fn changed_lists(&self) -> Option<Lists> {
+        Some(Lists::watched(&self.parts)).filter(|lists| self.digest.get() != Some(lists.digest()))
+    }
+
+    /// Lists the present connections between the actor and the rest of the game, which a re-created
+    /// actor inherits.
+    pub fn outer_connections(&self) -> Vec<CapturedConnection> {
+        let mut connections = Lists::all(&self.parts).connections(&self.parts);
+        connections.retain(|connection| {
+            matches!(connection.scope, Scope::Outgoing | Scope::Incoming)
+                && !connection.call.is_own_lambda(&self.parts)
+        });
+        connections
+    }
+
+    /// Makes the connections that went missing, and cuts those inside the actor that are new.
+    pub fn restore_connections(&self) {
+        let Some(lists) = self.changed_lists() else {
+            return;
+        };
+        let present = lists.connections(&self.parts);
+        let is_stale = |it: &&CapturedConnection| match (&it.call, it.scope) {
+            _ if it.is_among(&self.connections) => false,
+            (Call::Await(_), _) => self.is_own_await(it),
+            (_, scope) => [Scope::Inside, Scope::Transient].contains(&scope),
+        };
+        let is_missing = |it: &&CapturedConnection| it.is_lasting() && !it.is_among(&present);
+        let mut is_unchanged = true;
+        for stale in present.iter().filter(is_stale) {
+            stale.disconnect();
+            is_unchanged = false;
+        }
+        for missing in self.connections.iter().filter(is_missing) {
+            missing.connect();
+            is_unchanged = false;
+        }
+        if is_unchanged {
+            self.digest.set(Some(lists.digest()));
+        }
+    }
+
+    /// The engine doesn't say whose function awaits a signal. An `await` that began since the
+    /// baseline, on a timer or an animation of the actor, is taken to be the actor's.
+    fn is_own_await(&self, connection: &CapturedConnection) -> bool {
+        let source = self.index_of(connection.source.id());
+        let was_awaited = |known: &CapturedConnection| {
+            matches!(known.call, Call::Await(_))
+                && known.source == connection.source
+                && known.signal == connection.signal
+        };
+        source.is_some_and(|index| self.parts[index].layout.script.is_none())
+            && !self.connections.iter().any(was_awaited)
+    }
+}

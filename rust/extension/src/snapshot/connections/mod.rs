@@ -1,0 +1,211 @@
+//! Signal connections, in a form that outlasts the nodes at their ends.
+
+mod lists;
+
+use engine::Link;
+use engine::quirks::callables;
+use godot::prelude::*;
+
+use super::classes::is_any;
+use super::{Part, scripts, values};
+
+#[derive(Clone)]
+pub struct CapturedConnection {
+    pub(super) source: Link,
+    pub(super) signal: StringName,
+    pub(super) call: Call,
+    pub(super) flags: u32,
+    pub(super) scope: Scope,
+}
+
+#[derive(Clone)]
+pub(super) enum Call {
+    Method(MethodCall),
+    /// A lambda or a similar callable, which can't be pointed at another node.
+    Fixed(Lambda),
+    /// A function that awaits the signal.
+    Await(Callable),
+}
+
+#[derive(Clone)]
+pub(super) struct MethodCall {
+    pub target: Link,
+    pub name: StringName,
+    pub binds: Vec<Bind>,
+    pub unbinds: usize,
+}
+
+/// A lambda has a raw pointer to its object, and must not be asked anything once that is freed.
+#[derive(Clone, PartialEq)]
+pub struct Lambda {
+    object: Option<InstanceId>,
+    callable: Callable,
+}
+
+impl Lambda {
+    pub(super) fn of(callable: &Callable) -> Self {
+        Self {
+            object: callable.object_id(),
+            callable: callable.clone(),
+        }
+    }
+
+    pub(super) fn callable(&self) -> Option<&Callable> {
+        self.object
+            .is_none_or(InstanceId::lookup_validity)
+            .then_some(&self.callable)
+    }
+}
+
+/// An argument that is bound to a connection.
+#[derive(Clone)]
+pub(super) enum Bind {
+    Value(Variant),
+    Node(Link),
+}
+
+/// Where a connection's ends are, seen from the actor.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    Inside,
+    Outgoing,
+    Incoming,
+    /// The source is a tween or a `SceneTreeTimer`, so the connection is pending work.
+    Transient,
+}
+
+impl CapturedConnection {
+    fn read(entry: &Variant, parts: &[Part]) -> Option<Self> {
+        let found = engine::Connection::read_games(entry)?;
+        let source = found.signal.object()?;
+        let call = Call::of(&found.callable)?;
+        let has = |id| parts.iter().any(|part| part.id == id);
+        let starts_inside = has(source.instance_id());
+        let ends_inside =
+            || found.callable.object_id().is_some_and(has) || call.is_own_lambda(parts);
+        let scope = if starts_inside && ends_inside() {
+            Scope::Inside
+        } else if starts_inside {
+            Scope::Outgoing
+        } else if is_any(&source, &["SceneTreeTimer", "Tween", "Tweener"]) {
+            Scope::Transient
+        } else {
+            Scope::Incoming
+        };
+        Some(Self {
+            source: Link::to(source.instance_id()),
+            signal: found.signal.name(),
+            call,
+            flags: found.flags,
+            scope,
+        })
+    }
+
+    /// Whether a restore makes the connection again. It never does so for pending work.
+    pub(super) fn is_lasting(&self) -> bool {
+        self.scope != Scope::Transient && !matches!(self.call, Call::Await(_))
+    }
+
+    pub(super) fn is_among(&self, connections: &[Self]) -> bool {
+        connections.iter().any(|other| self.is_same(other))
+    }
+
+    /// The engine tells connections apart without their bound arguments.
+    fn is_same(&self, other: &Self) -> bool {
+        self.source == other.source
+            && self.signal == other.signal
+            && match (&self.call, &other.call) {
+                (Call::Method(one), Call::Method(other)) => {
+                    one.target == other.target && one.name == other.name
+                }
+                (Call::Fixed(one), Call::Fixed(other)) => one == other,
+                (Call::Await(one), Call::Await(other)) => one == other,
+                _ => false,
+            }
+    }
+
+    /// Makes the connection, unless it is there already or one of its ends is missing.
+    pub fn connect(&self) {
+        if let Some((source, callable)) = self.ends()
+            && !source.is_connected(&self.signal, &callable)
+        {
+            engine::connect_once(&source, &self.signal, &callable, self.flags);
+        }
+    }
+
+    pub(super) fn disconnect(&self) {
+        if let Some((mut source, callable)) = self.ends()
+            && source.is_connected(&self.signal, &callable)
+        {
+            source.disconnect(&self.signal, &callable);
+        }
+    }
+
+    fn ends(&self) -> Option<(Gd<Object>, Callable)> {
+        let source = self.source.object();
+        let source = source.filter(|source| source.has_signal(&self.signal))?;
+        let callable = match &self.call {
+            Call::Method(call) => {
+                let binds: VarArray = call.binds.iter().map(Bind::value).collect();
+                engine::method_callable(&call.target.object()?, &call.name, &binds, call.unbinds)
+            }
+            Call::Fixed(lambda) => lambda.callable()?.clone(),
+            Call::Await(callable) => {
+                let is_waiting = callable.object()?.call("is_valid", vslice![true]);
+                is_waiting.booleanize().then(|| callable.clone())?
+            }
+        };
+        callable.is_valid().then_some((source, callable))
+    }
+}
+
+impl Call {
+    /// A lambda belongs to its object or, if it doesn't use `self`, to its script.
+    pub(super) fn is_own_lambda(&self, parts: &[Part]) -> bool {
+        let Call::Fixed(lambda) = self else {
+            return false;
+        };
+        let is_its_object = |id| lambda.object == Some(id);
+        parts.iter().any(|part| {
+            let mut scripts = part.layout.script.iter().flat_map(scripts::lineage);
+            is_its_object(part.id) || scripts.any(|script| is_its_object(script.instance_id()))
+        })
+    }
+
+    fn of(callable: &Callable) -> Option<Call> {
+        let (mut binds, mut unbinds) = (Vec::new(), 0);
+        if callable.is_custom() {
+            if callables::is_await(callable) {
+                return Some(Call::Await(callable.clone()));
+            }
+            if callables::is_lambda(callable) {
+                return Some(Call::Fixed(Lambda::of(callable)));
+            }
+            let bound = callable.to_variant().call("get_bound_arguments", &[]);
+            binds = values::items(&bound).into_iter().map(Bind::of).collect();
+            unbinds = callables::unbinds(callable);
+        }
+        Some(Call::Method(MethodCall {
+            target: Link::to(callable.object_id()?),
+            name: callable.method_name()?,
+            binds,
+            unbinds,
+        }))
+    }
+}
+
+impl Bind {
+    pub(super) fn of(value: Variant) -> Bind {
+        match value.object_id_unchecked() {
+            Some(id) if !id.is_ref_counted() => Bind::Node(Link::to(id)),
+            _ => Bind::Value(value),
+        }
+    }
+
+    pub(super) fn value(&self) -> Variant {
+        match self {
+            Bind::Value(value) => value.clone(),
+            Bind::Node(link) => link.value(),
+        }
+    }
+}
