@@ -1,4 +1,4 @@
-//! The WSRF GDExtension. `docs/architecture.md` has the map and the invariants.
+//! This crate is the WSRF GDExtension. `docs/architecture.md` has its layers and invariants.
 
 mod actors;
 mod api;
@@ -7,10 +7,14 @@ mod debugger;
 mod editor;
 mod menu;
 mod ops;
+mod players;
 mod project;
+mod pump;
+mod requests;
 mod saving;
 mod sites;
 mod snapshot;
+mod streaming;
 
 use godot::init::InitStage;
 use godot::prelude::*;
@@ -26,7 +30,8 @@ unsafe impl ExtensionLibrary for Extension {
             InitStage::Scene => project::settings::register(),
             InitStage::MainLoop if engine::is_playing() => {
                 actors::start();
-                ops::start();
+                ops::start(pump::run);
+                pump::start();
                 debugger::start();
             }
             _ => {}
@@ -35,7 +40,7 @@ unsafe impl ExtensionLibrary for Extension {
 
     fn on_main_loop_frame() {
         if engine::is_playing() {
-            ops::end_frame();
+            pump::end_frame();
             menu::end_frame();
             actors::end_frame();
             debugger::end_frame();
@@ -46,6 +51,7 @@ unsafe impl ExtensionLibrary for Extension {
         match stage {
             InitStage::MainLoop => {
                 ops::stop();
+                pump::stop();
                 debugger::stop();
                 engine::cell::clear_all();
             }

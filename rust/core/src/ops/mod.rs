@@ -27,4 +27,4 @@ pub use protocol::{
 pub use redirects::Redirects;
 pub use site_table::{LoadedSite, SiteTable};
 
-pub use crate::site::{SiteState, Transition};
+pub use crate::site::SiteState;

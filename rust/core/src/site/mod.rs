@@ -12,25 +12,3 @@ pub use setup::{
     Rest, Save, Setup, Transition, Travel,
 };
 pub use state::SiteState;
-
-/// This trait lets generic code call the `from_repr` of an enum that scenes store as a number.
-pub trait Numbered: Sized {
-    fn from_number(number: i64) -> Option<Self>;
-}
-
-macro_rules! forward_to_from_repr {
-    ($($Enum:ty),*) => {$(
-        impl Numbered for $Enum {
-            fn from_number(number: i64) -> Option<Self> {
-                Self::from_repr(number)
-            }
-        }
-    )*};
-}
-forward_to_from_repr!(
-    ActivationMode,
-    DiscoveryMode,
-    Preset,
-    Transition,
-    WhenUnavailable
-);

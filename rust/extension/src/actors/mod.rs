@@ -18,6 +18,7 @@ mod registry;
 mod removal;
 mod reporting;
 mod reset;
+mod routes;
 mod setup;
 mod spawned;
 mod worlds;
@@ -38,6 +39,7 @@ pub use identity::{assign_id, authored_ids};
 pub use rebuild::repoint_variables;
 pub use reporting::Job;
 pub use reset::{Target, capture, reset, restore};
+pub use routes::{address, current_scene, find_world, present_worlds, root_of, route_to};
 pub use worlds::{World, current_world, loaded_worlds, world_of};
 
 pub fn start() {

@@ -1,56 +1,18 @@
-//! Worlds as places to go to: the way into each, changing them, and streaming their rooms.
+//! These queries tell which worlds are present, and how to find a world or an actor again later.
 
-mod cell;
-mod change;
-mod ground;
-mod succession;
-
-use engine::{is_present, shared};
-use godot::classes::object::ConnectFlags;
+use engine::is_present;
 use godot::prelude::*;
 use wsrf_core::ops::{Host, Route};
 use wsrf_core::world::{FileRef, WorldId};
 
-use super::{players, pump};
-use crate::actors::{self, World};
-use crate::project::{files, loading};
+use super::{World, loaded_worlds};
+use crate::project::files;
 
-pub use change::{Fetched, enter, fetch};
-pub use ground::{Ground, await_ground, find_site, prepare};
-
-shared!(fn last_world() -> Option<(InstanceId, WorldId)>);
-
-pub fn start() {
-    // The first level has a physics step before its first frame ends.
-    if let Some(mut tree) = engine::tree() {
-        let notice = Callable::from_fn("wsrf_first_world", |_| notice_change());
-        tree.connect_flags("physics_frame", &notice, ConnectFlags::ONE_SHOT);
-    }
-}
-
-pub fn end_frame() {
-    notice_change();
-    loading::end_frame();
-    cell::end_frame();
-}
-
-/// Tells the game when another world has become current, whoever changed it.
-fn notice_change() {
-    let Some(world) = actors::current_world() else {
-        return;
-    };
-    let last = last_world(|last| last.replace((world.root, world.id.clone())));
-    if last.as_ref().is_none_or(|(root, _)| *root != world.root) {
-        players::begin_world();
-    }
-    if last.is_none_or(|(_, id)| id != world.id) {
-        pump::later(move || engine::announce("world_changed", vslice![&*world.id]));
-    }
-}
-
-/// The worlds that are in the tree, and not on their way out.
-pub fn loaded() -> impl Iterator<Item = World> {
-    (actors::loaded_worlds().into_iter()).filter(|world| root_of(world).is_some())
+/// Lists the worlds that are in the tree, and not about to be freed.
+pub fn present_worlds() -> impl Iterator<Item = World> {
+    loaded_worlds()
+        .into_iter()
+        .filter(|world| root_of(world).is_some())
 }
 
 pub fn route_to(world: &World) -> Route {
@@ -79,8 +41,8 @@ fn host_of(level: &Gd<Node>) -> Option<Host> {
     })
 }
 
-/// An actor's path in its world, and the room that holds it: the nearest scene that code has
-/// added or, with none, the outermost one that the level's file holds.
+/// Returns an actor's path in its world, and its room. The room is the nearest scene that code has
+/// added or, with none, the outermost scene that the level's file holds.
 pub fn address(actor: &Gd<Node>, world: Option<&World>) -> (String, Option<FileRef>) {
     let Some(top) = world
         .and_then(|world| engine::node(world.root))
@@ -94,7 +56,10 @@ pub fn address(actor: &Gd<Node>, world: Option<&World>) -> (String, Option<FileR
     let rooms: Vec<_> = above
         .filter(|node| !node.get_scene_file_path().is_empty())
         .collect();
-    let room = (rooms.iter().find(|room| room.get_owner().is_none())).or(rooms.last());
+    let room = rooms
+        .iter()
+        .find(|room| room.get_owner().is_none())
+        .or(rooms.last());
     (
         top.get_path_to(actor).to_string(),
         room.and_then(files::scene_of),
@@ -105,12 +70,12 @@ pub fn current_scene() -> Option<Gd<Node>> {
     engine::tree()?.get_current_scene()
 }
 
-/// `None` once the world is on its way out.
-fn root_of(world: &World) -> Option<Gd<Node>> {
+/// Returns `None` once the world is about to be freed.
+pub fn root_of(world: &World) -> Option<Gd<Node>> {
     engine::node(world.root).filter(is_present)
 }
 
-/// The world with this ID, if it is loaded.
-pub fn find(id: &WorldId) -> Option<World> {
-    loaded().filter(|world| world.id == *id).last()
+/// Returns the present world with this ID.
+pub fn find_world(id: &WorldId) -> Option<World> {
+    present_worlds().filter(|world| world.id == *id).last()
 }

@@ -1,23 +1,26 @@
-//! The methods that world state adds to `WSRF`.
+//! These methods of `WSRF` find, name and unload actors.
 
 use godot::prelude::*;
 use wsrf_core::tag::Tag;
 use wsrf_core::world::ScopedId;
 
+use super::Wsrf;
 use crate::actors;
-use crate::ops::Wsrf;
+use crate::ops::main_thread_only;
 
 #[godot_api(secondary)]
 impl Wsrf {
     /// The living actor with this scoped ID, or null if it is dead or not loaded.
     #[func]
     fn find_actor(scoped_id: GString) -> Option<Gd<Node>> {
+        main_thread_only!("WSRF.find_actor");
         actors::find_actor(&ScopedId::parse(&scoped_id.to_string())?)
     }
 
     /// The living actors of a region and the regions below it, in the order of their scoped IDs.
     #[func]
     fn get_actors(#[opt(default = "*")] region: GString) -> Array<Gd<Node>> {
+        main_thread_only!("WSRF.get_actors");
         actors::in_region(&Tag::new(&region.to_string()))
             .into_iter()
             .collect()
@@ -25,6 +28,7 @@ impl Wsrf {
 
     /// Gives an actor or a room that the game instantiates a lasting identity, so that it counts as
     /// placed. Call it before `add_child`, with the same `id` each time.
+    // This only marks the node, so a thread that builds a level may call it.
     #[func]
     fn assign_id(node: Variant, id: GString) {
         let Some(node) = node_argument("assign_id", &node) else {
@@ -48,13 +52,18 @@ impl Wsrf {
     /// Frees a node, later in this frame, and remembers the actors in it as unloaded and not as killed.
     #[func]
     fn unload(node: Variant) {
+        main_thread_only!("WSRF.unload");
         let Some(mut node) = node_argument("unload", &node) else {
             return;
         };
         actors::note_unloading(&node);
         let id = node.instance_id();
         node.queue_free();
-        let remove = move |_: &[&Variant]| drop(engine::node(id).inspect(engine::remove_quietly));
+        let remove = move |_: &[&Variant]| {
+            if let Some(node) = engine::node(id) {
+                engine::remove_quietly(&node);
+            }
+        };
         Callable::from_fn("wsrf_unload", remove).call_deferred(&[]);
     }
 }

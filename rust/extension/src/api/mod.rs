@@ -1,3 +1,15 @@
-//! The `WSRF` singleton.
+//! This folder holds the `WSRF` singleton, with one file of methods for each topic of the manual.
+//!
+//! Each method that reads WSRF's state begins with `main_thread_only!`.
 
 mod actors;
+mod menu;
+mod operations;
+mod saves;
+mod singleton;
+mod site_shorthands;
+mod sites;
+mod slots;
+mod travel;
+
+use singleton::Wsrf;

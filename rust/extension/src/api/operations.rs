@@ -1,9 +1,11 @@
-//! Resets, a new game, and the control of running operations.
+//! These methods of `WSRF` ask for resets and a new game, and control running operations.
 
 use godot::prelude::*;
 use wsrf_core::world::ResetRequest;
 
-use crate::ops::{self, Ticket, Wsrf, pump, requests};
+use super::Wsrf;
+use crate::ops::{self, Ticket, main_thread_only};
+use crate::requests;
 
 #[godot_api(secondary)]
 impl Wsrf {
@@ -16,6 +18,7 @@ impl Wsrf {
         #[opt(default = "WSRF.Reset.Region")] reason: GString,
         #[opt(default = false)] force: bool,
     ) -> Gd<Ticket> {
+        main_thread_only!("WSRF.reset_region", Reset);
         requests::reset_region(ResetRequest::new(
             &region.to_string(),
             &reason.to_string(),
@@ -30,6 +33,7 @@ impl Wsrf {
         #[opt(default = "WSRF.Reset.Manual")] reason: GString,
         #[opt(default = false)] force: bool,
     ) -> Gd<Ticket> {
+        main_thread_only!("WSRF.reset_actor", Reset);
         requests::reset_actor(&actor, ResetRequest::new("", &reason.to_string(), force))
     }
 
@@ -37,31 +41,36 @@ impl Wsrf {
     /// game may change the scene on the next line. No file is touched.
     #[func]
     fn new_game() -> Gd<Ticket> {
+        main_thread_only!("WSRF.new_game", NewGame);
         requests::new_game()
     }
 
     /// Whether a rest, respawn, travel, load or new game is running. A second one is then refused.
     #[func]
     fn is_busy() -> bool {
+        main_thread_only!("WSRF.is_busy");
         ops::is_busy()
     }
 
     /// The ticket of that operation, for a loading screen, or null while there is none.
     #[func]
     fn get_current_operation() -> Option<Gd<Ticket>> {
-        pump::lock_holder().map(|errand| errand.ticket.clone())
+        main_thread_only!("WSRF.get_current_operation");
+        ops::ticket(ops::lock_holder()?)
     }
 
     /// Lets an operation with `TRANSITION_MANUAL` go on, once the game has faded out. It also counts
     /// from inside the started signal. False if no such barrier lies ahead of the operation with this ID.
     #[func]
     fn continue_transition(id: i64) -> bool {
-        pump::drive(|machine| machine.continue_transition(id))
+        main_thread_only!("WSRF.continue_transition");
+        ops::drive(|machine| machine.continue_transition(id))
     }
 
     /// Ends an operation early, as cancelled. False once it has ended or has begun to change the world.
     #[func]
     fn cancel_operation(id: i64) -> bool {
-        pump::drive(|machine| machine.cancel(id))
+        main_thread_only!("WSRF.cancel_operation");
+        ops::drive(|machine| machine.cancel(id))
     }
 }

@@ -1,8 +1,10 @@
-//! The saves and loads that have tickets.
+//! These methods of `WSRF` ask for saves and loads.
 
 use godot::prelude::*;
 
-use crate::ops::{Ticket, Wsrf, requests};
+use super::Wsrf;
+use crate::ops::{Ticket, main_thread_only};
+use crate::requests;
 
 #[godot_api(secondary)]
 impl Wsrf {
@@ -10,6 +12,7 @@ impl Wsrf {
     /// rest, respawn, travel or load, it is captured when that has ended.
     #[func]
     fn quick_save(#[opt(default = "")] slot: GString) -> Gd<Ticket> {
+        main_thread_only!("WSRF.quick_save", Save);
         requests::quick_save(&slot.to_string())
     }
 
@@ -17,6 +20,7 @@ impl Wsrf {
     /// players to their checkpoints. It works from a title screen too. A bad file changes nothing.
     #[func]
     fn quick_load(#[opt(default = "")] slot: GString) -> Gd<Ticket> {
+        main_thread_only!("WSRF.quick_load", Load);
         requests::quick_load(&slot.to_string())
     }
 
@@ -24,6 +28,7 @@ impl Wsrf {
     /// `_save_project` gave.
     #[func]
     fn apply_save_data(data: Variant) -> Gd<Ticket> {
+        main_thread_only!("WSRF.apply_save_data", Load);
         requests::apply_save_data(&data)
     }
 }

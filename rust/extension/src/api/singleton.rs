@@ -1,13 +1,13 @@
-//! The `WSRF` singleton: its properties, constants and signals. Each area adds its own methods.
-
-use std::cell::RefCell;
+//! This file declares `WSRF` with its properties, constants and signals.
 
 use godot::prelude::*;
 use wsrf_core::world::reason;
 
-use super::{ResultObject, Ticket, bridge};
 use crate::actors::{ReportObject, RequestObject};
 use crate::menu::{self, Presentation};
+use crate::ops::{ResultObject, Ticket, bridge, main_thread_only};
+use crate::project::SaveMode;
+use crate::saving;
 
 /// The bonfire loop: resets, rest sites, respawning, fast travel and saves.
 ///
@@ -42,8 +42,6 @@ pub struct Wsrf {
     #[var(get = get_reason_player_death, no_set)]
     REASON_PLAYER_DEATH: PhantomVar<GString>,
     // No method takes `&mut self`, since game code that one of them runs may call another.
-    #[init(val = RefCell::new("quick".into()))]
-    slot: RefCell<GString>,
     base: Base<Object>,
 }
 
@@ -51,16 +49,16 @@ pub struct Wsrf {
 impl Wsrf {
     /// For `wsrf/save/mode`: no automatic saves.
     #[constant]
-    pub const SAVE_DISABLED: i64 = 0;
+    const SAVE_DISABLED: i64 = SaveMode::Disabled as i64;
     /// For `wsrf/save/mode`: automatic saves go to the active slot's file.
     #[constant]
-    pub const SAVE_QUICK: i64 = 1;
+    const SAVE_QUICK: i64 = SaveMode::Quick as i64;
     /// For `wsrf/save/mode`: automatic saves go to the bridge's `_save_project`.
     #[constant]
-    pub const SAVE_PROJECT: i64 = 2;
+    const SAVE_PROJECT: i64 = SaveMode::Project as i64;
     /// For `wsrf/save/mode`: automatic saves go to both, from one capture.
     #[constant]
-    pub const SAVE_BOTH: i64 = 3;
+    const SAVE_BOTH: i64 = SaveMode::Both as i64;
 
     /// An accepted request begins. A refused one emits nothing on `WSRF`.
     #[signal]
@@ -138,37 +136,43 @@ impl Wsrf {
     /// Returns [member bridge].
     #[func]
     fn get_bridge(&self) -> Option<Gd<Object>> {
+        main_thread_only!("WSRF.get_bridge");
         bridge::get()
     }
 
     /// Sets [member bridge].
     #[func]
     fn set_bridge(&self, bridge: Option<Gd<Object>>) {
+        main_thread_only!("WSRF.set_bridge");
         bridge::set(bridge);
     }
 
     /// Returns [member presenter].
     #[func]
     fn get_presenter(&self) -> Option<Gd<Object>> {
+        main_thread_only!("WSRF.get_presenter");
         menu::assigned_presenter()
     }
 
     /// Sets [member presenter].
     #[func]
     fn set_presenter(&self, presenter: Option<Gd<Object>>) {
+        main_thread_only!("WSRF.set_presenter");
         menu::assign_presenter(presenter);
     }
 
     /// Returns [member active_slot].
     #[func]
-    pub fn get_active_slot(&self) -> GString {
-        self.slot.borrow().clone()
+    fn get_active_slot(&self) -> GString {
+        main_thread_only!("WSRF.get_active_slot");
+        GString::from(&saving::active_slot())
     }
 
     /// Sets [member active_slot].
     #[func]
     fn set_active_slot(&self, active_slot: GString) {
-        self.slot.replace(active_slot);
+        main_thread_only!("WSRF.set_active_slot");
+        saving::set_active_slot(active_slot.to_string());
     }
 
     /// Returns [member REASON_MANUAL].

@@ -1,12 +1,13 @@
-//! Rest sites.
+//! These methods of `WSRF` use rest sites, and ask about them.
 
 use godot::prelude::*;
 use wsrf_core::ops::{SiteState, SiteTable};
 use wsrf_core::world::ScopedId;
 
-use crate::ops::objects::id_text;
-use crate::ops::{SiteInfo, Ticket, Wsrf, machine, pump, requests, sites};
-use crate::sites::RestSite;
+use super::Wsrf;
+use crate::ops::{self, SiteInfo, Ticket, id_text, machine, main_thread_only};
+use crate::requests;
+use crate::sites::{self, RestSite};
 
 #[godot_api(secondary)]
 impl Wsrf {
@@ -14,6 +15,7 @@ impl Wsrf {
     /// such call, `site` is a [RestSite], its actor or a site ID.
     #[func]
     fn discover_site(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        main_thread_only!("WSRF.discover_site", Discover);
         requests::discover(&site, player_index)
     }
 
@@ -21,12 +23,14 @@ impl Wsrf {
     /// checkpoint. A rest, a save and the menu follow as the site is set up.
     #[func]
     fn activate_site(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        main_thread_only!("WSRF.activate_site", Activate);
         requests::activate(&site, player_index)
     }
 
     /// Rests at a site: lights it if need be, resets its region, lets the game heal, and saves.
     #[func]
     fn rest(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        main_thread_only!("WSRF.rest", Rest);
         requests::rest(&site, player_index)
     }
 
@@ -34,6 +38,7 @@ impl Wsrf {
     /// menu of an active one.
     #[func]
     fn interact(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        main_thread_only!("WSRF.interact", Activate);
         requests::interact(&site, player_index)
     }
 
@@ -41,8 +46,9 @@ impl Wsrf {
     /// unless the site is activated and `is_respawn_point`.
     #[func]
     fn set_checkpoint(site: Variant, #[opt(default = 0)] player_index: i64) -> bool {
+        main_thread_only!("WSRF.set_checkpoint");
         match (sites::identify(&site), u32::try_from(player_index)) {
-            (Ok(site), Ok(player)) => pump::drive(|machine| machine.set_checkpoint(&site, player)),
+            (Ok(site), Ok(player)) => ops::drive(|machine| machine.set_checkpoint(&site, player)),
             _ => false,
         }
     }
@@ -50,30 +56,35 @@ impl Wsrf {
     /// One of the `RestSite.STATE_` constants. An unknown site counts as undiscovered.
     #[func]
     fn get_site_state(site: Variant) -> i64 {
-        sites::identify(&site).map_or(SiteState::Undiscovered, |site| sites::state(&site)) as i64
+        main_thread_only!("WSRF.get_site_state");
+        sites::identify(&site).map_or(SiteState::Undiscovered, |site| sites::state_of(&site)) as i64
     }
 
     /// The ID of the site at which the player respawns, or empty.
     #[func]
     fn get_checkpoint(#[opt(default = 0)] player_index: i64) -> GString {
+        main_thread_only!("WSRF.get_checkpoint");
         site_of(player_index, SiteTable::checkpoint)
     }
 
     /// The ID of the site that the player last activated, rested at or arrived at, or empty.
     #[func]
     fn get_current_site(#[opt(default = 0)] player_index: i64) -> GString {
+        main_thread_only!("WSRF.get_current_site");
         site_of(player_index, SiteTable::current)
     }
 
     /// Every discovered site, loaded or not, by world and name.
     #[func]
     fn get_sites() -> Array<Gd<SiteInfo>> {
+        main_thread_only!("WSRF.get_sites");
         sites::discovered().into_iter().collect()
     }
 
     /// The site with this ID, or null if it is not loaded.
     #[func]
     fn find_site(site_id: GString) -> Option<Gd<RestSite>> {
+        main_thread_only!("WSRF.find_site");
         sites::find(&ScopedId::parse(&site_id.to_string())?)
     }
 }

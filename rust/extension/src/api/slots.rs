@@ -1,44 +1,40 @@
-//! The `WSRF` methods about saves that need no ticket.
+//! These methods of `WSRF` work on saves at once, with no ticket.
 
 use godot::prelude::*;
-use wsrf_core::ops::{Code, Problem};
 use wsrf_core::save::Listing;
 
-use super::{folder, require_save, snapshot, thread, to_data, today};
-use crate::actors;
+use super::Wsrf;
 use crate::codec::text;
-use crate::ops::{self, Wsrf};
+use crate::ops::main_thread_only;
+use crate::{actors, requests, saving};
 
 #[godot_api(secondary)]
 impl Wsrf {
     /// Whether the slot has a save. An empty name means [member active_slot].
     #[func]
     fn has_save(#[opt(default = "")] slot: GString) -> bool {
-        super::slot(&slot.to_string()).is_ok_and(|slot| require_save(&slot).is_ok())
+        main_thread_only!("WSRF.has_save");
+        saving::slot(&slot.to_string()).is_ok_and(|slot| saving::require_save(&slot).is_ok())
     }
 
     /// Describes every save for a slot screen, newest first. It reads only the start of each file.
     #[func]
     fn list_saves() -> Array<Gd<SaveInfo>> {
-        folder().list().iter().map(SaveInfo::of).collect()
+        main_thread_only!("WSRF.list_saves");
+        saving::list().iter().map(SaveInfo::of).collect()
     }
 
     /// Deletes the slot's save and its backup, after any write in progress. Saves that were kept
     /// aside are slots of their own, and stay. Returns false if nothing was deleted.
     #[func]
     fn delete_save(slot: GString) -> bool {
-        let Ok(slot) = super::slot(&slot.to_string()) else {
+        main_thread_only!("WSRF.delete_save");
+        let Ok(slot) = saving::slot(&slot.to_string()) else {
             return false;
         };
-        let folder = folder();
-        let delete = move |_: &mut _| {
-            folder.delete(&slot).map_err(|why| {
-                let message = format!("the save \"{}\" can't be deleted: {why}.", slot.name());
-                Problem::new(Code::SaveFailed, message)
-            })
-        };
-        let deleted = thread::run(Code::SaveFailed, delete, Ok).wait();
-        deleted.map_err(engine::error).unwrap_or_default()
+        saving::delete(slot)
+            .map_err(engine::error)
+            .unwrap_or_default()
     }
 
     /// All that a save would hold now, for a game that writes its own file. It is plain data that
@@ -46,7 +42,8 @@ impl Wsrf {
     /// [method apply_save_data] takes it back.
     #[func]
     fn build_save_data() -> VarDictionary {
-        let data = to_data(&snapshot(actors::capture(), ops::progress()));
+        main_thread_only!("WSRF.build_save_data");
+        let data = saving::to_data(&saving::capture(actors::capture(), requests::progress()));
         data.map_err(engine::error).unwrap_or_default()
     }
 }
@@ -91,7 +88,7 @@ impl SaveInfo {
             game_version: text(&summary.game_version),
             world_name: text(&summary.world_name),
             site_name: text(&summary.site_name),
-            thumbnail: text(&today::thumbnail(&summary.thumbnail)),
+            thumbnail: text(&saving::thumbnail(&summary.thumbnail)),
             kept: listing.kept,
         })
     }

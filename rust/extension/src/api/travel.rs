@@ -1,10 +1,12 @@
-//! Respawning, fast travel, players and worlds.
+//! These methods of `WSRF` concern respawning, fast travel, players and worlds.
 
 use godot::prelude::*;
 use wsrf_core::ops::{Kind, Request};
 
+use super::Wsrf;
 use crate::actors::{self, World};
-use crate::ops::{Ticket, Wsrf, players, pump, requests};
+use crate::ops::{self, Ticket, main_thread_only};
+use crate::{players, requests};
 
 #[godot_api(secondary)]
 impl Wsrf {
@@ -12,12 +14,14 @@ impl Wsrf {
     /// it on the respawn point, in whichever world that is.
     #[func]
     fn respawn(#[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        main_thread_only!("WSRF.respawn", Respawn);
         requests::respawn(player_index)
     }
 
     /// Like [method respawn], at any activated site that `is_respawn_point`. The checkpoint stays.
     #[func]
     fn respawn_at(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        main_thread_only!("WSRF.respawn_at", Respawn);
         requests::at_site(Kind::Respawn, &site, player_index, |site| {
             Request::Respawn(Some(site))
         })
@@ -27,18 +31,21 @@ impl Wsrf {
     /// world. A change of world brings every player. Nothing is reset.
     #[func]
     fn fast_travel(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        main_thread_only!("WSRF.fast_travel", Travel);
         requests::at_site(Kind::Travel, &site, player_index, Request::Travel)
     }
 
     /// Like [method fast_travel], but refuses a site in another world with `other_world`.
     #[func]
     fn fast_travel_same_world(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
+        main_thread_only!("WSRF.fast_travel_same_world", Travel);
         requests::at_site(Kind::Travel, &site, player_index, Request::TravelNearby)
     }
 
     /// Says which node is a player, where no group and no `is_player` does. Null takes that back.
     #[func]
     fn set_player(node: Variant, #[opt(default = 0)] player_index: i64) {
+        main_thread_only!("WSRF.set_player");
         match (
             node.try_to::<Option<Gd<Node>>>(),
             u32::try_from(player_index),
@@ -53,6 +60,7 @@ impl Wsrf {
     /// The node of a player, or null while there is none.
     #[func]
     fn get_player(#[opt(default = 0)] player_index: i64) -> Option<Gd<Node>> {
+        main_thread_only!("WSRF.get_player");
         players::ask_for(u32::try_from(player_index).ok()?)
     }
 
@@ -61,6 +69,7 @@ impl Wsrf {
     /// can't stand there.
     #[func]
     fn place_player(transform: Variant, #[opt(default = 0)] player_index: i64) -> bool {
+        main_thread_only!("WSRF.place_player");
         let index = u32::try_from(player_index).ok();
         let Some((index, player)) = index.and_then(|index| Some((index, players::ask_for(index)?)))
         else {
@@ -74,19 +83,21 @@ impl Wsrf {
             ));
             return false;
         };
-        pump::later(move || players::place(index, pose));
+        ops::later(move || players::place(index, pose));
         true
     }
 
     /// The ID of the world that a node is in. Empty outside every level, as under an autoload.
     #[func]
     fn get_world_id(node: Variant) -> GString {
+        main_thread_only!("WSRF.get_world_id");
         id_of(node.try_to().ok().and_then(|node| actors::world_of(&node)))
     }
 
     /// The ID of the world that entered last, or empty.
     #[func]
     fn get_current_world_id() -> GString {
+        main_thread_only!("WSRF.get_current_world_id");
         id_of(actors::current_world())
     }
 }

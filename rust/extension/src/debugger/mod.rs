@@ -1,42 +1,35 @@
-//! The game's side of the editor's debugger tab. Without a debugger, none of it runs.
+//! This folder is the game's side of the editor's debugger tab. It is idle without a debugger.
 //!
-//! The editor sends `wsrf:look` while its tab shows, and gets `wsrf:view`. Each operation is sent as
-//! `wsrf:operation` in every frame in which it moved on.
+//! The editor sends `wsrf:look` while its tab shows, and gets `wsrf:view`. Each operation is sent
+//! as `wsrf:operation` in every frame in which it moved on.
 
 mod operations;
+mod state;
 mod view;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use engine::shared;
 use godot::classes::EngineDebugger;
 use godot::prelude::*;
 
-use crate::ops::Wsrf;
+use crate::ops;
 
-pub use operations::{note_outcome, note_phase, note_request};
+use state::state;
 
 const PREFIX: &str = "wsrf";
-/// The methods of `WSRF` that the tab has buttons for.
+/// The tab has buttons for these methods of `WSRF`.
 const BUTTONS: [&str; 4] = ["reset_region", "reset_actor", "rest", "fast_travel"];
-
-static ATTACHED: AtomicBool = AtomicBool::new(false);
-
-shared! {
-    /// Messages can arrive between any two lines of a script, so they wait for the end of the frame.
-    fn inbox() -> Vec<(String, Vec<Variant>)>
-}
 
 pub fn start() {
     let mut debugger = EngineDebugger::singleton();
     if !debugger.is_active() {
         return;
     }
-    ATTACHED.store(true, Ordering::Relaxed);
+    state(|state| state.is_attached = true);
+    ops::trace::start();
     let receive = Callable::from_fn("wsrf_debugger", |message| {
         if let [name, arguments] = message {
             let arguments = arguments.try_to::<VarArray>().unwrap_or_default();
-            inbox(|inbox| inbox.push((name.to_string(), arguments.iter_shared().collect())));
+            let message = (name.to_string(), arguments.iter_shared().collect());
+            state(|state| state.inbox.push(message));
         }
         true
     });
@@ -44,16 +37,18 @@ pub fn start() {
 }
 
 pub fn end_frame() {
-    if !is_attached() {
+    if !state(|state| state.is_attached) {
         return;
     }
     view::end_frame();
     let mut picked = None;
-    for (name, arguments) in inbox(std::mem::take) {
+    for (name, arguments) in state(|state| std::mem::take(&mut state.inbox)) {
         if name == "look" {
             picked = arguments.first().map(Variant::to_string);
-        } else if BUTTONS.contains(&&*name) {
-            _ = (Wsrf::singleton().upcast::<Object>()).try_call(&name, &arguments);
+        } else if BUTTONS.contains(&&*name)
+            && let Some(mut wsrf) = ops::singleton()
+        {
+            _ = wsrf.try_call(&name, &arguments);
         }
     }
     for operation in operations::take_news() {
@@ -65,13 +60,9 @@ pub fn end_frame() {
 }
 
 pub fn stop() {
-    if ATTACHED.swap(false, Ordering::Relaxed) {
+    if state(|state| std::mem::take(&mut state.is_attached)) {
         EngineDebugger::singleton().unregister_message_capture(PREFIX);
     }
-}
-
-fn is_attached() -> bool {
-    ATTACHED.load(Ordering::Relaxed)
 }
 
 fn send(name: &str, content: VarDictionary) {

@@ -1,112 +1,89 @@
-//! Every operation, with its phases and their times.
+//! The tab lists every operation, with its phases and their times.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use engine::shared;
 use godot::classes::Time;
 use godot::prelude::*;
-use wsrf_core::ops::{Admission, Kind, OpId, Outcome, Phase};
+use wsrf_core::ops::{Kind, OpId, Outcome, Phase, Update};
 use wsrf_core::world::{Report, ScopedId};
 
-use super::is_attached;
-use crate::ops::sites;
+use super::state::{State, state};
+use crate::ops::trace::{self, Event};
+use crate::sites;
 
 #[derive(Clone)]
-struct Operation {
+pub struct Operation {
     kind: Kind,
     site: Option<ScopedId>,
-    /// Each with the time at which it began.
+    /// Each phase has the time at which it began.
     phases: Vec<(Phase, u64)>,
     end: Option<(Outcome, u64)>,
-    is_news: bool,
 }
 
-#[derive(Default)]
-struct Log {
-    running: BTreeMap<OpId, Operation>,
-    /// Those of the last reset.
-    failures: BTreeMap<ScopedId, String>,
-}
-
-shared!(fn log() -> Log);
-
-pub fn note_request(admission: &Admission) {
-    if is_attached() {
-        let operation = Operation {
-            kind: admission.kind,
-            site: admission.site.clone(),
-            phases: vec![(Phase::Validate, now())],
-            end: None,
-            is_news: true,
-        };
-        log(|log| log.running.insert(admission.id, operation));
-    }
-}
-
-pub fn note_phase(id: OpId, phase: Phase) {
-    amend(id, |operation| {
-        if operation.phases.last().map(|(last, _)| *last) != Some(phase) {
-            operation.phases.push((phase, now()));
+impl State {
+    /// Returns the operation that the event has changed.
+    fn apply(&mut self, event: Event, time: u64) -> Option<OpId> {
+        match event {
+            Event::Request(admission) => {
+                let operation = Operation {
+                    kind: admission.kind,
+                    site: admission.site,
+                    phases: vec![(Phase::Validate, time)],
+                    end: None,
+                };
+                self.running.insert(admission.id, operation);
+                Some(admission.id)
+            }
+            Event::Update(Update::Phase(id, phase)) => {
+                let phases = &mut self.running.get_mut(&id)?.phases;
+                if phases.last().map(|(last, _)| *last) != Some(phase) {
+                    phases.push((phase, time));
+                }
+                Some(id)
+            }
+            Event::Update(Update::Result(outcome)) => {
+                if let Some(report) = &outcome.report {
+                    let failures = report.failures.iter().cloned();
+                    self.failures = failures
+                        .map(|failure| (failure.id, failure.message))
+                        .collect();
+                }
+                let id = outcome.id;
+                let operation = self.running.get_mut(&id)?;
+                operation.site.clone_from(&outcome.site);
+                operation.end = Some((*outcome, time));
+                Some(id)
+            }
         }
-    });
-}
-
-pub fn note_outcome(outcome: &Outcome) {
-    amend(outcome.id, |operation| {
-        operation.site = outcome.site.clone();
-        operation.end = Some((outcome.clone(), now()));
-    });
-    if let Some(report) = outcome.report.as_ref().filter(|_| is_attached()) {
-        let failures = (report.failures.iter())
-            .map(|failure| (failure.id.clone(), failure.message.clone()))
-            .collect();
-        log(|log| log.failures = failures);
     }
 }
 
-fn amend(id: OpId, change: impl FnOnce(&mut Operation)) {
-    if is_attached() {
-        log(|log| {
-            if let Some(operation) = log.running.get_mut(&id) {
-                change(operation);
-                operation.is_news = true;
-            }
-        });
-    }
-}
-
-pub fn failure_of(actor: &ScopedId) -> Option<String> {
-    log(|log| log.failures.get(actor).cloned())
-}
-
-/// The operations that have moved on since the last call.
+/// Describes the operations that have moved on since the last call.
 pub fn take_news() -> Vec<VarDictionary> {
-    let mut news = Vec::new();
-    log(|log| {
-        log.running.retain(|id, operation| {
-            if std::mem::take(&mut operation.is_news) {
-                news.push((*id, operation.clone()));
-            }
-            operation.end.is_none()
-        });
-    });
-    (news.iter().map(|(id, operation)| describe(*id, operation))).collect()
+    let apply = |(event, time)| state(|state| state.apply(event, time));
+    let changed: BTreeSet<_> = trace::take().into_iter().filter_map(apply).collect();
+    let find = |id| {
+        Some(describe(
+            id,
+            &state(|state| state.running.get(&id).cloned())?,
+        ))
+    };
+    let news = changed.into_iter().filter_map(find).collect();
+    state(|state| state.running.retain(|_, operation| operation.end.is_none()));
+    news
 }
 
 fn describe(id: OpId, operation: &Operation) -> VarDictionary {
     let outcome = operation.end.as_ref().map(|(outcome, _)| outcome);
     let ended = operation.end.as_ref().map_or_else(now, |(_, at)| *at);
     let began = operation.phases.first().map_or(ended, |(_, at)| *at);
-    let ends = (operation.phases.iter().skip(1).map(|(_, at)| *at)).chain([ended]);
-    let phases: VarArray = (operation.phases.iter().zip(ends))
+    let ends = operation.phases.iter().skip(1).map(|(_, at)| *at);
+    let phases: VarArray = std::iter::zip(&operation.phases, ends.chain([ended]))
         .map(|((phase, from), to)| varray![phase.as_str(), milliseconds(to - from)].to_variant())
         .collect();
     let site = operation.site.as_ref().and_then(sites::info);
-    let notes: PackedStringArray = outcome
-        .into_iter()
-        .flat_map(notes)
-        .map(|note| GString::from(&note))
-        .collect();
+    let notes = outcome.map(notes).unwrap_or_default();
+    let notes: PackedStringArray = notes.iter().map(GString::from).collect();
     vdict! {
         "id" => id,
         "kind" => operation.kind.as_str(),
@@ -122,7 +99,8 @@ fn describe(id: OpId, operation: &Operation) -> VarDictionary {
 
 fn notes(outcome: &Outcome) -> Vec<String> {
     let message = Some(outcome.message.clone()).filter(|message| !message.is_empty());
-    (message.into_iter())
+    message
+        .into_iter()
         .chain(outcome.report.as_ref().map(summary))
         .chain(outcome.warnings.iter().cloned())
         .collect()

@@ -1,18 +1,16 @@
-//! The worlds, sites and actors as the tab shows them, and the details of the picked actor.
+//! The tab shows the worlds, sites and actors, and the details of the picked actor.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use engine::shared;
 use godot::classes::Engine;
 use godot::prelude::*;
 use wsrf_core::world::{Case, ScopedId};
 
-use super::operations;
-use crate::actors;
+use super::state;
 use crate::actors::inspect::{self, Change, Sighting};
-use crate::ops::{Wsrf, sites};
+use crate::{actors, ops, sites};
 
-/// Frames between two looks for new actors, whose names must be known before they are unloaded.
+/// New actors are looked for every so many frames, since an unloaded actor's name can't be read.
 const SIGHTING_INTERVAL: u64 = 10;
 /// Spawned actors that are gone, such as bullets, stay listed until there are more than these.
 const SPAWNED_KEPT: usize = 50;
@@ -22,43 +20,47 @@ const MOST_CHANGES: usize = 200;
 const LONGEST_VALUE: usize = 200;
 
 #[derive(Default)]
-struct Seen {
+pub struct Seen {
     actors: BTreeMap<ScopedId, Sighting>,
-    /// The spawned ones that are gone, oldest first.
+    /// These spawned actors are gone. The oldest comes first.
     gone: VecDeque<ScopedId>,
 }
 
-shared!(fn seen() -> Seen);
-
 pub fn end_frame() {
-    if (Engine::singleton().get_process_frames()).is_multiple_of(SIGHTING_INTERVAL) {
-        look_around();
+    if Engine::singleton()
+        .get_process_frames()
+        .is_multiple_of(SIGHTING_INTERVAL)
+    {
+        update_sightings();
     }
 }
 
-fn look_around() {
-    seen(|Seen { actors, gone }| {
-        inspect::sight(actors);
-        for (id, sighting) in actors.iter() {
-            if sighting.policy.spawned && !actors::is_known(id) && !gone.contains(id) {
-                gone.push_back(id.clone());
-            }
+fn update_sightings() {
+    let mut seen = state(|state| std::mem::take(&mut state.seen));
+    let Seen { actors, gone } = &mut seen;
+    inspect::sight(actors);
+    for (id, sighting) in actors.iter() {
+        if sighting.policy.spawned && !actors::is_known(id) && !gone.contains(id) {
+            gone.push_back(id.clone());
         }
-        for id in gone.drain(..gone.len().saturating_sub(SPAWNED_KEPT)) {
-            actors.remove(&id);
-        }
-    });
+    }
+    for id in gone.drain(..gone.len().saturating_sub(SPAWNED_KEPT)) {
+        actors.remove(&id);
+    }
+    state(|state| state.seen = seen);
 }
 
-/// Runs the picked actor's getters.
+/// Describes all that the tab shows. This runs the picked actor's getters.
 pub fn describe(picked: &str) -> VarDictionary {
-    look_around();
-    let mut ids: BTreeSet<_> = seen(|seen| seen.actors.keys().cloned().collect());
+    update_sightings();
+    let mut ids: BTreeSet<_> = state(|state| state.seen.actors.keys().cloned().collect());
     ids.extend(inspect::remembered());
     let mut rows: Vec<_> = ids.iter().map(|id| (id, case(id))).collect();
-    // Where the list is cut short, the dead and the loaded are what a user looks for.
+    // Dead and loaded actors come first, so that they are kept if the list is cut short.
     rows.sort_by_key(|(_, case)| (!case.destroyed, !case.loaded));
-    let actors: VarArray = (rows.iter().take(MOST_ACTORS))
+    let actors: VarArray = rows
+        .iter()
+        .take(MOST_ACTORS)
         .map(|(id, case)| actor(id, case).to_variant())
         .collect();
     let regions: PackedStringArray = inspect::regions().iter().map(GString::from).collect();
@@ -74,27 +76,33 @@ pub fn describe(picked: &str) -> VarDictionary {
 }
 
 fn case(id: &ScopedId) -> Case {
-    let policy = seen(|seen| seen.actors.get(id).map(|sighting| sighting.policy.clone()));
+    let policy = state(|state| Some(state.seen.actors.get(id)?.policy.clone()));
     let mut case = inspect::case(id, &policy.unwrap_or_default());
-    case.failure = operations::failure_of(id);
+    case.failure = state(|state| state.failures.get(id).cloned());
     case
 }
 
 fn path(id: &ScopedId) -> Option<String> {
-    seen(|seen| seen.actors.get(id).map(|sighting| sighting.path.clone()))
+    state(|state| Some(state.seen.actors.get(id)?.path.clone()))
 }
 
 fn worlds() -> VarArray {
     let current = actors::current_world().map(|world| world.id);
     let loaded = actors::loaded_worlds();
     let mut scenes = inspect::worlds();
-    scenes.extend((loaded.iter()).map(|world| (world.id.clone(), world.scene.clone())));
+    scenes.extend(
+        loaded
+            .iter()
+            .map(|world| (world.id.clone(), world.scene.clone())),
+    );
     scenes.remove("");
     let row = |(id, scene): (_, Option<wsrf_core::world::FileRef>)| {
-        let state = match loaded.iter().any(|world| world.id == id) {
-            true if Some(&id) == current.as_ref() => "current",
-            true => "loaded",
-            false => "unloaded",
+        let state = if !loaded.iter().any(|world| world.id == id) {
+            "unloaded"
+        } else if Some(&id) == current.as_ref() {
+            "current"
+        } else {
+            "loaded"
         };
         let scene = scene.map(|file| file.path).unwrap_or_default();
         vdict! { "id" => &*id, "scene" => scene, "state" => state }.to_variant()
@@ -103,10 +111,14 @@ fn worlds() -> VarArray {
 }
 
 fn all_sites() -> VarArray {
-    let checkpoint = (Wsrf::singleton().upcast::<Object>()).call("get_checkpoint", &[]);
+    let checkpoint = ops::machine(|machine| machine.sites.checkpoint(0).cloned());
     let mut ids: BTreeSet<_> = sites::loaded().into_iter().collect();
     let discovered = sites::discovered();
-    ids.extend((discovered.iter()).filter_map(|site| ScopedId::parse(&site.bind().id.to_string())));
+    ids.extend(
+        discovered
+            .iter()
+            .filter_map(|site| ScopedId::parse(&site.bind().id.to_string())),
+    );
     let row = |id: &ScopedId| {
         let site = sites::info(id)?;
         let site = site.bind();
@@ -117,7 +129,7 @@ fn all_sites() -> VarArray {
             "region" => &site.region,
             "state" => site.state,
             "loaded" => sites::find(id).is_some(),
-            "checkpoint" => site.id.to_variant() == checkpoint,
+            "checkpoint" => checkpoint.as_ref() == Some(id),
         };
         Some(row.to_variant())
     };
@@ -134,12 +146,7 @@ fn actor(id: &ScopedId, case: &Case) -> VarDictionary {
         Case { loaded: true, .. } => "alive",
         _ => "unloaded",
     };
-    let regions: Vec<_> = case
-        .policy
-        .regions
-        .iter()
-        .map(ToString::to_string)
-        .collect();
+    let regions = Vec::from_iter(case.policy.regions.iter().map(ToString::to_string));
     vdict! {
         "id" => id.to_string(),
         "world" => &*id.world,
@@ -154,8 +161,9 @@ fn details(id: &ScopedId) -> VarDictionary {
         Some(_) => case(id).explain(),
         None => "It is known only from the save. Load its level to see more.".to_owned(),
     };
-    // What a player keeps is listed even where it has not changed.
-    let changes: VarArray = (inspect::changes(id).iter())
+    // A player's persistent values are listed even if unchanged, so leave those out.
+    let changes: VarArray = inspect::changes(id)
+        .iter()
         .filter(|change| change.before.as_ref() != Some(&change.now))
         .take(MOST_CHANGES)
         .map(|change| describe_change(change).to_variant())

@@ -1,4 +1,4 @@
-//! Running an action: the four that WSRF handles, and the game's own.
+//! This file runs a menu's actions: the four that WSRF handles, and the game's own.
 
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Kind, Problem};
@@ -7,13 +7,14 @@ use wsrf_core::world::ScopedId;
 
 use super::model::MenuModel;
 use super::session;
-use crate::ops::{self, Ticket, Wsrf};
+use crate::ops::{self, Ticket};
+use crate::{requests, sites};
 
-pub fn run(site: &Variant, action: &GString, player: i64) -> Gd<Ticket> {
-    match ops::sites::identify(site) {
+pub fn run_action(site: &Variant, action: &GString, player: i64) -> Gd<Ticket> {
+    match sites::identify(site) {
         Ok(id) => start(&id, action, player)
-            .unwrap_or_else(|problem| ops::refuse(Kind::Action, Some(id), player, problem)),
-        Err(problem) => ops::refuse(Kind::Action, None, player, problem),
+            .unwrap_or_else(|problem| requests::refuse(Kind::Action, Some(id), player, problem)),
+        Err(problem) => requests::refuse(Kind::Action, None, player, problem),
     }
 }
 
@@ -40,16 +41,16 @@ fn start(site: &ScopedId, id: &GString, player_index: i64) -> Result<Gd<Ticket>,
 
     let (id, site_id, owned) = (id.to_string(), site.to_string().to_variant(), site.clone());
     let (ticket, closes_menu) = match id.as_str() {
-        Action::REST => (ops::rest(&site_id, player_index), closes_menu),
-        Action::SAVE => (ops::save_at(&site_id, player_index), closes_menu),
-        Action::LEAVE => (ops::act(owned, player_index, || Ok(Vec::new())), true),
+        Action::REST => (requests::rest(&site_id, player_index), closes_menu),
+        Action::SAVE => (requests::save_at(&site_id, player_index), closes_menu),
+        Action::LEAVE => (requests::act(owned, player_index, || Ok(Vec::new())), true),
         Action::FAST_TRAVEL => {
             let ask = move || ask_destination(&owned, player);
-            (ops::act(site.clone(), player_index, ask), false)
+            (requests::act(site.clone(), player_index, ask), false)
         }
         _ => {
             let request = move || Ok(request_from_game(&id, site_id, player_index));
-            (ops::act(owned, player_index, request), closes_menu)
+            (requests::act(owned, player_index, request), closes_menu)
         }
     };
     // The ticket's work comes later in the frame, and so finds the game unpaused.
@@ -60,19 +61,20 @@ fn start(site: &ScopedId, id: &GString, player_index: i64) -> Result<Gd<Ticket>,
 }
 
 fn ask_destination(site: &ScopedId, player: u32) -> Result<Vec<String>, Problem> {
-    match session::show_destinations(site, player) {
-        true => Ok(Vec::new()),
-        false => Err(Problem::new(
+    if session::show_destinations(site, player) {
+        Ok(Vec::new())
+    } else {
+        Err(Problem::new(
             Code::ActionUnavailable,
             "The destinations can't be shown, since this site's menu did not open.",
-        )),
+        ))
     }
 }
 
-/// Returns the warnings.
+/// Emits `action_requested`, or returns a warning if nothing listens to it.
 fn request_from_game(action: &str, site: Variant, player: i64) -> Vec<String> {
     const SIGNAL: &str = "action_requested";
-    if !Wsrf::singleton().has_connections(SIGNAL) {
+    if !ops::singleton().is_some_and(|wsrf| wsrf.has_connections(SIGNAL)) {
         return vec![format!(
             "Nothing handles the action \"{action}\". Connect to WSRF.{SIGNAL} to carry it out."
         )];

@@ -1,28 +1,31 @@
-//! The rest menu: its model, its actions and the presenter seam.
+//! This folder holds the rest menu's model and actions, the prompt, and the calls to the presenter.
 
 mod actions;
-mod api;
 mod model;
 mod presentation;
 mod presenter;
 mod prompt;
 mod session;
+mod state;
 mod tags;
 
 use godot::prelude::*;
 use wsrf_core::ops::Kind;
 
+pub use actions::run_action;
 pub use model::MenuModel;
 pub use presentation::{Presentation, present_activation, present_discovery};
 pub use presenter::{assign_presenter, assigned_presenter, fade_in, fade_out};
-pub use session::{open, refresh_soon};
+pub use session::{close, is_open, open, refresh_soon};
+use state::state;
+pub use tags::{add_tag, remove_tag};
 
 pub fn end_frame() {
-    session::keep_up();
-    prompt::keep_up();
+    session::end_frame();
+    prompt::end_frame();
 }
 
-/// An operation is about to begin. Runs game code.
+/// Prepares the menu for an operation that is about to begin. This runs game code.
 pub fn make_way_for(kind: Kind) {
     if matches!(
         kind,
@@ -30,7 +33,7 @@ pub fn make_way_for(kind: Kind) {
     ) {
         session::close();
     }
-    // It must exist in order to show a save or a failure. A game that only resets gets no UI.
+    // The presenter must exist to show a save or a failure. A game that only resets gets no UI.
     if !matches!(kind, Kind::Reset | Kind::NewGame) {
         presenter::Presenter::current();
     }

@@ -1,4 +1,4 @@
-//! `WSRFMenuModel` and `WSRFMenuAction`: a menu as plain, finished data.
+//! `WSRFMenuModel` and `WSRFMenuAction` describe a menu as plain data.
 
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Problem};
@@ -6,9 +6,9 @@ use wsrf_core::site::{self, Abilities, Action, Entry, Setup};
 use wsrf_core::world::ScopedId;
 
 use super::{tags, translate};
-use crate::ops::{self, SiteInfo, Wsrf};
-use crate::project::settings;
-use crate::sites::RestSite;
+use crate::ops::{self, SiteInfo};
+use crate::project::{SaveMode, settings};
+use crate::sites::{self, RestSite};
 
 /// All that a site's menu shows one player. It holds no node, and its texts are translated.
 #[derive(GodotClass)]
@@ -68,8 +68,8 @@ pub struct MenuAction {
 }
 
 impl MenuModel {
-    /// The menu of `site` with no game running: no tag is held, no bridge is asked, and there is
-    /// somewhere to travel to. `None` if its profile is broken.
+    /// Makes the menu of `site` for the editor: no tag is held, no bridge is asked, and there is
+    /// somewhere to travel to. Returns `None` if the site's profile is broken.
     pub fn preview(site: &RestSite, destinations: Array<Gd<SiteInfo>>) -> Option<Self> {
         let setup = site.setup().ok()?;
         let mut model = Self::empty(site, GString::new(), 0);
@@ -80,16 +80,19 @@ impl MenuModel {
         Some(model)
     }
 
-    /// Runs game code.
+    /// Makes the menu that a player would see now. This runs game code.
     pub fn of(id: &ScopedId, player: i64) -> Result<Self, Problem> {
-        let site = ops::sites::find(id).ok_or_else(|| {
+        let site = sites::find(id).ok_or_else(|| {
             let message = format!("The site {id} is not loaded, and so has no menu.");
             Problem::new(Code::SiteMissing, message)
         })?;
         let setup = site.bind().setup()?;
         let mut model = Self::empty(&site.bind(), GString::from(&id.to_string()), player);
         model.destinations = destinations(&model.site_id);
-        let can_go = (model.destinations.iter_shared()).any(|place| !place.bind().locked);
+        let can_go = model
+            .destinations
+            .iter_shared()
+            .any(|place| !place.bind().locked);
         let tags = tags::of_player(player);
         for entry in site::entries(&setup.actions, abilities(&setup, can_go), &tags) {
             let mut action = MenuAction::of(&entry);
@@ -101,9 +104,12 @@ impl MenuModel {
         Ok(model)
     }
 
-    /// Hidden ones too.
+    /// Finds an action, whether it is listed or hidden.
     pub fn action(&self, id: &GString) -> Option<Gd<MenuAction>> {
-        let mut all = (self.actions.iter_shared()).chain(self.hidden.iter().cloned());
+        let mut all = self
+            .actions
+            .iter_shared()
+            .chain(self.hidden.iter().cloned());
         all.find(|action| action.bind().id == *id)
     }
 
@@ -122,9 +128,10 @@ impl MenuModel {
 
     fn list(&mut self, action: Gd<MenuAction>) {
         let visible = action.bind().visible;
-        match visible {
-            true => self.actions.push(&action),
-            false => self.hidden.push(action),
+        if visible {
+            self.actions.push(&action);
+        } else {
+            self.hidden.push(action);
         }
     }
 }
@@ -166,13 +173,13 @@ fn abilities(setup: &Setup, has_destination: bool) -> Abilities {
         can_rest: setup.rest.can_rest,
         is_travel_origin: setup.travel.is_travel_origin,
         has_destination,
-        can_save: setup.save.save_enabled && settings::save_mode() != Wsrf::SAVE_DISABLED,
+        can_save: setup.save.save_enabled && SaveMode::current().routes().any(),
     }
 }
 
 fn destinations(origin: &GString) -> Array<Gd<SiteInfo>> {
     let shows_locked = settings::show_locked_destinations();
-    let mut places = ops::sites::destinations();
+    let mut places = sites::destinations();
     places.retain(|place| place.bind().id != *origin && (shows_locked || !place.bind().locked));
     for place in &mut places {
         let mut place = place.bind_mut();

@@ -1,4 +1,4 @@
-//! What players see and hear when a site is found or lit.
+//! This file shows the message and plays the sound when a site is found or lit.
 
 use godot::classes::node::ProcessMode;
 use godot::classes::{AudioStream, AudioStreamPlayer, Texture2D};
@@ -6,7 +6,7 @@ use godot::prelude::*;
 
 use super::presenter::{self, Presenter};
 use super::translate;
-use crate::ops;
+use crate::players;
 use crate::sites::RestSite;
 
 /// A site's first activation, as `WSRF.activation_presentation_requested` hands it to the game.
@@ -78,7 +78,7 @@ impl Presentation {
     }
 }
 
-/// Runs game code.
+/// This runs game code.
 pub fn present_discovery(site: &Gd<RestSite>) {
     if let Some(texts) = texts_of(site) {
         notify(&message(
@@ -89,7 +89,7 @@ pub fn present_discovery(site: &Gd<RestSite>) {
     }
 }
 
-/// Runs game code.
+/// This runs game code.
 pub fn present_activation(site: &Gd<RestSite>, player: u32) {
     let Some(texts) = texts_of(site) else {
         return;
@@ -101,7 +101,7 @@ pub fn present_activation(site: &Gd<RestSite>, player: u32) {
         site_node: site.instance_id(),
         site_id,
         player: PhantomVar::default(),
-        player_node: ops::players::find(player).map(|node| node.instance_id()),
+        player_node: players::find(player).map(|node| node.instance_id()),
         player_index: player.into(),
         message: message.clone(),
         sound_played: assets.activation_sound.as_ref().is_some_and(play),
@@ -123,9 +123,10 @@ fn texts_of(site: &Gd<RestSite>) -> Option<wsrf_core::site::Presentation> {
 }
 
 fn message(site: &Gd<RestSite>, written: &str, is_shown: bool) -> GString {
-    match is_shown && !written.trim().is_empty() {
-        true => translate(written).replace("{name}", &site.bind().get_title()),
-        false => GString::new(),
+    if is_shown && !written.trim().is_empty() {
+        translate(written).replace("{name}", &site.bind().get_title())
+    } else {
+        GString::new()
     }
 }
 
@@ -137,12 +138,12 @@ fn notify(message: &GString) {
     }
 }
 
-/// Outside the site, so that the sound outlasts it and is no part of its state.
+/// Plays a sound outside the site, so that it outlasts the site and is no part of its state.
 fn play(sound: &Gd<AudioStream>) -> bool {
     let mut speaker = AudioStreamPlayer::new_alloc();
     speaker.set_name("WSRFSound");
     speaker.set_stream(sound);
-    // The engine takes Master where the game has no such bus.
+    // The engine uses the Master bus if the game has no bus of this name.
     speaker.set_bus("SFX");
     speaker.set_autoplay(true);
     speaker.set_process_mode(ProcessMode::ALWAYS);
@@ -152,7 +153,7 @@ fn play(sound: &Gd<AudioStream>) -> bool {
     if !speaker.is_instance_valid() {
         return false;
     }
-    // A sound that loops never finishes.
+    // A sound that loops never finishes, so a tween frees the speaker after one pass.
     let length = sound.get_length();
     if let Some(mut tween) = (length > 0.0).then(|| speaker.create_tween()).flatten() {
         tween.set_ignore_time_scale();

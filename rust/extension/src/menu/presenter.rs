@@ -1,55 +1,54 @@
-//! The seam to whatever shows menus, prompts and notifications. It knows no `Control`.
+//! The presenter is the object that shows menus, prompts and notifications. This file calls it.
 
 use godot::prelude::*;
 
+use super::state;
 use crate::project::{resources, settings};
 
 const DEFAULT: &str = "res://addons/wsrf/ui/presenter.gd";
 
-/// The game may free the object at any time.
+/// A presenter is held as a `Variant`, since the game may free it at any time.
 #[derive(Clone, PartialEq)]
 pub struct Presenter(Variant);
 
-/// What was made from a file. `None` if that failed, which is then not reported again.
-struct Made {
+/// WSRF made this from a file. The presenter is `None` if that failed, which is reported only once.
+#[derive(Clone)]
+pub struct Made {
     path: GString,
     presenter: Option<Presenter>,
 }
 
-engine::shared!(fn assigned() -> Variant);
-engine::shared!(fn made() -> Option<Made>);
-engine::shared!(fn faded() -> Option<Presenter>);
-
-/// `WSRF.presenter`.
+/// Returns the value of `WSRF.presenter`.
 pub fn assigned_presenter() -> Option<Gd<Object>> {
-    assigned(|assigned| assigned.try_to().ok())
+    state(|state| state.assigned.clone()).try_to().ok()
 }
 
 pub fn assign_presenter(presenter: Option<Gd<Object>>) {
     let presenter = presenter.to_variant();
-    drop(assigned(|assigned| std::mem::replace(assigned, presenter)));
+    let _old = state(|state| std::mem::replace(&mut state.assigned, presenter));
 }
 
-/// Returns what the presenter's `_fade_out` returns, for the barrier to await.
+/// Returns what the presenter's `_fade_out` returns, for the transition to await.
 pub fn fade_out() -> Variant {
-    if faded(|faded| faded.is_some()) {
+    if state(|state| state.faded.is_some()) {
         return Variant::nil();
     }
     let presenter = Presenter::current();
-    faded(|faded| faded.clone_from(&presenter));
+    state(|state| std::mem::replace(&mut state.faded, presenter.clone()));
     presenter
         .map(|presenter| presenter.call("_fade_out", &[]))
         .unwrap_or_default()
 }
 
 pub fn fade_in() {
-    if let Some(presenter) = faded(Option::take) {
+    if let Some(presenter) = state(|state| state.faded.take()) {
         presenter.call("_fade_in", &[]);
     }
 }
 
 impl Presenter {
-    /// `WSRF.presenter`, or else the setting's or the default one, made when it is first needed.
+    /// Returns `WSRF.presenter`, or else makes the setting's or the default one when it is first
+    /// needed.
     pub fn current() -> Option<Self> {
         if let Some(object) = assigned_presenter() {
             return Some(Self(object.to_variant()));
@@ -63,7 +62,9 @@ impl Presenter {
     }
 
     pub fn can_show_menu(&self) -> bool {
-        let can = (self.object()).is_some_and(|object| object.has_method("_show_menu"));
+        let can = self
+            .object()
+            .is_some_and(|object| object.has_method("_show_menu"));
         if !can {
             let presenter = &self.0;
             engine::error(format!(
@@ -79,7 +80,7 @@ impl Presenter {
             return Variant::nil();
         };
         let hook = object.callable(hook);
-        if self.is_on_its_way() {
+        if self.awaits_tree() {
             hook.call_deferred(arguments);
             return Variant::nil();
         }
@@ -94,20 +95,21 @@ impl Presenter {
         self.0.try_to().ok()
     }
 
-    /// Whether WSRF made it, and could not yet add it to the tree.
-    fn is_on_its_way(&self) -> bool {
+    /// Tells whether WSRF made the presenter, and could not yet add it to the tree.
+    fn awaits_tree(&self) -> bool {
         self.node().is_some_and(|node| !node.is_inside_tree())
-            && made(|made| {
-                (made.as_ref()).is_some_and(|made| made.presenter.as_ref() == Some(self))
-            })
+            && state(|state| state.made.as_ref()?.presenter.clone()).as_ref() == Some(self)
     }
 
     fn from_file(path: GString) -> Option<Self> {
-        let old =
-            made(|made| (made.as_ref()).map(|made| (made.path == path, made.presenter.clone())));
+        let old = state(|state| state.made.clone()).map(|made| (made.path == path, made.presenter));
         match old {
             Some((true, old)) if old.as_ref().is_none_or(Self::is_alive) => return old,
-            Some((_, Some(old))) => old.node().iter_mut().for_each(|node| node.queue_free()),
+            Some((_, Some(old))) => {
+                if let Some(mut node) = old.node() {
+                    node.queue_free();
+                }
+            }
             _ => {}
         }
         let presenter = instantiate(&path).map(Self);
@@ -121,7 +123,7 @@ impl Presenter {
             path,
             presenter: presenter.clone(),
         };
-        drop(made(|made| made.replace(new)));
+        let _old = state(|state| state.made.replace(new));
         if let Some(mut node) = presenter.as_ref().and_then(Self::node) {
             node.set_name("WSRFPresenter");
             add_to_root(node);
@@ -130,7 +132,7 @@ impl Presenter {
     }
 }
 
-/// Later in the frame if the root takes no child now, as during the main scene's `_ready`.
+/// Adds the node later in the frame if the root is busy, as during the main scene's `_ready`.
 pub fn add_to_root(node: Gd<Node>) {
     match engine::root() {
         Some(mut root) if root.is_node_ready() => root.add_child(&node),

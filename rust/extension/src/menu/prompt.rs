@@ -1,4 +1,4 @@
-//! The built-in interaction: the prompt at a site, and the input that answers it.
+//! The built-in interaction shows a prompt at a site, and hears the input that answers it.
 
 use godot::classes::{InputEvent, InputEventJoypadButton, InputEventKey, InputMap};
 use godot::global::{JoyButton, Key};
@@ -6,30 +6,27 @@ use godot::prelude::*;
 use wsrf_core::ops::SiteState;
 
 use super::presenter::{self, Presenter};
-use super::session;
-use crate::ops;
+use super::{session, state};
+use crate::players::areas::{self, Visit};
 use crate::project::settings;
-use crate::sites::RestSite;
-use crate::sites::proximity::{self, Visit};
+use crate::sites::{self, RestSite};
+use crate::{ops, requests};
 
 #[derive(Clone, PartialEq)]
-struct Prompt {
+pub struct Prompt {
     site: InstanceId,
     state: SiteState,
     presenter: Option<Presenter>,
 }
 
-engine::shared!(fn shown() -> Option<Prompt>);
-engine::shared!(fn listener() -> Option<InstanceId>);
-
-/// Once a frame. It does nothing unless a player is at a site. Runs game code.
-pub fn keep_up() {
+/// Shows or hides the prompt as players come and go. This runs game code.
+pub fn end_frame() {
     let wanted = invitations().next().map(|(visit, state)| Prompt {
-        site: visit.site,
+        site: visit.watcher,
         state,
         presenter: Presenter::current(),
     });
-    if shown(|shown| *shown == wanted) {
+    if state(|state| state.prompt.clone()) == wanted {
         return;
     }
     hide();
@@ -37,11 +34,14 @@ pub fn keep_up() {
     else {
         return;
     };
-    shown(|shown| *shown = Some(prompt.clone()));
-    if listener(|id| id.and_then(engine::node)).is_none() {
+    state(|state| state.prompt.replace(prompt.clone()));
+    if state(|state| state.listener)
+        .and_then(engine::node)
+        .is_none()
+    {
         let mut node = Interaction::new_alloc();
         node.set_name("WSRFInteraction");
-        listener(|id| *id = Some(node.instance_id()));
+        state(|state| state.listener = Some(node.instance_id()));
         presenter::add_to_root(node.upcast());
     }
     if let Some(presenter) = prompt.presenter {
@@ -49,23 +49,24 @@ pub fn keep_up() {
     }
 }
 
-/// Runs game code.
+/// This runs game code.
 pub fn hide() {
-    if let Some(presenter) = shown(Option::take).and_then(|prompt| prompt.presenter) {
+    if let Some(presenter) = state(|state| state.prompt.take()).and_then(|prompt| prompt.presenter)
+    {
         presenter.call("_hide_prompt", &[]);
     }
 }
 
-/// The visits at which interacting would do something now, the latest first.
+/// Lists the visits to sites at which interacting would do something now, the latest first.
 fn invitations() -> impl Iterator<Item = (Visit, SiteState)> {
-    proximity::visitors().into_iter().filter_map(|visit| {
-        let site = Gd::<RestSite>::try_from_instance_id(visit.site).ok()?;
+    areas::visits().into_iter().filter_map(|visit| {
+        let site = Gd::<RestSite>::try_from_instance_id(visit.watcher).ok()?;
         let is_paused = engine::tree()?.is_paused();
         if is_paused || ops::is_busy() || session::is_open() {
             return None;
         }
         let site = site.bind();
-        let state = ops::sites::state(&site.id()?);
+        let state = sites::state_of(&site.id()?);
         site.setup().ok()?.invites(state).then_some((visit, state))
     })
 }
@@ -81,16 +82,21 @@ struct Interaction {
 impl INode for Interaction {
     #[func(gd_self)]
     fn unhandled_input(this: Gd<Self>, event: Gd<InputEvent>) {
-        if shown(|shown| shown.is_none()) || !is_interact(&event) {
+        if state(|state| state.prompt.is_none()) || !is_interact(&event) {
             return;
         }
-        // With several players at sites, a pad speaks for the player of its number.
-        let pad = (event.is_class("InputEventJoypadButton")).then(|| event.get_device());
+        // With several players at sites, a pad's input belongs to the player with the pad's number.
+        let pad = event
+            .is_class("InputEventJoypadButton")
+            .then(|| event.get_device());
         let visits = invitations().map(|(visit, _)| visit);
         let visit = visits.min_by_key(|visit| i32::try_from(visit.player).ok() != pad);
         if let (Some(visit), Some(mut viewport)) = (visit, this.get_viewport()) {
             viewport.set_input_as_handled();
-            ops::interact(&engine::node(visit.site).to_variant(), visit.player.into());
+            requests::interact(
+                &engine::node(visit.watcher).to_variant(),
+                visit.player.into(),
+            );
         }
     }
 }

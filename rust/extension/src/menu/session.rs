@@ -1,15 +1,15 @@
-//! The one menu that is open: it opens, follows the game, and closes.
+//! A session is the one menu that is open. It follows the game until it closes.
 
 use godot::prelude::*;
 use wsrf_core::world::ScopedId;
 
 use super::model::MenuModel;
 use super::presenter::Presenter;
-use super::prompt;
-use crate::ops;
+use super::{prompt, state};
+use crate::sites;
 
 #[derive(Clone)]
-struct Session {
+pub struct Session {
     site: ScopedId,
     /// A level that is loaded anew has the same site in another node.
     node: Option<InstanceId>,
@@ -18,17 +18,16 @@ struct Session {
     is_stale: bool,
 }
 
-engine::shared!(fn session() -> Option<Session>);
-
 pub fn is_open() -> bool {
-    session(|open| open.is_some())
+    state(|state| state.session.is_some())
 }
 
 pub fn is_open_for(site: &ScopedId, player: u32) -> bool {
-    session(|open| (open.as_ref()).is_some_and(|open| (&open.site, open.player) == (site, player)))
+    let is_theirs = |open: &Session| open.site == *site && open.player == player;
+    state(|state| state.session.as_ref().is_some_and(is_theirs))
 }
 
-/// Whether this site's menu is open for this player afterwards. Runs game code.
+/// Returns whether this site's menu is open for this player afterwards. This runs game code.
 pub fn open(site: &ScopedId, player: u32) -> bool {
     if is_open() {
         return is_open_for(site, player);
@@ -41,7 +40,7 @@ pub fn open(site: &ScopedId, player: u32) -> bool {
         return false;
     };
     prompt::hide();
-    // The bridge or the presenter may have opened one by now.
+    // The bridge or the presenter may have opened a menu by now.
     if is_open() {
         return is_open_for(site, player);
     }
@@ -52,7 +51,7 @@ pub fn open(site: &ScopedId, player: u32) -> bool {
         presenter: presenter.clone(),
         is_stale: false,
     };
-    session(|open| *open = Some(opened));
+    state(|state| state.session = Some(opened));
     engine::announce("menu_opened", vslice![site.to_string(), player]);
     if is_open_for(site, player) {
         presenter.call("_show_menu", vslice![Gd::from_object(model)]);
@@ -60,15 +59,15 @@ pub fn open(site: &ScopedId, player: u32) -> bool {
     true
 }
 
-/// Runs game code.
+/// This runs game code.
 pub fn close() {
-    if let Some(closed) = session(Option::take) {
+    if let Some(closed) = state(|state| state.session.take()) {
         closed.presenter.call("_hide_menu", &[]);
         engine::announce("menu_closed", &[]);
     }
 }
 
-/// Opens the menu if need be, and has it show where the player can travel. Runs game code.
+/// Opens the menu if need be, and has it show the destinations. This runs game code.
 pub fn show_destinations(site: &ScopedId, player: u32) -> bool {
     let is_shown = open(site, player);
     if is_shown {
@@ -77,14 +76,22 @@ pub fn show_destinations(site: &ScopedId, player: u32) -> bool {
     is_shown
 }
 
-/// What is available may have changed.
+/// Has the open menu updated at the end of the frame, since its actions may have changed.
 pub fn refresh_soon() {
-    session(|open| open.iter_mut().for_each(|open| open.is_stale = true));
+    set_stale(true);
 }
 
-/// Once a frame. Runs game code.
-pub fn keep_up() {
-    let Some(open) = session(|open| open.clone()) else {
+fn set_stale(is_stale: bool) {
+    state(|state| {
+        if let Some(open) = &mut state.session {
+            open.is_stale = is_stale;
+        }
+    });
+}
+
+/// Updates the open menu, or closes it if its site or presenter is gone. This runs game code.
+pub fn end_frame() {
+    let Some(open) = state(|state| state.session.clone()) else {
         return;
     };
     if open.node.is_none() || node_of(&open.site) != open.node || !open.presenter.is_alive() {
@@ -95,20 +102,21 @@ pub fn keep_up() {
 }
 
 fn node_of(site: &ScopedId) -> Option<InstanceId> {
-    ops::sites::find(site).map(|node| node.instance_id())
+    sites::find(site).map(|node| node.instance_id())
 }
 
 fn update(wants_destination: bool) {
-    let Some(open) = session(|open| open.clone()) else {
+    let Some(open) = state(|state| state.session.clone()) else {
         return;
     };
     let model = MenuModel::of(&open.site, open.player.into());
-    session(|open| open.iter_mut().for_each(|open| open.is_stale = false));
+    set_stale(false);
     match model {
         _ if !is_open_for(&open.site, open.player) => {}
         Ok(mut model) if !model.actions.is_empty() => {
             model.wants_destination = wants_destination;
-            (open.presenter).call("_update_menu", vslice![Gd::from_object(model)]);
+            open.presenter
+                .call("_update_menu", vslice![Gd::from_object(model)]);
         }
         _ => close(),
     }

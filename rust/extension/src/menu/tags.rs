@@ -1,27 +1,27 @@
-//! The tags that actions ask about: the game-wide ones, and the bridge's.
-
-use std::collections::BTreeSet;
+//! Actions ask about tags, which come from `WSRF.add_tag` and from the bridge.
 
 use godot::prelude::*;
 use wsrf_core::tag::Tag;
 
+use super::{refresh_soon, state};
 use crate::ops;
 
-engine::shared!(fn added() -> BTreeSet<Tag>);
-
-pub fn add(text: &str) {
+pub fn add_tag(text: &str) {
     let tag = Tag::new(text);
     if tag.is_empty() {
-        return engine::error("add_tag needs a tag such as \"Quest.Forge\", but was given none.");
+        engine::error("add_tag needs a tag such as \"Quest.Forge\", but was given none.");
+    } else {
+        state(|state| state.tags.insert(tag));
     }
-    added(|tags| tags.insert(tag));
+    refresh_soon();
 }
 
-pub fn remove(text: &str) {
-    added(|tags| tags.remove(&Tag::new(text)));
+pub fn remove_tag(text: &str) {
+    state(|state| state.tags.remove(&Tag::new(text)));
+    refresh_soon();
 }
 
-/// Runs game code.
+/// This runs the bridge's `_get_tags`.
 pub fn of_player(player: i64) -> Vec<Tag> {
     let answer = ops::bridge::ask("_get_tags", &[player.to_variant()]).unwrap_or_default();
     let mut tags = read(&answer).unwrap_or_else(|| {
@@ -30,7 +30,7 @@ pub fn of_player(player: i64) -> Vec<Tag> {
         ));
         Vec::new()
     });
-    added(|added| tags.extend(added.iter().cloned()));
+    state(|state| tags.extend(state.tags.iter().cloned()));
     tags
 }
 

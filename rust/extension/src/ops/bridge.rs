@@ -1,11 +1,10 @@
-//! The game's own script, which answers WSRF's questions.
+//! The bridge is the game's own script, which answers WSRF's questions.
 
-use engine::shared;
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Problem};
 
-use super::pump::wait;
+use super::{state, wait};
 use crate::project::{resources, settings};
 
 /// The base class of a bridge: the one script through which a game answers WSRF's questions.
@@ -28,48 +27,44 @@ use crate::project::{resources, settings};
 /// - `_get_player(player_index: int) -> Node`: that player, or null to let WSRF find it.
 /// - `_get_tags(player_index: int) -> PackedStringArray`: the tags that menu actions ask about.
 /// - `_check_action(action: WSRFMenuAction, site_id: String, player_index: int)`: the last word on an entry of a menu.
-// They are not declared as virtual methods: whatever the declared return type, GDScript would then
+// The hooks are not declared as virtual methods. Whatever the declared return type, GDScript would
 // refuse to compile either a hook that is `-> void` or one that is `-> bool`.
 #[derive(GodotClass)]
 #[class(init, base = Node, rename = WSRFBridge)]
 pub struct Bridge {}
 
-/// Variants keep a reference-counted bridge alive, and bear with a node that was freed.
+/// A `Variant` keeps a reference-counted bridge alive, and is safe to hold after a node is freed.
 #[derive(Default)]
-struct Bridges {
+pub struct Bridges {
     assigned: Variant,
-    /// The setting's value when `made` was made from it.
+    /// This was the setting's value when `made` was made from it.
     script: GString,
     made: Variant,
 }
 
-shared!(fn bridges() -> Bridges);
-
 pub fn get() -> Option<Gd<Object>> {
-    let assigned = bridges(|bridges| bridges.assigned.try_to().ok());
+    let assigned = state(|state| state.bridges.assigned.clone()).try_to().ok();
     if assigned.is_some() || !engine::is_playing() {
         return assigned;
     }
     let script = settings::bridge_script();
-    if bridges(|bridges| std::mem::replace(&mut bridges.script, script.clone())) != script {
+    if state(|state| std::mem::replace(&mut state.bridges.script, script.clone())) != script {
         let made = make(&script);
-        let old = bridges(|bridges| std::mem::replace(&mut bridges.made, made));
+        let old = state(|state| std::mem::replace(&mut state.bridges.made, made));
         if let Ok(mut old) = old.try_to::<Gd<Node>>() {
             old.queue_free();
         }
         engine::defer(put_in_tree);
     }
-    bridges(|bridges| bridges.made.try_to().ok())
+    state(|state| state.bridges.made.clone()).try_to().ok()
 }
 
 pub fn set(bridge: Option<Gd<Object>>) {
-    // Handing back the setting's own bridge must not pin it.
+    // If the game assigns the setting's own bridge, a later change of the setting must still count.
     let bridge = bridge.to_variant();
-    let is_made = bridges(|bridges| bridges.made == bridge);
+    let is_made = state(|state| state.bridges.made.clone()) == bridge;
     let bridge = if is_made { Variant::nil() } else { bridge };
-    drop(bridges(|bridges| {
-        std::mem::replace(&mut bridges.assigned, bridge)
-    }));
+    let _old = state(|state| std::mem::replace(&mut state.bridges.assigned, bridge));
     if engine::is_playing() {
         engine::defer(put_in_tree);
     }
@@ -89,15 +84,16 @@ fn make(path: &GString) -> Variant {
     })
 }
 
-/// A bridge needs the tree in order to await a timer, and somebody must free it.
+/// A bridge needs the tree in order to await a timer. The tree also frees it in the end.
 fn put_in_tree() {
-    let (assigned, made) = bridges(|bridges| (bridges.assigned.clone(), bridges.made.clone()));
+    let (assigned, made) =
+        state(|state| (state.bridges.assigned.clone(), state.bridges.made.clone()));
     let assigned = assigned.try_to::<Gd<Bridge>>().map(Gd::upcast::<Node>);
     for mut node in assigned.into_iter().chain(made.try_to()) {
         if let Some(mut root) = engine::root().filter(|_| node.get_parent().is_none()) {
             node.set_name("WSRFBridge");
             node.set_process_mode(ProcessMode::ALWAYS);
-            (root.add_child_ex(&node).internal(InternalMode::BACK)).done();
+            root.add_child_ex(&node).internal(InternalMode::BACK).done();
         }
     }
 }
@@ -106,7 +102,7 @@ pub fn has(hook: &str) -> bool {
     get().is_some_and(|bridge| bridge.has_method(hook))
 }
 
-/// Calls a hook that answers at once. `None` if the bridge does not have it.
+/// Calls a hook that answers at once. Returns `None` if the bridge does not have it.
 pub fn ask(hook: &str, arguments: &[Variant]) -> Option<Variant> {
     let mut bridge = get().filter(|bridge| bridge.has_method(hook))?;
     let answer = bridge.try_call(hook, arguments).unwrap_or_else(|_| {

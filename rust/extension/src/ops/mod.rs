@@ -1,68 +1,80 @@
-//! Operations: the `WSRF` singleton, and the pump that carries out what the core's machine decides.
+//! This folder holds the core's machine, its tickets and the bridge.
 //!
-//! A call goes from `api` through `requests` to the machine. Later in the frame `pump` takes the
-//! machine's commands, emits their signals and runs their `tasks`, which work on `sites`, `players`
-//! and `worlds`.
+//! `requests` puts a game's calls into the machine. Later in the frame, `pump` carries out the
+//! machine's commands.
 
-mod api;
 pub mod bridge;
 mod objects;
-pub mod players;
-mod pump;
-mod quit;
-mod requests;
-mod singleton;
-pub mod sites;
-mod tasks;
-mod worlds;
+mod schedule;
+mod state;
+mod threads;
+pub mod trace;
+pub mod wait;
 
-use engine::shared;
+use godot::classes::Engine;
 use godot::prelude::*;
-use wsrf_core::ops::{Machine, Progress};
+use wsrf_core::ops::{Admission, Machine, OpId, Update};
 
-use crate::saving;
+pub use objects::{ResultObject, SiteInfo, Ticket, id_text};
+pub use schedule::*;
+use state::state;
+pub(crate) use threads::main_thread_only;
+use trace::Event;
 
-pub use objects::{ResultObject, SiteInfo, Ticket};
-pub use quit::{flush_saves, save_before_quit};
-pub use requests::{act, activate, discover, interact, quick_load, refuse, rest, save_at};
-pub use singleton::Wsrf;
-
-shared! {
-    /// For questions and for the site table. Whatever may change a ticket goes through [`pump::drive`].
-    fn machine() -> Machine
+/// Lends the machine for a question, or for its site table. Use [`drive`] for any other change.
+pub fn machine<R>(borrow: impl FnOnce(&mut Machine) -> R) -> R {
+    state(|state| borrow(&mut state.machine))
 }
 
-pub fn start() {
-    quit::watch();
-    worlds::start();
-    engine::defer(|| _ = bridge::get());
-    saving::start();
-}
-
-pub fn end_frame() {
-    worlds::end_frame();
-    players::end_frame();
-    pump::end_frame();
-    saving::end_frame();
-}
-
-pub fn stop() {
-    pump::stop();
-    saving::stop();
+/// Changes the machine, brings the tickets up to date, and wakes the pump.
+pub fn drive<R>(change: impl FnOnce(&mut Machine) -> R) -> R {
+    let answer = machine(change);
+    update_tickets();
+    wake();
+    answer
 }
 
 pub fn is_busy() -> bool {
     machine(|machine| machine.is_busy())
 }
 
-/// What the slot name "" means.
-pub fn active_slot() -> String {
-    Wsrf::singleton().bind().get_active_slot().to_string()
+/// Returns the `WSRF` object, whose class is declared in `api`.
+pub fn singleton() -> Option<Gd<Object>> {
+    Engine::singleton().get_singleton("WSRF")
 }
 
-/// All that a save needs besides the ledger, as it is now. May run the bridge's `_get_player`.
-pub fn progress() -> Progress {
-    sites::refresh_all();
-    players::note_places();
-    machine(|machine| machine.sites.progress().clone())
+/// Makes the ticket of a request that the machine has just answered.
+pub fn open_ticket(admission: &Admission, player: i64) -> Gd<Ticket> {
+    trace::note(|| Event::Request(admission.clone()));
+    let ticket = Ticket::open(admission, player);
+    state(|state| state.tickets.insert(admission.id, ticket.clone()));
+    update_tickets();
+    wake();
+    ticket
+}
+
+pub fn ticket(id: OpId) -> Option<Gd<Ticket>> {
+    state(|state| state.tickets.get(&id).cloned())
+}
+
+pub fn close_ticket(id: OpId) {
+    state(|state| state.tickets.remove(&id));
+}
+
+/// Returns the operation that holds the lock.
+pub fn lock_holder() -> Option<OpId> {
+    Some(machine(|machine| machine.lock_holder())?.0)
+}
+
+pub fn update_tickets() {
+    while let Some(update) = machine(Machine::poll_update) {
+        let id = match &update {
+            Update::Phase(id, _) => *id,
+            Update::Result(outcome) => outcome.id,
+        };
+        if let Some(mut ticket) = ticket(id) {
+            trace::note(|| Event::Update(update.clone()));
+            ticket.bind_mut().update(update);
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! What a task can await. A task must hold no node across an await: the game may free it meanwhile.
+//! A task can await these. It must hold no node across an await, as the game may free the node.
 
 use std::cell::Cell;
 use std::future::poll_fn;
@@ -9,7 +9,7 @@ use godot::classes::Engine;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
-use super::{is_finishing, pump, wake};
+use super::{is_quitting, state, wake};
 use crate::actors;
 
 /// `check` runs now, and then at least once in each frame.
@@ -17,23 +17,26 @@ pub async fn until<T>(mut check: impl FnMut() -> Option<T>) -> T {
     poll_fn(|_| check().map_or(Poll::Pending, Poll::Ready)).await
 }
 
-/// Gives up after some frames. False if it did.
+/// Waits a few frames for the condition. Returns false if it never held.
 pub async fn a_few_frames_for(mut condition: impl FnMut() -> bool) -> bool {
     const FRAMES: u64 = 8;
-    let last = pump(|pump| pump.frames) + FRAMES;
-    until(|| match condition() {
-        true => Some(true),
-        false => (pump(|pump| pump.frames) >= last).then_some(false),
+    let last = state(|state| state.frames) + FRAMES;
+    until(|| {
+        if condition() {
+            Some(true)
+        } else {
+            (state(|state| state.frames) >= last).then_some(false)
+        }
     })
     .await
 }
 
-/// Until new actors have their baselines, which is before the next physics step.
+/// Waits until new actors have their baselines, which is before the next physics step.
 pub async fn settled() {
-    until(|| (actors::is_settled() || is_finishing()).then_some(())).await;
+    until(|| (actors::is_settled() || is_quitting()).then_some(())).await;
 }
 
-/// Until the physics server has taken a step with what is in the tree now.
+/// Waits until the physics server has taken a step with what is in the tree now.
 pub async fn physics_step() {
     let begun = || Engine::singleton().get_physics_frames();
     let is_in_step = || Engine::singleton().is_in_physics_frame();
@@ -42,12 +45,14 @@ pub async fn physics_step() {
     until(|| (taken() > before).then_some(())).await;
 }
 
-/// What a hook returned, or will return once it has finished awaiting.
+/// An answer is what a hook returned, or will return once it has finished awaiting.
 pub struct Answer(Rc<Cell<Option<Variant>>>);
 
 impl Answer {
     pub fn of(returned: Variant) -> Self {
-        let coroutine = (returned.try_to::<Gd<Object>>().ok())
+        let coroutine = returned
+            .try_to::<Gd<Object>>()
+            .ok()
             .filter(|object| object.is_class("GDScriptFunctionState"))
             .map(|state| Signal::from_object_signal(&state, "completed"));
         let signal = coroutine.or_else(|| returned.try_to::<Signal>().ok());
@@ -58,11 +63,8 @@ impl Answer {
         let slot = Rc::downgrade(&answer);
         let receive = Callable::from_fn("wsrf_answer", move |arguments| {
             if let Some(slot) = slot.upgrade() {
-                slot.set(Some(
-                    arguments
-                        .first()
-                        .map_or_else(Variant::nil, |&value| value.clone()),
-                ));
+                let value = arguments.first().map(|&value| value.clone());
+                slot.set(Some(value.unwrap_or_default()));
                 wake();
             }
         });

@@ -1,79 +1,113 @@
-//! Keeps players from touching anything while they wait to be placed.
+//! Players must touch nothing while they wait to be placed, so their collision is switched off.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use engine::Processing;
 use godot::classes::{
     Area2D, Area3D, CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D,
 };
 use godot::prelude::*;
 use wsrf_core::ops::Pose;
 
-use super::stillness::Stillness;
 use super::{placing, pose_of};
 
-/// Only the physics server is told, so that no baseline, record or save sees any of it.
-/// Dropping this makes the players solid again.
+const PHYSICS_FRAME: &str = "physics_frame";
+
+/// Only the physics server is told, so that no baseline, record or save sees the change. Dropping
+/// this switches the collision on again.
 #[derive(Default)]
-pub struct Ghosts {
-    /// Where each is held, since it would fall through the floor.
+pub struct CollisionOff {
+    /// Each player is held at its pose, since it would fall through the floor.
     poses: BTreeMap<InstanceId, Pose>,
     parts: BTreeSet<InstanceId>,
-    stillness: Option<Stillness>,
+    /// This connection skips the scripts of `parts` in each physics step.
+    skip_scripts: Option<Callable>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Form {
-    Solid,
-    /// Nothing feels it, but its bodies stand on floors.
-    Unfelt,
-    Ghost,
+enum Collision {
+    On,
+    /// Nothing detects the player, but its bodies still stand on floors.
+    LayerOff,
+    /// Its layer and its mask are both empty.
+    Off,
 }
 
-impl Ghosts {
-    /// Call it before each physics step: a level may bring a player of its own at any time.
+impl CollisionOff {
+    /// Call this before each physics step, since a level may bring a new player at any time.
     pub fn hold(&mut self) {
         for player in super::all().into_values() {
-            self.turn(&player, Form::Ghost);
+            self.switch(&player, Collision::Off);
             if let Some(pose) = pose_of(&player) {
                 let first = self.poses.entry(player.instance_id()).or_insert(pose);
                 placing::pin(&player, *first);
             }
         }
-        self.stillness = Some(Stillness::of(self.parts.iter().copied().collect()));
+        self.stop_scripts();
     }
 
-    /// Lets the bridge move a player in its own time, which fires no trigger on the way.
+    /// Lets the bridge move a player in its own time, without setting off any area on the way.
     pub fn hand_over(&mut self, player: &Gd<Node>) {
-        self.stillness = None;
-        self.turn(player, Form::Unfelt);
+        self.resume_scripts();
+        self.switch(player, Collision::LayerOff);
     }
 
-    fn turn(&mut self, player: &Gd<Node>, form: Form) {
+    /// A player's `_physics_process` would gather fall speed while no floor holds it.
+    fn stop_scripts(&mut self) {
+        self.resume_scripts();
+        let parts = self.parts.clone();
+        let skip = Callable::from_fn("wsrf_skip_step", move |_| {
+            for part in parts.iter().copied().filter_map(engine::node) {
+                engine::skip_physics_step(
+                    &part,
+                    Processing {
+                        script: true,
+                        engine: false,
+                    },
+                );
+            }
+        });
+        if let Some(mut tree) = engine::tree() {
+            tree.connect(PHYSICS_FRAME, &skip);
+            self.skip_scripts = Some(skip);
+        }
+    }
+
+    fn resume_scripts(&mut self) {
+        if let Some((skip, mut tree)) = self.skip_scripts.take().zip(engine::tree())
+            && tree.is_connected(PHYSICS_FRAME, &skip)
+        {
+            tree.disconnect(PHYSICS_FRAME, &skip);
+        }
+    }
+
+    fn switch(&mut self, player: &Gd<Node>, collision: Collision) {
         for part in engine::branch(player) {
-            set_form(&part, form);
+            set_collision(&part, collision);
             self.parts.insert(part.instance_id());
         }
     }
 }
 
-impl Drop for Ghosts {
+impl Drop for CollisionOff {
     fn drop(&mut self) {
+        self.resume_scripts();
         for part in self.parts.iter().copied().filter_map(engine::node) {
-            set_form(&part, Form::Solid);
+            set_collision(&part, Collision::On);
         }
     }
 }
 
-fn set_form(node: &Gd<Node>, form: Form) {
+fn set_collision(node: &Gd<Node>, collision: Collision) {
     macro_rules! tell_server {
         ($Object:ty, $Area:ty, $Server:ty) => {
             if let Ok(object) = node.clone().try_cast::<$Object>() {
                 let (mut server, rid) = (<$Server>::singleton(), object.get_rid());
                 let is_area = object.clone().try_cast::<$Area>().is_ok();
-                let (layer, mask) = match form {
-                    Form::Solid => (object.get_collision_layer(), object.get_collision_mask()),
-                    Form::Unfelt if !is_area => (0, object.get_collision_mask()),
-                    Form::Unfelt | Form::Ghost => (0, 0),
+                let (layer, mask) = match collision {
+                    Collision::On => (object.get_collision_layer(), object.get_collision_mask()),
+                    Collision::LayerOff if !is_area => (0, object.get_collision_mask()),
+                    Collision::LayerOff | Collision::Off => (0, 0),
                 };
                 if is_area {
                     server.area_set_collision_layer(rid, layer);

@@ -1,21 +1,18 @@
-//! The player group, in any letter case. The engine can't list its groups, so spellings are learnt.
+//! The player group may be in any letter case. The engine can't list its groups, so each spelling
+//! is learnt from a node that has it.
 
-use engine::shared;
 use godot::prelude::*;
-use rustc_hash::FxHashSet;
 
-use super::pose_of;
+use super::{pose_of, state};
 use crate::project::settings;
 
-shared!(fn spellings() -> FxHashSet<StringName>);
-
-/// Its 2D and 3D nodes, in tree order.
+/// Lists the group's 2D and 3D nodes in tree order.
 pub fn members() -> Vec<Gd<Node>> {
     let Some(tree) = engine::tree() else {
         return Vec::new();
     };
     let group = settings::player_group();
-    let mut names = spellings(|spellings| spellings.clone());
+    let mut names = state(|state| state.group_spellings.clone());
     let likely = [
         group.to_lower(),
         group.to_upper(),
@@ -33,12 +30,13 @@ pub fn members() -> Vec<Gd<Node>> {
     members
 }
 
-/// True if one of the nodes is in the group.
+/// Returns true if one of the nodes is in the group.
 pub fn learn_from(nodes: impl IntoIterator<Item = Gd<Node>>) -> bool {
-    let names: Vec<_> = (nodes.into_iter())
+    let names: Vec<_> = nodes
+        .into_iter()
         .flat_map(|node| settings::player_groups_of(&node))
         .collect();
     let found = !names.is_empty();
-    spellings(|spellings| spellings.extend(names));
+    state(|state| state.group_spellings.extend(names));
     found
 }

@@ -1,67 +1,60 @@
-//! The local players: who they are, where they stand, and how they are moved.
+//! This folder knows who the local players are and where they stand, and moves them.
 
+pub mod areas;
 mod arrival;
-mod ghosts;
+mod collision_off;
 mod group;
 mod placing;
 mod pose;
 mod roster;
-mod stillness;
+mod state;
 
 use std::collections::BTreeMap;
 
-use engine::shared;
 use godot::prelude::*;
 use wsrf_core::ops::{Place, Pose, Presence};
 
-use super::{bridge, machine, worlds};
 use crate::actors;
+use crate::ops::{bridge, machine};
 use crate::project::{files, resources, settings};
 
-pub use arrival::{has_just_arrived, place, place_all};
-pub use ghosts::Ghosts;
+pub use arrival::{PLACE_HOOK, check_pose, has_just_arrived, move_to, place};
+pub use collision_off::CollisionOff;
 pub use pose::{distance, pose_for, pose_of};
 pub use roster::{Handle, assign, handle};
-pub use stillness::end_skipped_step;
+use state::state;
 
-shared! {
-    /// Where each player first stood in the current world.
-    fn starts() -> BTreeMap<u32, Pose>
-}
-
-/// The bridge's answer, or else whom WSRF finds. May run game code, as all that uses it may.
+/// Returns the bridge's answer, or else the player that WSRF finds. This may run game code.
 pub fn find(index: u32) -> Option<Gd<Node>> {
     all().remove(&index)
 }
 
 pub fn all() -> BTreeMap<u32, Gd<Node>> {
     let players = roster::current(named_by_bridge());
-    (players.iter()).for_each(|(&index, node)| roster::introduce(node, index));
+    for (&index, node) in &players {
+        roster::note_player(node, index);
+    }
     players
 }
 
 fn named_by_bridge() -> Vec<(u32, InstanceId)> {
     const HOOK: &str = "_get_player";
-    // Asking for a player that the game never had would overrun its list of them.
+    // Asking the bridge for a player that the game never had would overrun its list of players.
     let count = roster::count();
     let mut named = Vec::new();
     for index in 0..count {
         let Some(answer) = bridge::ask(HOOK, vslice![index]) else {
             break;
         };
-        // A bridge may well give its one player for any index.
+        // A bridge may give its only player for every index.
         let is_new = |id: &InstanceId| named.iter().all(|(_, other)| other != id);
-        named.extend(
-            answer
-                .object_id_unchecked()
-                .filter(is_new)
-                .map(|id| (index, id)),
-        );
+        let player = answer.object_id_unchecked().filter(is_new);
+        named.extend(player.map(|id| (index, id)));
     }
     named
 }
 
-/// The index of the player that `node` is, or is a part of.
+/// Returns the index of the player that `node` is, or is a part of.
 pub fn index_of(node: &Gd<Node>) -> Option<u32> {
     let lineage: Vec<_> = engine::lineage(node)
         .map(|node| node.instance_id())
@@ -76,13 +69,13 @@ pub fn index_of(node: &Gd<Node>) -> Option<u32> {
     lineage.into_iter().find_map(index).map(|(&index, _)| index)
 }
 
-/// Like [`find`], for a player that the game has asked about by its index.
+/// Finds a player that the game has named by its index, which the bridge is then asked about too.
 pub fn ask_for(index: u32) -> Option<Gd<Node>> {
     roster::expect(index);
     find(index)
 }
 
-/// Whether the game freed a player that can be re-created as an actor is.
+/// Tells whether the game freed the player, and WSRF can re-create it as it does an actor.
 pub fn was_freed(index: u32) -> bool {
     handle(index).is_some_and(|handle| handle.was_freed())
 }
@@ -114,7 +107,7 @@ pub fn make(index: u32) {
     };
     let id = player.instance_id();
     level.add_child_ex(&player).force_readable_name(true).done();
-    roster::enlist(id, index);
+    roster::add_made(id, index);
 }
 
 fn scene_of(index: u32) -> Option<String> {
@@ -146,26 +139,27 @@ pub fn note_places() {
             world: world.id.clone(),
             pose,
         };
-        let (route, scene) = (worlds::route_to(&world), files::scene_of(&player));
+        let (route, scene) = (actors::route_to(&world), files::scene_of(&player));
         machine(|machine| machine.sites.note_player(index, place, route, scene));
     }
 }
 
 pub fn start(index: u32) -> Option<Pose> {
-    starts(|starts| starts.get(&index).copied())
+    state(|state| state.starts.get(&index).copied())
 }
 
-/// Another level has come in.
+/// Call this when another level has come in.
 pub fn begin_world() {
-    starts(BTreeMap::clear);
+    state(|state| state.starts.clear());
     note_starts(roster::current(Vec::new()));
 }
 
-/// A player that comes from outside a level has no start in it but where it is put.
+/// A player that lives outside the level has no start position in it, so use the place where it
+/// arrives.
 fn note_arrival(index: u32, player: InstanceId, pose: Pose) {
     if engine::node(player).and_then(|player| actors::world_of(&player)) != actors::current_world()
     {
-        starts(|starts| starts.insert(index, pose));
+        state(|state| state.starts.insert(index, pose));
     }
 }
 
@@ -179,7 +173,7 @@ pub fn end_frame() {
 fn note_starts(players: BTreeMap<u32, Gd<Node>>) {
     for (index, player) in players {
         if let Some(pose) = pose_of(&player) {
-            starts(|starts| _ = starts.entry(index).or_insert(pose));
+            state(|state| _ = state.starts.entry(index).or_insert(pose));
         }
     }
 }

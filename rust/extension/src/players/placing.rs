@@ -1,9 +1,8 @@
-//! Puts a player somewhere, at rest, with its camera already there.
+//! This file puts a player somewhere, at rest, with its camera already there.
 
-use std::collections::BTreeMap;
 use std::f32::consts::FRAC_PI_2;
 
-use engine::{physics, shared};
+use engine::physics;
 use godot::classes::{
     Camera2D, Camera3D, CharacterBody2D, CharacterBody3D, RigidBody2D, RigidBody3D,
 };
@@ -11,41 +10,43 @@ use godot::prelude::*;
 use wsrf_core::ops::Pose;
 
 use super::pose::Transform;
-
-shared! {
-    /// The first `rotation` of each node between a player and its cameras.
-    fn pivots() -> BTreeMap<InstanceId, Variant>
-}
+use super::state;
 
 pub fn note_pivots(player: &Gd<Node>) {
     let is_camera = |node: &Gd<Node>| {
         node.clone().try_cast::<Camera3D>().is_ok() || node.clone().try_cast::<Camera2D>().is_ok()
     };
-    let first_poses: Vec<_> = (engine::branch(player).into_iter().filter(is_camera))
+    let first_poses: Vec<_> = engine::branch(player)
+        .into_iter()
+        .filter(is_camera)
         .flat_map(|camera| engine::lineage(&camera).take_while(|node| node != player))
         .map(|pivot| (pivot.instance_id(), pivot.get("rotation")))
         .collect();
-    pivots(|pivots| {
-        pivots.retain(|pivot, _| pivot.lookup_validity());
-        for (pivot, rotation) in first_poses {
-            pivots.entry(pivot).or_insert(rotation);
-        }
-    });
+    let mut pivots = state(|state| std::mem::take(&mut state.pivots));
+    pivots.retain(|pivot, _| pivot.lookup_validity());
+    for (pivot, rotation) in first_poses {
+        pivots.entry(pivot).or_insert(rotation);
+    }
+    state(|state| state.pivots = pivots);
 }
 
 pub fn put(player: InstanceId, pose: Pose) {
     let Some(player) = engine::node(player).filter(|player| player.is_inside_tree()) else {
         return;
     };
-    match Transform::from(pose) {
-        Transform::Flat(goal) => player.clone().try_cast().map(|node| face_2d(node, goal)),
-        Transform::Spatial(goal) => player.clone().try_cast().map(|node| face_3d(node, goal)),
+    match (
+        pose.into(),
+        player.clone().try_cast(),
+        player.clone().try_cast(),
+    ) {
+        (Transform::Flat(goal), Ok(node), _) => face_2d(node, goal),
+        (Transform::Spatial(goal), _, Ok(node)) => face_3d(node, goal),
+        _ => {}
     }
-    .ok();
     pin(&player, pose);
     for mut node in engine::branch(&player) {
         physics::forget_floor(node.instance_id(), physics::Mask::Kept);
-        if let Some(rotation) = pivots(|pivots| pivots.get(&node.instance_id()).cloned()) {
+        if let Some(rotation) = state(|state| state.pivots.get(&node.instance_id()).cloned()) {
             node.set("rotation", &rotation);
         }
     }
@@ -55,15 +56,15 @@ pub fn put(player: InstanceId, pose: Pose) {
 
 /// Sets the position alone, and stops every body.
 pub fn pin(player: &Gd<Node>, pose: Pose) {
-    match Transform::from(pose) {
-        Transform::Flat(goal) => (player.clone().try_cast::<Node2D>())
-            .map(|mut node| node.set_global_position(goal.origin)),
-        Transform::Spatial(goal) => {
-            (player.clone().try_cast::<Node3D>()).map(|node| move_3d(node, goal.origin))
-        }
+    let flat = player.clone().try_cast::<Node2D>();
+    match (pose.into(), flat, player.clone().try_cast()) {
+        (Transform::Flat(goal), Ok(mut node), _) => node.set_global_position(goal.origin),
+        (Transform::Spatial(goal), _, Ok(node)) => move_3d(node, goal.origin),
+        _ => {}
     }
-    .ok();
-    engine::branch(player).iter().for_each(stop);
+    for node in engine::branch(player) {
+        stop(&node);
+    }
     physics::teleported(player);
 }
 
@@ -73,14 +74,14 @@ fn move_3d(mut node: Gd<Node3D>, position: Vector3) {
     node.set_position(parent.map_or(position, |parent| parent.to_local(position)));
 }
 
-/// The engine keeps a mirrored node's scale only until it moves. Then it reads as turned half way
-/// round and mirrored in y, which is put back to what the game wrote.
+/// The engine keeps a mirrored node's scale only until the node moves. Then the node reads as
+/// turned half way round and mirrored in y. This puts back the scale that the game wrote.
 fn face_2d(mut node: Gd<Node2D>, goal: Transform2D) {
     let mut scale = node.get_scale();
     if scale.x > 0.0 && scale.y < 0.0 && node.get_rotation().abs() > FRAC_PI_2 {
         scale = -scale;
     }
-    // By the y axis, which a point that is mirrored from left to right leaves alone.
+    // The facing is read from the y axis, which mirroring from left to right does not change.
     let down = if scale.y < 0.0 && goal.determinant() < 0.0 {
         -goal.b
     } else {
@@ -91,7 +92,7 @@ fn face_2d(mut node: Gd<Node2D>, goal: Transform2D) {
     node.set_scale(scale);
 }
 
-/// Likewise, a mirrored 3D node that has moved reads as mirrored in all three axes.
+/// A mirrored 3D node that has moved reads as mirrored in all three axes. This undoes that too.
 fn face_3d(mut node: Gd<Node3D>, goal: Transform3D) {
     let mut scale = node.get_scale();
     if scale.x < 0.0 && scale.y < 0.0 && scale.z < 0.0 {
@@ -106,11 +107,11 @@ fn face_3d(mut node: Gd<Node3D>, goal: Transform3D) {
     node.set_scale(scale);
 }
 
-/// The rotation with the same forward and up, whatever the scale and the mirroring.
+/// Returns the rotation with the same forward and up, whatever the scale and the mirroring.
 fn turn_of(basis: Basis) -> Basis {
     let back = basis.col_c().try_normalized();
     let right = basis.col_b().cross(basis.col_c()).try_normalized();
-    (right.zip(back)).map_or(Basis::IDENTITY, |(right, back)| {
+    right.zip(back).map_or(Basis::IDENTITY, |(right, back)| {
         Basis::from_cols(right, back.cross(right), back)
     })
 }
@@ -131,25 +132,23 @@ fn stop(node: &Gd<Node>) {
     stop!(CharacterBody3D, RigidBody3D);
 }
 
-/// The player's own cameras, and the one that shows it.
+/// Moves the player's own cameras, and the current one, to their places with no smoothing.
 fn snap_cameras(player: &Gd<Node>) {
     let branch = engine::branch(player);
-    // A remote transform moves its camera only when the engine gets round to telling it.
+    // A remote transform would otherwise move its camera only at the engine's next update.
     for node in branch.iter().filter(|node| node.is_inside_tree()) {
-        match node.clone().try_cast::<Node3D>() {
-            Ok(mut node) => node.force_update_transform(),
-            Err(node) => node
-                .try_cast::<Node2D>()
-                .into_iter()
-                .for_each(|mut node| node.force_update_transform()),
+        if let Ok(mut node) = node.clone().try_cast::<Node3D>() {
+            node.force_update_transform();
+        } else if let Ok(mut node) = node.clone().try_cast::<Node2D>() {
+            node.force_update_transform();
         }
     }
     let Some(viewport) = player.get_viewport() else {
         return;
     };
-    viewport
-        .get_camera_3d()
-        .inspect(|camera| camera.clone().reset_physics_interpolation());
+    if let Some(mut camera) = viewport.get_camera_3d() {
+        camera.reset_physics_interpolation();
+    }
     let own = branch
         .into_iter()
         .filter_map(|node| node.try_cast::<Camera2D>().ok());

@@ -1,4 +1,4 @@
-//! The core's plain [`Pose`] as the engine's transforms, and back.
+//! This file turns the core's plain [`Pose`] into the engine's transforms, and back.
 
 use godot::prelude::*;
 use wsrf_core::ops::Pose;
@@ -43,7 +43,7 @@ fn spatial(Transform3D { basis, origin: o }: Transform3D) -> Pose {
     Pose::Spatial([a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z, o.x, o.y, o.z])
 }
 
-/// `None` outside the tree, and for a node that is neither 2D nor 3D.
+/// Returns `None` outside the tree, and for a node that is neither 2D nor 3D.
 pub fn pose_of(node: &Gd<Node>) -> Option<Pose> {
     if !node.is_inside_tree() {
         return None;
@@ -54,7 +54,8 @@ pub fn pose_of(node: &Gd<Node>) -> Option<Pose> {
     }
 }
 
-/// Reads a transform, or a position at which `player` keeps its facing. `None` if it does not suit it.
+/// Reads a transform, or a position at which `player` keeps its facing. Returns `None` if the value
+/// does not suit the player.
 pub fn pose_for(player: &Gd<Node>, place: &Variant) -> Option<Pose> {
     let pose = match Transform::from(pose_of(player)?) {
         Transform::Flat(now) => {
@@ -69,7 +70,7 @@ pub fn pose_for(player: &Gd<Node>, place: &Variant) -> Option<Pose> {
     pose.is_finite().then_some(pose)
 }
 
-/// `None` between a 2D and a 3D pose.
+/// Returns `None` if one pose is 2D and the other 3D.
 pub fn distance(a: Pose, b: Pose) -> Option<f32> {
     match (a.into(), b.into()) {
         (Transform::Flat(a), Transform::Flat(b)) => Some(a.origin.distance_to(b.origin)),

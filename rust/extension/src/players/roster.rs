@@ -1,37 +1,56 @@
-//! Gives each player an index, which it keeps for as long as it is there, re-created or not.
+//! The roster gives each player an index, which it keeps even when it is re-created.
 
 use std::collections::BTreeMap;
 
-use engine::{is_present, shared};
+use engine::is_present;
 use godot::prelude::*;
 use wsrf_core::world::ScopedId;
 
-use super::{group, placing};
+use super::{group, placing, state};
 use crate::actors::{self, StateComponent};
-use crate::ops::{pump, worlds};
+use crate::ops;
 
 type Players = BTreeMap<u32, Gd<Node>>;
 
 #[derive(Default)]
-struct Roster {
-    /// By `WSRF.set_player`.
+pub struct Roster {
+    /// These players were named by `WSRF.set_player`.
     assigned: BTreeMap<u32, InstanceId>,
-    /// By `is_player` or the group.
+    /// These players were found by `is_player` or by the player group.
     found: BTreeMap<u32, InstanceId>,
-    /// Who last had each index, by whichever way.
+    /// This is the player that last had each index, however it was chosen.
     last: BTreeMap<u32, (InstanceId, Option<Handle>)>,
-    /// The highest index that the game has used.
+    /// This is the highest index that the game has used.
     highest: u32,
 }
 
-shared!(fn roster() -> Roster);
+impl Roster {
+    fn assign(&mut self, index: u32, node: Option<InstanceId>) {
+        self.assigned
+            .retain(|&at, other| at != index && Some(*other) != node);
+        self.assigned.extend(node.map(|node| (index, node)));
+    }
 
-/// How world state knows a player, which outlasts its node.
+    fn note_found(&mut self, players: Vec<(u32, InstanceId)>) {
+        self.found
+            .retain(|_, old| players.iter().all(|(_, node)| node != old));
+        self.found.extend(players);
+    }
+
+    fn replace(&mut self, old: InstanceId, new: InstanceId) {
+        let nodes = self.assigned.values_mut().chain(self.found.values_mut());
+        for node in nodes.filter(|node| **node == old) {
+            *node = new;
+        }
+    }
+}
+
+/// A handle names a player to `actors`, and outlasts the player's node.
 #[derive(Clone)]
 pub enum Handle {
-    /// By its own count of players, which knows nothing of `set_player` or the bridge.
+    /// This is the index that `actors` gave it, which ignores `set_player` and the bridge.
     Player(u32),
-    /// An actor without `is_player`.
+    /// The player is an actor without `is_player`.
     Actor(ScopedId),
 }
 
@@ -40,7 +59,8 @@ impl Handle {
         let counted = actors::players()
             .into_iter()
             .find(|(_, player)| player.as_ref() == Some(node));
-        (counted.map(|(index, _)| Self::Player(index)))
+        counted
+            .map(|(index, _)| Self::Player(index))
             .or_else(|| Some(Self::Actor(actors::identity(node)?.id)))
     }
 
@@ -52,10 +72,10 @@ impl Handle {
         .filter(is_present)
     }
 
-    /// Whether the game freed it, and a reset can bring it back.
+    /// Tells whether the game freed the player, and a reset can bring it back.
     pub fn was_freed(&self) -> bool {
         match self {
-            Self::Player(index) => (actors::players().iter()).any(|(at, node)| {
+            Self::Player(index) => actors::players().iter().any(|(at, node)| {
                 at == index
                     && node
                         .as_ref()
@@ -63,45 +83,40 @@ impl Handle {
             }),
             Self::Actor(id) => {
                 actors::is_destroyed(id)
-                    && (id.world.is_empty() || worlds::find(&id.world).is_some())
+                    && (id.world.is_empty() || actors::find_world(&id.world).is_some())
             }
         }
     }
 }
 
 pub fn handle(index: u32) -> Option<Handle> {
-    let last = roster(|roster| roster.last.get(&index).cloned());
+    let last = state(|state| state.roster.last.get(&index).cloned());
     last.map_or(Some(Handle::Player(index)), |(_, handle)| handle)
 }
 
-/// How many players the bridge is asked about.
+/// Returns how many players the bridge is asked about.
 pub fn count() -> u32 {
-    roster(|roster| roster.highest + 1)
+    state(|state| state.roster.highest + 1)
 }
 
 pub fn expect(index: u32) {
     const MOST: u32 = 64;
     if index < MOST {
-        roster(|roster| roster.highest = roster.highest.max(index));
+        state(|state| state.roster.highest = state.roster.highest.max(index));
     }
 }
 
 pub fn assign(node: Option<&Gd<Node>>, index: u32) {
-    roster(|roster| {
-        let id = node.map(Gd::instance_id);
-        roster
-            .assigned
-            .retain(|&at, other| at != index && Some(*other) != id);
-        roster.assigned.extend(id.map(|id| (index, id)));
-    });
-    pump::later(|| _ = super::all());
+    let id = node.map(Gd::instance_id);
+    state(|state| state.roster.assign(index, id));
+    ops::later(|| _ = super::all());
 }
 
-/// The players in the tree. Those that were assigned, and then `named`, take the place of others.
+/// Lists the players in the tree. Assigned players, and then `named` ones, replace found ones.
 pub fn current(named: Vec<(u32, InstanceId)>) -> Players {
     follow_recreations();
     let mut players = found();
-    let assigned = roster(|roster| roster.assigned.clone());
+    let assigned = state(|state| state.roster.assigned.clone());
     for (index, node) in present(assigned.into_iter().chain(named)) {
         players.retain(|_, other| *other != node);
         players.insert(index, node);
@@ -112,23 +127,24 @@ pub fn current(named: Vec<(u32, InstanceId)>) -> Players {
 fn present(
     ids: impl IntoIterator<Item = (u32, InstanceId)>,
 ) -> impl Iterator<Item = (u32, Gd<Node>)> {
-    (ids.into_iter()).filter_map(|(index, id)| Some((index, engine::node(id).filter(is_present)?)))
+    ids.into_iter()
+        .filter_map(|(index, id)| Some((index, engine::node(id).filter(is_present)?)))
 }
 
 fn found() -> Players {
-    // World state also counts the players that it was only asked to watch.
+    // `actors` also lists the players that it was only asked to watch, which have no component.
     let has_component = |node: &Gd<Node>| {
-        (engine::children(node).into_iter()).any(|child| child.try_cast::<StateComponent>().is_ok())
+        engine::children(node)
+            .into_iter()
+            .any(|child| child.try_cast::<StateComponent>().is_ok())
     };
-    let actors = (actors::players().into_iter())
-        .filter_map(|(index, node)| Some((index, node.filter(has_component)?.instance_id())));
-    let numbered = present(actors.chain(roster(|roster| roster.found.clone())));
-    let members = group::members()
+    let actors = actors::players()
         .into_iter()
-        .filter(is_present)
-        .map(|node| (0, node));
+        .filter_map(|(index, node)| Some((index, node.filter(has_component)?.instance_id())));
+    let numbered = present(actors.chain(state(|state| state.roster.found.clone())));
+    let members = group::members().into_iter().filter(is_present);
     let mut players = Players::new();
-    for (wanted, node) in numbered.chain(members) {
+    for (wanted, node) in numbered.chain(members.map(|node| (0, node))) {
         // A hitbox in the player group is a part of its player.
         if !players
             .values()
@@ -140,49 +156,39 @@ fn found() -> Players {
     }
     let ids = players
         .iter()
-        .map(|(&index, node)| (index, node.instance_id()));
-    roster(|roster| {
-        roster
-            .found
-            .retain(|_, id| players.values().all(|node| node.instance_id() != *id));
-        roster.found.extend(ids);
-    });
+        .map(|(&index, node)| (index, node.instance_id()))
+        .collect();
+    state(|state| state.roster.note_found(ids));
     players
 }
 
 fn follow_recreations() {
-    for (old, handle) in roster(|roster| roster.last.clone()).into_values() {
+    for (old, handle) in state(|state| state.roster.last.clone()).into_values() {
         if engine::node(old).is_none_or(|node| node.is_queued_for_deletion())
             && let Some(new) = handle.and_then(|handle| handle.node())
         {
-            roster(|roster| {
-                let ids = roster
-                    .assigned
-                    .values_mut()
-                    .chain(roster.found.values_mut());
-                ids.filter(|id| **id == old)
-                    .for_each(|id| *id = new.instance_id());
-            });
+            let new = new.instance_id();
+            state(|state| state.roster.replace(old, new));
         }
     }
 }
 
-/// Notes, the first time, what WSRF needs in order to bring this player back and to place it.
-pub fn introduce(node: &Gd<Node>, index: u32) {
+/// Notes, on first sight of a player, what WSRF needs in order to re-create it and to place it.
+pub fn note_player(node: &Gd<Node>, index: u32) {
     let id = node.instance_id();
-    if roster(|roster| roster.last.get(&index).is_some_and(|(last, _)| *last == id)) {
+    if state(|state| Some(state.roster.last.get(&index)?.0)) == Some(id) {
         return;
     }
     if !node.is_node_ready() {
-        return pump::later(|| _ = super::all());
+        return ops::later(|| _ = super::all());
     }
     actors::watch_player(node, index);
     placing::note_pivots(node);
     let handle = Handle::of(node);
-    roster(|roster| roster.last.insert(index, (id, handle)));
+    state(|state| state.roster.last.insert(index, (id, handle)));
 }
 
 /// A player that WSRF has made counts, even if it is in no group.
-pub fn enlist(node: InstanceId, index: u32) {
-    roster(|roster| roster.found.insert(index, node));
+pub fn add_made(node: InstanceId, index: u32) {
+    state(|state| state.roster.found.insert(index, node));
 }

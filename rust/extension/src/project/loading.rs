@@ -30,7 +30,8 @@ pub struct Loading {
 impl Loading {
     pub fn begin(path: String) -> Self {
         let mut loader = ResourceLoader::singleton();
-        let is_on_thread = settings::threaded_loading()
+        let is_on_thread = cfg!(feature = "threads")
+            && settings::threaded_loading()
             && loader.exists(&path)
             && loader.load_threaded_request(&path) == Error::OK;
         Self {

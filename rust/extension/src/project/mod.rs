@@ -5,6 +5,8 @@ pub mod loading;
 pub mod markers;
 mod redirects;
 pub mod resources;
+mod save_mode;
 pub mod settings;
 
 pub use redirects::redirects;
+pub use save_mode::SaveMode;

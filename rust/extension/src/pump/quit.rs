@@ -1,39 +1,50 @@
-//! Notices that the game quits while all of it is still in the tree.
+//! This file finishes the saves that are due when the game quits.
 //!
-//! The engine has no signal for that. But the root's children leave newest first, so a node that
-//! is kept as the newest is the first to know.
+//! They must be captured while all of the game is still in the tree, and the engine has no signal
+//! for that moment. But the root's newest child leaves first, so WSRF keeps a node as the newest.
 
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
-use wsrf_core::ops::Progress;
+use wsrf_core::ops::{Kind, Progress};
 use wsrf_core::world::Ledger;
 
+use super::{run, state};
+use crate::ops::{self, machine};
 use crate::project::settings;
-use crate::{actors, ops};
+use crate::{actors, requests};
 
-#[derive(Default)]
-struct Watch {
+#[derive(Clone, Copy, Default)]
+pub struct QuitWatch {
     is_wanted: bool,
     is_newest: bool,
     node: Option<InstanceId>,
 }
 
-engine::shared!(fn watch() -> Watch);
-
-/// Makes sure that the saves not yet captured are, should the game quit first.
-pub fn watch_quit() {
-    watch(|watch| watch.is_wanted = true);
+pub fn start() {
+    if let Some(mut root) = engine::root() {
+        let on_root_exiting = Callable::from_fn("wsrf_quit", |_| {
+            disconnect_all();
+            state(|state| state.is_silent = true);
+            flush_saves();
+        });
+        root.connect("tree_exiting", &on_root_exiting);
+    }
 }
 
-/// A game always finishes its frame before it quits, so this is soon enough.
+/// A game always finishes its frame before it quits, so the watch is set up soon enough here.
 pub fn end_frame() {
-    let due = watch(|watch| (watch.is_wanted && !watch.is_newest).then_some(watch.node));
-    let Some((known, mut root)) = due.and_then(|known| Some((known, engine::root()?))) else {
+    if settings::save_on_quit() || machine(|machine| machine.will_save()) {
+        state(|state| state.quit_watch.is_wanted = true);
+    }
+    let watch = state(|state| state.quit_watch);
+    if !watch.is_wanted || watch.is_newest {
+        return;
+    }
+    let Some(mut root) = engine::root() else {
         return;
     };
-    let mut node = known
-        .and_then(engine::node)
-        .unwrap_or_else(|| make_node(&mut root));
+    let known = watch.node.and_then(engine::node);
+    let mut node = known.unwrap_or_else(|| make_node(&mut root));
     if node.is_inside_tree() {
         node.set_block_signals(true);
         root.remove_child(&node);
@@ -41,16 +52,22 @@ pub fn end_frame() {
     }
     root.add_child_ex(&node).internal(InternalMode::BACK).done();
     let node = Some(node.instance_id());
-    watch(|watch| (watch.node, watch.is_newest) = (node, true));
+    state(|state| {
+        state.quit_watch = QuitWatch {
+            node,
+            is_newest: true,
+            ..watch
+        }
+    });
 }
 
 fn make_node(root: &mut Gd<Node>) -> Gd<Node> {
     let mut node = Node::new_alloc();
     node.set_name("WSRFQuitWatch");
-    let overtaken = |_: &[&Variant]| watch(|watch| watch.is_newest = false);
+    let on_newer_child = |_: &[&Variant]| state(|state| state.quit_watch.is_newest = false);
     root.connect(
         "child_entered_tree",
-        &Callable::from_fn("wsrf_overtaken", overtaken),
+        &Callable::from_fn("wsrf_newer_child", on_newer_child),
     );
     node.connect(
         "tree_exiting",
@@ -60,9 +77,34 @@ fn make_node(root: &mut Gd<Node>) -> Gd<Node> {
 }
 
 fn quitting() {
-    ops::flush_saves();
-    if settings::save_on_quit() && has_been_played(&actors::capture(), &ops::progress()) {
-        ops::save_before_quit();
+    flush_saves();
+    if settings::save_on_quit() && has_been_played(&actors::capture(), &requests::progress()) {
+        // A game that is half loaded or half forgotten must not be saved.
+        let holder = machine(|machine| machine.lock_holder());
+        if !matches!(holder, Some((_, Kind::Load | Kind::NewGame))) {
+            requests::automatic_save();
+        }
+        flush_saves();
+    }
+}
+
+/// Writes every save that was accepted and is not written yet, without waiting for a frame.
+fn flush_saves() {
+    if machine(|machine| machine.will_save()) {
+        run::finish();
+    }
+}
+
+/// The engine frees a lambda twice if it is still connected to a singleton when scripts shut down.
+fn disconnect_all() {
+    let Some(wsrf) = ops::singleton() else {
+        return;
+    };
+    for signal in wsrf.get_signal_list().iter_shared() {
+        let name = StringName::from(&signal.get_or_nil("name").to_string());
+        for connection in engine::Connection::all_from(wsrf.instance_id(), &name) {
+            connection.disconnect();
+        }
     }
 }
 

@@ -1,142 +1,67 @@
-//! The one deferred loop that carries out the machine's commands. It holds no borrow while it does.
+//! The pump is one deferred loop that carries out the machine's commands, with no borrow held.
 
-mod errand;
-mod signals;
-pub mod wait;
-
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::pin::Pin;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll, Waker};
 use std::time::Instant;
 
-use engine::shared;
-use wsrf_core::ops::{
-    Admission, Command, LONGEST_FRAME, Machine, OpId, Problem, Reply, TaskId, Timeouts, Update,
-};
+use wsrf_core::ops::{Command, LONGEST_FRAME, Machine, OpId, Problem, Reply, TaskId, Timeouts};
 
-use super::{machine, players, requests, tasks};
-use crate::actors;
+use super::{OperationContext, signals, state, tasks};
+use crate::ops::{self, machine};
 use crate::project::settings;
-
-pub use errand::Errand;
+use crate::{actors, requests, sites};
 
 /// A game that answers every completion with a new request must not keep the frame from ending.
 const TURNS_PER_FRAME: u32 = 20_000;
 
-/// Asking again at each refusal is the likely way to that, and gets nowhere until frames pass.
+/// A refusal costs more turns, since asking again can't succeed until frames have passed.
 const TURNS_PER_REFUSAL: u32 = 100;
 
-/// Outside the shared state, which is cleared before the engine's last deferred calls.
-static STOPPED: AtomicBool = AtomicBool::new(false);
-
-type Work = Pin<Box<dyn Future<Output = Result<Reply, Problem>>>>;
-
-#[derive(Default)]
-struct Pump {
-    errands: BTreeMap<OpId, Rc<Errand>>,
-    /// The tasks that wait for something. Dropping one abandons it.
-    tasks: BTreeMap<OpId, (TaskId, Work)>,
-    chores: VecDeque<Box<dyn FnOnce()>>,
-    is_scheduled: bool,
-    is_finishing: bool,
-    is_silent: bool,
-    turns: u32,
-    frames: u64,
-    frame_began: Option<Instant>,
-}
-
-shared!(fn pump() -> Pump);
-
-/// Changes the machine, brings the tickets up to date, and sees that the pump runs.
-pub fn drive<R>(change: impl FnOnce(&mut Machine) -> R) -> R {
-    let answer = machine(change);
-    update_tickets();
-    wake();
-    answer
-}
-
-/// Makes the ticket of a request that the machine has just answered.
-pub fn open(admission: &Admission, player: i64) -> Rc<Errand> {
-    let errand = Rc::new(Errand::new(admission, player));
-    pump(|pump| pump.errands.insert(admission.id, errand.clone()));
-    update_tickets();
-    wake();
-    errand
-}
-
-/// Runs `chore` from the pump: later in this frame, with every actor settled.
-pub fn later(chore: impl FnOnce() + 'static) {
-    pump(|pump| pump.chores.push_back(Box::new(chore)));
-    wake();
-}
-
-pub fn wake() {
-    let can_run = !STOPPED.load(Ordering::Relaxed) && engine::is_playing();
-    if can_run && !pump(|pump| std::mem::replace(&mut pump.is_scheduled, true)) {
-        engine::defer(|| {
-            if !STOPPED.load(Ordering::Relaxed) {
-                pump(|pump| pump.is_scheduled = false);
-                run();
-            }
-        });
-    }
-}
+pub type Work = Pin<Box<dyn Future<Output = Result<Reply, Problem>>>>;
 
 pub fn end_frame() {
     let now = Instant::now();
-    let (seconds, has_chores) = pump(|pump| {
-        pump.turns = 0;
-        pump.frames += 1;
-        let began = pump.frame_began.replace(now).unwrap_or(now);
-        ((now - began).as_secs_f64(), !pump.chores.is_empty())
+    ops::count_frame();
+    let began = state(|state| {
+        state.turns = 0;
+        state.frame_began.replace(now)
     });
+    let seconds = (now - began.unwrap_or(now)).as_secs_f64();
     let is_idle = machine(|machine| {
         machine.sites.add_play_time(seconds.min(LONGEST_FRAME));
         machine.is_idle()
     });
-    if has_chores || !is_idle {
+    if !is_idle || ops::has_deferred_jobs() || sites::has_touches() {
         let timeouts = Timeouts {
             work: settings::timeout_seconds(),
             transition: settings::transition_timeout_seconds(),
         };
-        drive(|machine| machine.handle_frame(seconds, timeouts));
+        ops::drive(|machine| machine.handle_frame(seconds, timeouts));
     }
 }
 
-/// Runs now all that can be done with no further frame, since the game is quitting.
+/// Does at once all that needs no further frame, since the game is quitting.
 pub fn finish() {
-    pump(|pump| (pump.is_finishing, pump.turns) = (true, 0));
-    machine(Machine::handle_quit);
+    state(|state| state.turns = 0);
+    ops::begin_quitting();
     run();
 }
 
-pub fn is_finishing() -> bool {
-    pump(|pump| pump.is_finishing)
-}
-
-/// The game's nodes have left the tree, so nothing that awaits a ticket may go on.
-pub fn fall_silent() {
-    pump(|pump| pump.is_silent = true);
-}
-
-pub fn stop() {
-    STOPPED.store(true, Ordering::Relaxed);
-    // Outside the borrow, as what a task holds may run game code when it is dropped.
-    drop(pump(std::mem::take));
-}
-
-fn run() {
-    players::end_skipped_step();
+pub fn run() {
+    // The deferred call that ends a skipped step may come after this one.
+    engine::end_skipped_step();
     let mut polled = BTreeSet::new();
     while take_turn() {
-        if !actors::is_settled() && !is_finishing() {
-            return wake();
+        if !actors::is_settled() && !ops::is_quitting() {
+            return ops::wake();
         }
         watch_scene();
-        if let Some(chore) = pump(|pump| pump.chores.pop_front()) {
-            chore();
+        if let Some(deferred_job) = ops::take_deferred_job() {
+            deferred_job();
+        } else if let Some((site, player)) = sites::take_touch() {
+            requests::touch(site, player);
         } else if let Some((id, (task, work))) = next_task(&polled) {
             polled.insert(task);
             poll(id, task, work);
@@ -149,73 +74,61 @@ fn run() {
 }
 
 fn take_turn() -> bool {
-    pump(|pump| {
-        pump.turns = pump.turns.saturating_add(1);
-        pump.turns <= TURNS_PER_FRAME
+    state(|state| {
+        state.turns = state.turns.saturating_add(1);
+        state.turns <= TURNS_PER_FRAME
     })
 }
 
 fn next_command() -> Option<Command> {
     let command = machine(Machine::poll_command);
-    update_tickets();
+    ops::update_tickets();
     command
 }
 
 fn next_task(polled: &BTreeSet<TaskId>) -> Option<(OpId, (TaskId, Work))> {
-    pump(|pump| {
-        let (&id, _) = (pump.tasks.iter()).find(|(_, (task, _))| !polled.contains(task))?;
-        pump.tasks.remove_entry(&id)
+    state(|state| {
+        let mut tasks = state.tasks.iter();
+        let (&id, _) = tasks.find(|(_, (task, _))| !polled.contains(task))?;
+        state.tasks.remove_entry(&id)
     })
 }
 
-fn errand(id: OpId) -> Option<Rc<Errand>> {
-    pump(|pump| pump.errands.get(&id).cloned())
+fn lock_holder() -> Option<Rc<OperationContext>> {
+    OperationContext::of(ops::lock_holder()?)
 }
 
-pub fn lock_holder() -> Option<Rc<Errand>> {
-    errand(machine(|machine| machine.lock_holder())?.0)
-}
-
-/// A physics step may come before the next run.
+/// Holds the players that wait to be placed, since a physics step may come before the next run.
 fn hold_players() {
-    if let Some(errand) = lock_holder()
-        && let Some(mut ghosts) = errand.ghosts.take()
+    if let Some(context) = lock_holder()
+        && let Some(mut collision_off) = context.collision_off.take()
     {
-        ghosts.hold();
-        errand.ghosts.replace(Some(ghosts));
+        collision_off.hold();
+        context.collision_off.replace(Some(collision_off));
     }
 }
 
 fn watch_scene() {
-    if lock_holder().is_some_and(|errand| errand.has_lost_its_scene()) {
+    if lock_holder().is_some_and(|context| context.scene.is_lost()) {
         machine(Machine::handle_scene_change);
     }
 }
 
-fn update_tickets() {
-    while let Some(update) = machine(Machine::poll_update) {
-        match update {
-            Update::Phase(id, phase) => errand(id).inspect(|errand| errand.enter(phase)),
-            Update::Result(outcome) => {
-                errand(outcome.id).inspect(|errand| errand.conclude(*outcome))
-            }
-        };
-    }
-}
-
 fn carry_out(command: Command) {
-    let is_silent = pump(|pump| pump.is_silent);
+    let is_silent = state(|state| state.is_silent);
     match command {
-        Command::Tell(id, notice) if !is_silent => signals::tell(notice, errand(id).as_deref()),
+        Command::Tell(id, notice) if !is_silent => signals::emit(notice, ops::ticket(id)),
         Command::Tell(..) => {}
         Command::Do(id, task, what) => {
-            if let Some(errand) = errand(id) {
-                poll(id, task, Box::pin(tasks::perform(what, errand)));
+            if let Some(context) = OperationContext::of(id) {
+                poll(id, task, Box::pin(tasks::perform(what, context)));
             }
         }
         Command::Abandon(id) => {
-            drop(pump(|pump| pump.tasks.remove(&id)));
-            errand(id).inspect(|errand| errand.let_go());
+            state(|state| state.tasks.remove(&id));
+            if let Some(context) = OperationContext::of(id) {
+                context.release();
+            }
         }
         Command::CaptureRollBack(site, player) => {
             let ledger = actors::capture();
@@ -223,13 +136,15 @@ fn carry_out(command: Command) {
         }
         Command::Touch(site, player) => requests::touch(site, player),
         Command::End(id) => {
-            if let Some(errand) = pump(|pump| pump.errands.remove(&id)) {
-                errand.let_go();
-                if !errand.ticket.bind().accepted {
-                    pump(|pump| pump.turns += TURNS_PER_REFUSAL);
+            if let Some(context) = OperationContext::of(id) {
+                state(|state| state.contexts.remove(&id));
+                ops::close_ticket(id);
+                context.release();
+                if !context.ticket.bind().accepted {
+                    state(|state| state.turns += TURNS_PER_REFUSAL);
                 }
                 if !is_silent {
-                    signals::end(&errand);
+                    signals::end(context.ticket.clone());
                 }
             }
         }
@@ -243,6 +158,6 @@ fn poll(id: OpId, task: TaskId, mut work: Work) {
     // Every waiting task is polled in each run, so none needs a waker.
     match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(result) => machine(|machine| machine.handle_done(id, task, result)),
-        Poll::Pending => _ = pump(|pump| pump.tasks.insert(id, (task, work))),
+        Poll::Pending => _ = state(|state| state.tasks.insert(id, (task, work))),
     }
 }

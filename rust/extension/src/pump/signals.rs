@@ -1,21 +1,19 @@
-//! Emits what the machine has to tell.
+//! This file turns the machine's notices into signals.
 
 use engine::announce;
 use godot::prelude::*;
 use wsrf_core::ops::{Kind, Notice, Outcome, SiteState};
 use wsrf_core::world::ScopedId;
 
-use super::Errand;
 use crate::actors::{ReportObject, RequestObject};
-use crate::menu;
-use crate::ops::objects::id_text;
-use crate::ops::{ResultObject, Ticket, is_busy, sites};
+use crate::ops::{self, ResultObject, Ticket, id_text};
+use crate::{menu, sites};
 
-pub fn tell(notice: Notice, errand: Option<&Errand>) {
-    let ticket = [errand.map(|errand| errand.ticket.clone()).to_variant()];
+pub fn emit(notice: Notice, ticket: Option<Gd<Ticket>>) {
+    let ticket = [ticket.to_variant()];
     match notice {
         Notice::Accepted(kind) => {
-            if !super::is_finishing() {
+            if !ops::is_quitting() {
                 menu::make_way_for(kind);
             }
             announce("operation_started", &ticket);
@@ -26,7 +24,9 @@ pub fn tell(notice: Notice, errand: Option<&Errand>) {
             announce("site_became_current", arguments);
         }
         Notice::Presentation(site, player) => {
-            sites::find(&site).inspect(|site| menu::present_activation(site, player));
+            if let Some(site) = sites::find(&site) {
+                menu::present_activation(&site, player);
+            }
         }
         Notice::Started(kind) => announce(&format!("{}_started", kind.as_str()), &ticket),
         Notice::ResetStarted(request) => {
@@ -34,24 +34,26 @@ pub fn tell(notice: Notice, errand: Option<&Errand>) {
         }
         Notice::EffectsDue => announce("rest_effects_requested", &ticket),
         Notice::Rested(site) => sites::emit(&site, "rested", &[]),
-        Notice::StatesReplaced => sites::loaded().iter().for_each(sites::emit_state),
+        Notice::StatesReplaced => {
+            for site in sites::loaded() {
+                sites::emit_state(&site);
+            }
+        }
         Notice::StepEnded(outcome) => completed(&outcome, &ResultObject::of(&outcome).to_variant()),
     }
 }
 
-pub fn end(errand: &Errand) {
-    let (accepted, result) = {
-        let ticket = errand.ticket.bind();
-        (ticket.accepted, ticket.result.to_variant())
-    };
-    if let Some(outcome) = errand.outcome.take() {
+pub fn end(mut ticket: Gd<Ticket>) {
+    let outcome = ticket.bind_mut().outcome.take();
+    let (accepted, result) = (ticket.bind().accepted, ticket.bind().result.to_variant());
+    if let Some(outcome) = outcome {
         if outcome.is_mistake() {
             let (kind, code) = (outcome.kind.as_str(), outcome.code.as_str());
             engine::error(format!("{kind} ended with {code}. {}", outcome.message));
         }
         if accepted {
-            // Another operation may have begun behind the fade.
-            if !is_busy() {
+            // Another operation may have begun while the screen was faded out.
+            if !ops::is_busy() {
                 menu::fade_in();
             }
             menu::refresh_soon();
@@ -59,7 +61,7 @@ pub fn end(errand: &Errand) {
             announce("operation_completed", &[result]);
         }
     }
-    Ticket::complete(errand.ticket.clone());
+    Ticket::complete(ticket);
 }
 
 fn advanced(site: &ScopedId, state: SiteState) {
@@ -74,17 +76,19 @@ fn advanced(site: &ScopedId, state: SiteState) {
     };
     announce(&format!("site_{event}"), vslice![id]);
     sites::emit(site, event, &[]);
-    // A site that is lit in the same breath shows only that message.
-    if sites::state(site) == SiteState::Discovered {
-        sites::find(site).inspect(menu::present_discovery);
+    // A site that the same operation also lights shows only its activation message.
+    if sites::state_of(site) == SiteState::Discovered
+        && let Some(site) = sites::find(site)
+    {
+        menu::present_discovery(&site);
     }
 }
 
-/// The signal of the kind itself, where it has one.
+/// Emits the signal for this kind of operation, such as `rest_completed`, if it has one.
 fn completed(outcome: &Outcome, result: &Variant) {
     match (outcome.kind, &outcome.report) {
         (Kind::Reset, Some(report)) => {
-            announce("reset_completed", vslice![ReportObject::of(report)])
+            announce("reset_completed", vslice![ReportObject::of(report)]);
         }
         (Kind::Rest | Kind::Respawn | Kind::Travel | Kind::Save | Kind::Load, _) => {
             let signal = format!("{}_completed", outcome.kind.as_str());

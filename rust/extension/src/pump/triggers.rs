@@ -1,12 +1,11 @@
-//! What the project settings make happen by itself: kept autoloads, loading at start, saving on quit.
+//! The settings `wsrf/save/autoloads` and `wsrf/save/load_on_start` take effect here.
 
 use godot::prelude::*;
 
-use super::{quit, require_save, slot, thread};
+use super::state;
 use crate::project::settings;
-use crate::{actors, ops};
-
-engine::shared!(fn kept_autoloads() -> PackedStringArray);
+use crate::saving::{require_save, slot};
+use crate::{actors, requests};
 
 /// Waits for the first scene's `_ready`, where a game may choose the slot or change the settings.
 pub fn start() {
@@ -14,7 +13,7 @@ pub fn start() {
         keep_autoloads();
         if settings::load_on_start() {
             match slot("") {
-                Ok(slot) if require_save(&slot).is_ok() => _ = ops::quick_load(slot.name()),
+                Ok(slot) if require_save(&slot).is_ok() => _ = requests::quick_load(slot.name()),
                 Ok(_) => {}
                 Err(problem) => engine::error(format!("wsrf/save/load_on_start: {problem}")),
             }
@@ -22,23 +21,11 @@ pub fn start() {
     });
 }
 
-pub fn end_frame() {
-    thread::end_frame();
-    keep_autoloads();
-    if settings::save_on_quit() {
-        quit::watch_quit();
-    }
-    quit::end_frame();
-}
-
-fn keep_autoloads() {
+pub fn keep_autoloads() {
     let names = settings::saved_autoloads();
-    let before = kept_autoloads(|kept| std::mem::replace(kept, names.clone()));
-    let added = names
-        .as_slice()
-        .iter()
-        .filter(|name| !before.contains(*name));
-    for name in added {
+    let before = state(|state| std::mem::replace(&mut state.kept_autoloads, names.clone()));
+    let is_added = |name: &&GString| !before.contains(*name);
+    for name in names.as_slice().iter().filter(is_added) {
         let mut autoloads = engine::root()
             .into_iter()
             .flat_map(|root| engine::children(&root));

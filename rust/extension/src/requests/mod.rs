@@ -1,16 +1,20 @@
-//! Turns a game's call into a request to the machine, and its answer into a ticket.
+//! This folder turns a game's call into a request to the machine, and its answer into a ticket.
 
-use std::rc::Rc;
+mod facts;
+mod state;
+mod submission;
 
 use godot::prelude::*;
-use wsrf_core::ops::{Admission, Code, Facts, Kind, Problem, Request, SaveRoutes};
+use wsrf_core::ops::{Admission, Code, Facts, Kind, OpId, Problem, Request, SaveRoutes};
 use wsrf_core::world::{ResetRequest, ScopedId};
 
-use super::pump::{self, Errand};
-use super::{Ticket, Wsrf, machine, players, sites, worlds};
-use crate::actors;
-use crate::project::{files, settings};
-use crate::saving::{self, Slot};
+use crate::ops::{self, Ticket, machine};
+use crate::project::SaveMode;
+use crate::{actors, players, saving, sites};
+
+pub use facts::{facts, progress};
+use state::state;
+pub use submission::{Payload, SceneWatch, Submission};
 
 pub fn discover(site: &Variant, player: i64) -> Gd<Ticket> {
     at_site(Kind::Discover, site, player, Request::Discover)
@@ -28,7 +32,7 @@ pub fn rest(site: &Variant, player: i64) -> Gd<Ticket> {
     at_site(Kind::Rest, site, player, Request::Rest)
 }
 
-/// A site's Save action, which goes where automatic saves go.
+/// Asks for a site's Save action, which goes where automatic saves go.
 pub fn save_at(site: &Variant, player: i64) -> Gd<Ticket> {
     at_site(Kind::Save, site, player, Request::SaveAt)
 }
@@ -59,7 +63,7 @@ fn for_player(kind: Kind, request: Request, player: i64) -> Gd<Ticket> {
     match u32::try_from(player) {
         Ok(index) => {
             let facts = facts(request.site(), index);
-            submit(request, index, facts).ticket.clone()
+            submit(request, index, facts, Payload::None)
         }
         Err(_) => refuse(
             kind,
@@ -70,7 +74,7 @@ fn for_player(kind: Kind, request: Request, player: i64) -> Gd<Ticket> {
     }
 }
 
-/// An operation of kind `action`. The pump runs `work`, which gives warnings or a failure.
+/// Asks for an operation of kind `action`, in which the pump runs `work`.
 pub fn act(
     site: ScopedId,
     player: i64,
@@ -79,18 +83,17 @@ pub fn act(
     let Ok(index) = u32::try_from(player) else {
         return refuse(Kind::Action, Some(site), player, Problem::no_player(player));
     };
-    let errand = submit(Request::Action(site), index, Facts::default());
-    errand.work.set(Some(Box::new(work)));
-    errand.ticket.clone()
+    let work = Payload::Work(Box::new(work));
+    submit(Request::Action(site), index, Facts::default(), work)
 }
 
 pub fn touch(site: ScopedId, player: u32) {
     if sites::refresh(&site).is_ok() {
         let facts = facts(Some(&site), player);
         if let Some(admission) = machine(|machine| machine.touch(site, player, facts)) {
-            open(&admission, player.into());
+            open(&admission, player.into(), Payload::None);
         }
-        pump::wake();
+        ops::wake();
     }
 }
 
@@ -100,7 +103,7 @@ pub fn reset_region(request: ResetRequest) -> Gd<Ticket> {
             "reset_region needs a region. Give it a tag such as Castle, or * for every actor.";
         return refuse(Kind::Reset, None, 0, Problem::new(Code::NoRegion, message));
     }
-    plain(Request::Reset(request, None)).ticket.clone()
+    plain(Request::Reset(request, None), Payload::None)
 }
 
 pub fn reset_actor(actor: &Variant, request: ResetRequest) -> Gd<Ticket> {
@@ -109,7 +112,7 @@ pub fn reset_actor(actor: &Variant, request: ResetRequest) -> Gd<Ticket> {
         Err(_) => ScopedId::parse(&actor.to_string()).filter(actors::is_known),
     };
     match id {
-        Some(id) => plain(Request::Reset(request, Some(id))).ticket.clone(),
+        Some(id) => plain(Request::Reset(request, Some(id)), Payload::None),
         None => {
             let message = format!(
                 "{actor} is no actor. Pass a node in the tree that has a StateComponent child or, \
@@ -126,103 +129,87 @@ pub fn reset_actor(actor: &Variant, request: ResetRequest) -> Gd<Ticket> {
 }
 
 pub fn new_game() -> Gd<Ticket> {
-    plain(Request::NewGame).ticket.clone()
+    plain(Request::NewGame, Payload::None)
 }
 
 pub fn quick_save(slot: &str) -> Gd<Ticket> {
     match saving::slot(slot) {
-        Ok(slot) => with_slot(&save(SaveRoutes::FILE), &slot),
+        Ok(slot) => save(SaveRoutes::FILE, Payload::Slot(slot)),
         Err(problem) => refuse(Kind::Save, None, 0, problem),
     }
 }
 
-fn with_slot(errand: &Errand, slot: &Slot) -> Gd<Ticket> {
-    errand.slot.replace(slot.name().to_owned());
-    errand.ticket.clone()
-}
-
-/// A save that goes where `wsrf/save/mode` says, if that is anywhere.
+/// Asks for a save that goes where `wsrf/save/mode` says, if that is anywhere.
 pub fn automatic_save() {
-    let routes = save_routes();
+    let routes = SaveMode::current().routes();
     if routes.any() {
-        save(routes);
+        save(routes, Payload::None);
     }
 }
 
-fn save(routes: SaveRoutes) -> Rc<Errand> {
+fn save(routes: SaveRoutes, payload: Payload) -> Gd<Ticket> {
     // The caller's next line may take the level, and the players with it, out of the tree.
     players::note_places();
-    plain(Request::Save(routes))
+    plain(Request::Save(routes), payload)
 }
 
 pub fn quick_load(slot: &str) -> Gd<Ticket> {
-    // Busy comes first, and a save that is on its way may be the very one to load.
+    // Look for the file only if nothing else decides. A busy machine refuses first, and a save that
+    // is still to be written may be the one to load.
     let can_tell = machine(|machine| !machine.is_busy() && !machine.will_save());
-    let slot = saving::slot(slot).and_then(|slot| match can_tell {
-        true => saving::require_save(&slot).map(|()| slot),
-        false => Ok(slot),
+    let slot = saving::slot(slot).and_then(|slot| {
+        if can_tell {
+            saving::require_save(&slot).map(|()| slot)
+        } else {
+            Ok(slot)
+        }
     });
     match slot {
-        Ok(slot) => with_slot(&plain(Request::Load), &slot),
+        Ok(slot) => plain(Request::Load, Payload::Slot(slot)),
         Err(problem) => refuse(Kind::Load, None, 0, problem),
     }
 }
 
 pub fn apply_save_data(data: &Variant) -> Gd<Ticket> {
     match saving::from_data(data) {
-        Ok(loaded) => {
-            let errand = plain(Request::Load);
-            errand.given.set(Some(loaded));
-            errand.ticket.clone()
-        }
+        Ok(loaded) => plain(Request::Load, Payload::Data(Box::new(loaded))),
         Err(problem) => refuse(Kind::Load, None, 0, problem),
     }
 }
 
-/// A ticket that is already over. Its `completed` still comes, later in the frame.
+/// Returns a ticket that is refused already. It still emits `completed` later in the frame.
 pub fn refuse(kind: Kind, site: Option<ScopedId>, player: i64, problem: Problem) -> Gd<Ticket> {
     let admission = machine(|machine| machine.refuse(kind, site, problem));
-    open(&admission, player).ticket.clone()
+    open(&admission, player, Payload::None)
 }
 
-/// A request that depends on no player, site or setting.
-fn plain(request: Request) -> Rc<Errand> {
-    submit(request, 0, Facts::default())
+/// Submits a request that depends on no player, site or setting.
+fn plain(request: Request, payload: Payload) -> Gd<Ticket> {
+    submit(request, 0, Facts::default(), payload)
 }
 
-fn submit(request: Request, player: u32, facts: Facts) -> Rc<Errand> {
+fn submit(request: Request, player: u32, facts: Facts, payload: Payload) -> Gd<Ticket> {
     let admission = machine(|machine| machine.request(request, player, facts));
-    open(&admission, player.into())
+    open(&admission, player.into(), payload)
 }
 
-fn open(admission: &Admission, player: i64) -> Rc<Errand> {
-    let errand = pump::open(admission, player);
-    if admission.accepted && machine(|machine| machine.will_save()) {
-        saving::watch_quit();
-    }
-    errand
+fn open(admission: &Admission, player: i64, payload: Payload) -> Gd<Ticket> {
+    let ticket = ops::open_ticket(admission, player);
+    let submission = Submission {
+        ticket: ticket.clone(),
+        player: u32::try_from(player).unwrap_or_default(),
+        slot: match &payload {
+            Payload::Slot(slot) => slot.name().to_owned(),
+            _ => saving::active_slot(),
+        },
+        payload,
+        scene: SceneWatch::default(),
+    };
+    submission.scene.watch();
+    state(|state| state.submissions.insert(admission.id, submission));
+    ticket
 }
 
-/// May run the bridge's `_get_player`.
-pub fn facts(site: Option<&ScopedId>, player: u32) -> Facts {
-    let presence = players::presence(player);
-    players::note_places();
-    Facts {
-        player: presence,
-        worlds: worlds::loaded().map(|world| world.id).collect(),
-        scene: worlds::current_scene().as_ref().and_then(files::scene_of),
-        site_destroyed: site.is_some_and(actors::is_destroyed),
-        start: players::start(player).filter(|_| settings::start_is_checkpoint()),
-        resume_in_place: settings::resume_in_place(),
-        routes: save_routes(),
-        redirects: crate::project::redirects(),
-    }
-}
-
-fn save_routes() -> SaveRoutes {
-    let mode = settings::save_mode();
-    SaveRoutes {
-        file: matches!(mode, Wsrf::SAVE_QUICK | Wsrf::SAVE_BOTH),
-        project: matches!(mode, Wsrf::SAVE_PROJECT | Wsrf::SAVE_BOTH),
-    }
+pub fn take_submission(id: OpId) -> Option<Submission> {
+    state(|state| state.submissions.remove(&id))
 }

@@ -1,16 +1,15 @@
-//! A save as a `Dictionary`, for games that keep it in a file of their own. It is the file's JSON.
+//! A game may keep a save in a file of its own. It gets the save file's JSON as a `Dictionary`.
 
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Problem};
-use wsrf_core::save::{self, Json, MAX_NESTING, Writer};
+use wsrf_core::save::{self, Json, MAX_NESTING};
 
-use super::{Loaded, Snapshot, loaded, max_bytes};
+use super::cache::writer;
+use super::{Loaded, SaveData, loaded, max_bytes};
 
-engine::shared!(fn writer() -> Writer);
-
-pub fn to_data(snapshot: &Snapshot) -> Result<VarDictionary, Problem> {
+pub fn to_data(save_data: &SaveData) -> Result<VarDictionary, Problem> {
     let max_bytes = max_bytes();
-    let tree = writer(|writer| writer.write_tree(snapshot, max_bytes));
+    let tree = writer(|writer| writer.write_tree(save_data, max_bytes));
     let tree = tree.map_err(|problem| about_data("built", problem))?;
     Ok(to_variant(&tree).try_to().unwrap_or_default())
 }
@@ -51,7 +50,7 @@ fn to_variant(json: &Json) -> Variant {
     }
 }
 
-/// `None` if there are more than `levels`. What a game added in other types is of no concern here.
+/// Returns `None` if the value nests deeper than `levels`. Types that JSON lacks become null.
 fn to_json(value: &Variant, levels: usize) -> Option<Json> {
     Some(match value.get_type() {
         VariantType::BOOL => value.booleanize().into(),
@@ -68,7 +67,8 @@ fn to_json(value: &Variant, levels: usize) -> Option<Json> {
                 levels.checked_sub(1)?,
                 value.try_to::<AnyDictionary>().ok()?,
             );
-            let entries = (entries.iter_shared())
+            let entries = entries
+                .iter_shared()
                 .map(|(key, value)| Some((key.to_string(), to_json(&value, levels)?)));
             entries.collect::<Option<_>>()?
         }

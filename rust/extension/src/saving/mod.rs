@@ -1,15 +1,13 @@
-//! Saves: slots, the thread that reads and writes them, and their form as a `Dictionary`.
+//! This folder holds the slots, the worker that reads and writes them, and saves as dictionaries.
 //!
-//! When a save or a load happens is decided by the operations, which call this module.
+//! The operations decide when a save or a load happens.
 
-mod api;
+mod cache;
 mod data;
-mod quit;
-mod thread;
-mod today;
-mod triggers;
+mod renames;
+mod state;
+mod worker;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -17,131 +15,139 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use godot::classes::{Os, ProjectSettings};
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Problem, Progress};
-use wsrf_core::save::{Fingerprint, Folder, Quarantined, Reading, RealDisk, Save, Store};
+use wsrf_core::save::{Fingerprint, Folder, Listing, Quarantined, Reading, RealDisk, Save, Store};
 use wsrf_core::world::Ledger;
 
-use crate::ops;
 use crate::project::settings;
 
 pub use data::{from_data, to_data};
-pub use quit::watch_quit;
-pub use thread::{Pending, stop};
-pub use triggers::{end_frame, start};
+pub use renames::thumbnail;
+use state::state;
+pub use worker::{Pending, end_frame, stop};
 pub use wsrf_core::save::Slot;
 
-/// One capture, which may go to a file and to the game's own save alike.
-pub type Snapshot = Arc<Save>;
+/// One capture may go both to a file and to the game's own save.
+pub type SaveData = Arc<Save>;
 
-/// A save that was read, in today's IDs. Nothing has changed until its receipt is adopted.
+/// A save was read, and its IDs brought up to date. Nothing changes until [`adopt`] is called.
 pub struct Loaded {
     pub ledger: Ledger,
     pub progress: Progress,
     pub warnings: Vec<String>,
-    pub receipt: Receipt,
+    pub loaded_file: LoadedFile,
 }
 
-pub struct Receipt {
-    /// `None` for data that the game handed in.
+pub struct LoadedFile {
+    /// The file is `None` for data that the game handed in.
     file: Option<Fingerprint>,
     quarantined: Vec<Quarantined>,
 }
 
-#[derive(Default)]
-struct Saving {
-    /// Goes back into every save of the game that it was loaded with.
-    quarantined: Vec<Quarantined>,
-    last_saved_at: u64,
-    /// The last write to each slot, which lives until it is done.
-    writes: BTreeMap<Slot, Weak<()>>,
+pub fn active_slot() -> String {
+    state(|state| state.active_slot.clone()).unwrap_or_else(|| "quick".to_owned())
 }
 
-engine::shared!(fn saving() -> Saving);
+pub fn set_active_slot(name: String) {
+    state(|state| state.active_slot = Some(name));
+}
 
-/// An empty name means the active slot.
+/// Checks a slot's name. An empty name means the active slot.
 pub fn slot(name: &str) -> Result<Slot, Problem> {
     match name {
-        "" => Slot::new(&ops::active_slot()),
+        "" => Slot::new(&active_slot()),
         _ => Slot::new(name),
     }
 }
 
-/// Passes if the slot has a file, or one is on its way there.
+/// Succeeds if the slot has a file, or one is being written.
 pub fn require_save(slot: &Slot) -> Result<(), Problem> {
-    let write = saving(|saving| saving.writes.get(slot).and_then(Weak::upgrade));
+    let write = state(|state| state.writes.get(slot).and_then(Weak::upgrade));
     let folder = folder();
-    match write.is_some() || folder.has(slot) {
-        true => Ok(()),
-        false => Err(folder.no_save(slot)),
+    if write.is_some() || folder.has(slot) {
+        Ok(())
+    } else {
+        Err(folder.no_save(slot))
     }
 }
 
-pub fn snapshot(ledger: Ledger, progress: Progress) -> Snapshot {
+pub fn capture(ledger: Ledger, progress: Progress) -> SaveData {
     let now = SystemTime::now().duration_since(UNIX_EPOCH);
     let now = u64::try_from(now.unwrap_or_default().as_millis()).unwrap_or_default();
     let version = ProjectSettings::singleton().get_setting("application/config/version");
-    saving(|saving| {
-        // Two saves of one moment still list in their order.
-        saving.last_saved_at = now.max(saving.last_saved_at + 1);
-        Arc::new(Save {
-            saved_at: saving.last_saved_at,
-            game_version: if version.is_nil() {
-                String::new()
-            } else {
-                version.to_string()
-            },
-            ledger,
-            progress,
-            quarantined: saving.quarantined.clone(),
-        })
+    // Two saves in the same millisecond are still listed in their order.
+    let saved_at = state(|state| now.max(state.last_saved_at + 1));
+    state(|state| state.last_saved_at = saved_at);
+    Arc::new(Save {
+        saved_at,
+        game_version: if version.is_nil() {
+            String::new()
+        } else {
+            version.to_string()
+        },
+        ledger,
+        progress,
+        quarantined: state(|state| state.quarantined.clone()),
     })
 }
 
-/// Ends once the save is safely on the disk.
-pub fn write(slot: &Slot, snapshot: &Snapshot) -> Pending<()> {
-    let (folder, slot, snapshot) = (folder(), slot.clone(), snapshot.clone());
+/// The write ends once the save is safely on the disk.
+pub fn write(slot: &Slot, save_data: &SaveData) -> Pending<()> {
+    let (folder, slot, save_data) = (folder(), slot.clone(), save_data.clone());
     let underway = Arc::new(());
-    saving(|saving| {
-        saving
-            .writes
-            .insert(slot.clone(), Arc::downgrade(&underway))
-    });
+    state(|state| state.writes.insert(slot.clone(), Arc::downgrade(&underway)));
     let write = move |store: &mut Store| {
         let _underway = underway;
-        store.save(&folder, &slot, &snapshot)
+        store.save(&folder, &slot, &save_data)
     };
-    thread::run(Code::SaveFailed, write, Ok)
+    worker::run(Code::SaveFailed, write, Ok)
 }
 
-/// Reads once every earlier write is done.
+/// The read begins once every earlier write is done.
 pub fn read(slot: &Slot) -> Pending<Loaded> {
     let (folder, slot) = (folder(), slot.clone());
     let finish = |(reading, file)| loaded(reading, Some(file));
-    thread::run(Code::ReadFailed, move |_| folder.load(&slot), finish)
+    worker::run(Code::ReadFailed, move |_| folder.load(&slot), finish)
+}
+
+pub fn list() -> Vec<Listing> {
+    folder().list()
+}
+
+/// Deletes a slot's files after every earlier write, and blocks until that is done.
+pub fn delete(slot: Slot) -> Result<bool, Problem> {
+    let folder = folder();
+    let delete = move |_: &mut Store| {
+        folder.delete(&slot).map_err(|why| {
+            let message = format!("the save \"{}\" can't be deleted: {why}.", slot.name());
+            Problem::new(Code::SaveFailed, message)
+        })
+    };
+    worker::run(Code::SaveFailed, delete, Ok).wait()
 }
 
 /// Notes that a load is being applied.
-pub fn adopt(receipt: Receipt) {
-    saving(|saving| saving.quarantined = receipt.quarantined);
-    if let Some(file) = receipt.file {
-        thread::tell(move |store| store.adopt(file));
+pub fn adopt(loaded_file: LoadedFile) {
+    state(|state| state.quarantined = loaded_file.quarantined);
+    if let Some(file) = loaded_file.file {
+        worker::tell(move |store| store.adopt(file));
     }
 }
 
 /// Notes that a new game begins, which has seen no save.
 pub fn forget() {
-    saving(|saving| saving.quarantined.clear());
-    thread::tell(|store| store.forget());
+    state(|state| state.quarantined.clear());
+    worker::tell(|store| store.forget());
 }
 
 fn loaded(reading: Reading, file: Option<Fingerprint>) -> Result<Loaded, Problem> {
     let Reading { mut save, warnings } = reading;
-    today::bring_up_to_date(&mut save)?;
+    renames::bring_up_to_date(&mut save)?;
     let quarantined = save.quarantined;
     Ok(Loaded {
         ledger: save.ledger,
         progress: save.progress,
         warnings,
-        receipt: Receipt { file, quarantined },
+        loaded_file: LoadedFile { file, quarantined },
     })
 }
 

@@ -1,4 +1,4 @@
-//! Fits a save to the game as it is today, whose levels may have moved or been renamed.
+//! An update may have moved or renamed the game's levels. This file fits an older save to them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -17,9 +17,9 @@ pub fn bring_up_to_date(save: &mut Save) -> Result<(), Problem> {
     let redirects = crate::project::redirects();
     let mut renamed = BTreeMap::new();
     for (id, scene) in routes.chain(memories) {
-        let today = world_id(id, scene.as_ref(), &redirects)?;
-        if today != *id {
-            renamed.insert(id.clone(), today);
+        let current = world_id(id, scene.as_ref(), &redirects)?;
+        if current != *id {
+            renamed.insert(id.clone(), current);
         }
     }
     ledger.rename_worlds(&renamed);
@@ -47,7 +47,7 @@ pub fn thumbnail(path: &str) -> String {
     find(path).map(|_| path.to_owned()).unwrap_or_default()
 }
 
-/// By UID, then by path, then through the redirects, which may use any of the world's names.
+/// Finds a world by UID, then by path, then through the redirects, which may use any of its names.
 fn world_id(
     saved: &WorldId,
     scene: Option<&FileRef>,
@@ -55,16 +55,18 @@ fn world_id(
 ) -> Result<WorldId, Problem> {
     let scene = scene.filter(|scene| **saved == scene.uid || **saved == scene.path);
     let found = scene.and_then(files::locate);
-    let today = (found.as_ref()).map_or(saved.clone(), |path| files::stable_name(path).into());
+    let current = found
+        .as_ref()
+        .map_or(saved.clone(), |path| files::stable_name(path).into());
     let former = scene
         .into_iter()
         .flat_map(|scene| [&scene.uid, &scene.path]);
     let others = found.iter().chain(former).filter(|name| !name.is_empty());
-    for name in std::iter::once(today.clone()).chain(others.map(|name| name.as_str().into())) {
+    for name in std::iter::once(current.clone()).chain(others.map(|name| name.as_str().into())) {
         let target = redirects.resolve(&name)?;
         if target != name {
             return Ok(find(&target).map_or(target, |path| files::stable_name(&path).into()));
         }
     }
-    Ok(today)
+    Ok(current)
 }

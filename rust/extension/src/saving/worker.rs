@@ -1,4 +1,6 @@
-//! The one thread that reads and writes saves, in the order asked. It starts with its first job.
+//! The worker reads and writes saves in the order asked. It starts with its first job.
+//!
+//! It has a thread of its own. Without the feature `threads`, it runs each job at once.
 
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread::{self, JoinHandle};
@@ -6,20 +8,55 @@ use std::thread::{self, JoinHandle};
 use wsrf_core::ops::{Code, Problem};
 use wsrf_core::save::Store;
 
+use super::state;
+
 type Job = Box<dyn FnOnce(&mut Store) -> Delivery + Send>;
 
-/// Hands a job's outcome to its [`Pending`].
+/// A delivery hands a job's outcome to its [`Pending`].
 type Delivery = Box<dyn FnOnce() + Send>;
 
-struct Worker {
-    jobs: Sender<Job>,
+pub struct Worker {
+    runner: Runner,
     deliveries: Receiver<Delivery>,
-    thread: JoinHandle<()>,
 }
 
-engine::shared!(fn worker() -> Option<Worker>);
+enum Runner {
+    Thread(Sender<Job>, JoinHandle<()>),
+    AtOnce(Box<Store>, Sender<Delivery>),
+}
 
-/// Work on the thread. It goes on when this is dropped.
+impl Worker {
+    fn start() -> Option<Self> {
+        let (done, deliveries) = mpsc::channel();
+        let runner = if cfg!(feature = "threads") {
+            let (jobs, waiting) = mpsc::channel::<Job>();
+            let work = move || {
+                let mut store = Store::default();
+                for job in waiting {
+                    _ = done.send(job(&mut store));
+                }
+            };
+            let thread = thread::Builder::new().name("WSRF saves".to_owned());
+            Runner::Thread(jobs, thread.spawn(work).ok()?)
+        } else {
+            Runner::AtOnce(Box::default(), done)
+        };
+        Some(Self { runner, deliveries })
+    }
+
+    fn is_running(&self) -> bool {
+        !matches!(&self.runner, Runner::Thread(_, thread) if thread.is_finished())
+    }
+
+    fn send(&mut self, job: Job) {
+        match &mut self.runner {
+            Runner::Thread(jobs, _) => _ = jobs.send(job),
+            Runner::AtOnce(store, done) => _ = done.send(job(store)),
+        }
+    }
+}
+
+/// This stands for a job of the worker's. The job goes on when this is dropped.
 pub struct Pending<T>(Box<dyn FnMut() -> Option<Result<T, Problem>>>);
 
 impl<T> Pending<T> {
@@ -34,23 +71,23 @@ impl<T> Pending<T> {
             if let Some(outcome) = self.poll() {
                 return outcome;
             }
-            let next = worker(|worker| worker.as_ref()?.deliveries.recv().ok());
+            let next = state(|state| state.worker.as_ref()?.deliveries.recv().ok());
             next.ok_or_else(|| lost(Code::SaveFailed))?();
         }
     }
 }
 
-/// Runs `work` on the thread, and later `finish`, which may use the engine, on the main thread.
+/// Gives `work` to the worker. Later, `finish` runs on the main thread, and may use the engine.
 /// `failure` is the code in case the thread is lost.
 pub fn run<W: Send + 'static, T: 'static>(
     failure: Code,
     work: impl FnOnce(&mut Store) -> Result<W, Problem> + Send + 'static,
     finish: fn(W) -> Result<T, Problem>,
 ) -> Pending<T> {
-    let is_running = |worker: &Worker| !worker.thread.is_finished();
-    if !worker(|worker| worker.as_ref().is_some_and(is_running)) {
+    if !state(|state| state.worker.as_ref().is_some_and(Worker::is_running)) {
         stop();
-        worker(|worker| *worker = start());
+        let worker = Worker::start();
+        state(|state| state.worker = worker);
     }
     let (sender, outcome) = mpsc::channel();
     send(Box::new(move |store| {
@@ -64,7 +101,7 @@ pub fn run<W: Send + 'static, T: 'static>(
     }))
 }
 
-/// Tells the store something, unless no file was ever read or written and there is none.
+/// Tells the worker's store something. Until a file is read or written, there is no store to tell.
 pub fn tell(news: impl FnOnce(&mut Store) + Send + 'static) {
     send(Box::new(|store| {
         news(store);
@@ -72,42 +109,31 @@ pub fn tell(news: impl FnOnce(&mut Store) + Send + 'static) {
     }));
 }
 
-/// Outcomes appear only here. Were they to appear between two polls, a later save could be
+/// Outcomes are delivered only here. If they could appear between two polls, a later save could be
 /// reported before an earlier one.
 pub fn end_frame() {
-    while let Some(deliver) = worker(|worker| worker.as_ref()?.deliveries.try_recv().ok()) {
+    while let Some(deliver) = state(|state| state.worker.as_ref()?.deliveries.try_recv().ok()) {
         deliver();
     }
 }
 
 /// Waits for every write.
 pub fn stop() {
-    if let Some(worker) = worker(Option::take) {
-        drop(worker.jobs);
-        worker.deliveries.into_iter().for_each(|deliver| deliver());
-        _ = worker.thread.join();
+    let Some(Worker { runner, deliveries }) = state(|state| state.worker.take()) else {
+        return;
+    };
+    if let Runner::Thread(jobs, thread) = runner {
+        // The thread ends once its channel is closed and empty.
+        drop(jobs);
+        _ = thread.join();
+    }
+    for deliver in deliveries.try_iter() {
+        deliver();
     }
 }
 
 fn send(job: Job) {
-    worker(|worker| _ = worker.as_ref().map(|worker| worker.jobs.send(job)));
-}
-
-fn start() -> Option<Worker> {
-    let (jobs, waiting) = mpsc::channel::<Job>();
-    let (done, deliveries) = mpsc::channel();
-    let work = move || {
-        let mut store = Store::default();
-        for job in waiting {
-            _ = done.send(job(&mut store));
-        }
-    };
-    let thread = thread::Builder::new().name("WSRF saves".to_owned());
-    Some(Worker {
-        jobs,
-        deliveries,
-        thread: thread.spawn(work).ok()?,
-    })
+    state(|state| state.worker.as_mut().map(|worker| worker.send(job)));
 }
 
 fn lost(code: Code) -> Problem {

@@ -1,10 +1,10 @@
-//! `RestSiteAction`, and the list of them that a site or a profile holds.
+//! This file holds `RestSiteAction`, and the list of them that a site or a profile has.
 
 use std::cell::OnceCell;
 
 use godot::classes::ClassDb;
 use godot::prelude::*;
-use wsrf_core::site::{Action, Numbered, Setup, WhenUnavailable};
+use wsrf_core::site::{Action, Setup, WhenUnavailable};
 
 /// One entry of a rest site's menu.
 ///
@@ -84,14 +84,14 @@ impl RestSiteAction {
             order: self.order,
             required_tags: self.required_tags.to_string(),
             blocked_tags: self.blocked_tags.to_string(),
-            when_unavailable: Numbered::from_number(self.when_unavailable).unwrap_or_default(),
+            when_unavailable: WhenUnavailable::from_repr(self.when_unavailable).unwrap_or_default(),
             disabled_reason: self.disabled_reason.to_string(),
             closes_menu: self.closes_menu,
         }
     }
 }
 
-/// The inspector leaves a new slot empty.
+/// An item may be null, since the inspector leaves a new one empty.
 pub type Actions = Array<Option<Gd<RestSiteAction>>>;
 
 /// The default actions become resources only when someone asks for them, and reach a scene file
@@ -121,7 +121,8 @@ impl ActionList {
 
     pub fn plain(&self) -> Vec<Action> {
         match self.resources.get() {
-            Some(resources) => (resources.iter_shared())
+            Some(resources) => resources
+                .iter_shared()
                 .map(|slot| slot.map(|action| action.bind().plain()).unwrap_or_default())
                 .collect(),
             None => Setup::default().actions,
@@ -132,16 +133,20 @@ impl ActionList {
         self.assigned || self.plain() != Setup::default().actions
     }
 
-    /// What the inspector's revert arrow gives: never the class's own defaults, which all share.
+    /// Returns the value for the inspector's revert arrow. That is never the class's own default
+    /// array, which all instances share.
     pub fn reverted(&self, property: &StringName) -> Option<Variant> {
         let is_default = || self.plain() == Setup::default().actions;
-        (*property == "actions").then(|| match is_default() {
-            true => self.resources().to_variant(),
-            false => Self::default().resources().to_variant(),
+        (*property == "actions").then(|| {
+            if is_default() {
+                self.resources().to_variant()
+            } else {
+                Self::default().resources().to_variant()
+            }
         })
     }
 
-    /// A list whose actions can be edited without touching these.
+    /// Returns a list whose actions can be edited without touching these.
     pub fn duplicate(&self) -> Self {
         let copy = |slot: Option<Gd<RestSiteAction>>| Some(slot?.duplicate_resource());
         Self::assigned(self.resources().iter_shared().map(copy).collect())

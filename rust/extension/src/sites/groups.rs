@@ -1,14 +1,14 @@
-//! The seven groups of properties, declared once for `RestSite` and `RestSiteProfile`.
+//! The seven groups of properties are declared here once, for `RestSite` and `RestSiteProfile`.
 
 use godot::classes::{AudioStream, Texture2D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use wsrf_core::ops::Transition;
-use wsrf_core::site::{ActivationMode, DiscoveryMode, Group, Numbered, Setup};
+use wsrf_core::site::Transition;
+use wsrf_core::site::{ActivationMode, DiscoveryMode, Group, Setup};
 
 use super::action::{ActionList, Actions};
 
-/// The part of the presentation group that the core can't hold.
+/// The assets are the part of the presentation group that the core can't hold.
 #[derive(Clone, Default)]
 pub struct Assets {
     pub icon: Option<Gd<Texture2D>>,
@@ -18,10 +18,10 @@ pub struct Assets {
     pub activation_sequence: Option<Gd<PackedScene>>,
 }
 
-/// All that the seven groups hold.
+/// These are the values of all seven groups.
 #[derive(Default)]
 pub struct Values {
-    /// Its `actions` are not kept up: see [`Values::setup`].
+    /// The `actions` in here are out of date. [`Values::setup`] adds the real ones.
     pub plain: Setup,
     pub actions: ActionList,
     pub assets: Assets,
@@ -44,10 +44,10 @@ impl Values {
     }
 }
 
-/// A value of the core's, as a property of type `T`.
+/// This trait shows a value of the core's as a property of type `T`.
 pub trait Property<T>: Sized {
     fn read(&self) -> T;
-    /// `None` for a number that is no constant.
+    /// Returns `None` for a number that is none of the constants.
     fn parse(value: T) -> Option<Self>;
 }
 
@@ -76,7 +76,7 @@ macro_rules! numbers {
                 *self as i64
             }
             fn parse(value: i64) -> Option<Self> {
-                Self::from_number(value)
+                Self::from_repr(value)
             }
         }
     )*};
@@ -114,13 +114,11 @@ pub fn validate(property: &mut PropertyInfo, values: &Values, setup: &Setup) {
     }
 }
 
-/// Has the inspector look again, later, since a setter may run on any thread.
+/// Has the inspector list the properties again. It is deferred, as a setter may run on any thread.
 pub fn refresh_inspector<T: Inherits<Object>>(object: &Gd<T>) {
     if !engine::is_playing() {
-        object
-            .clone()
-            .upcast()
-            .call_deferred("notify_property_list_changed", &[]);
+        let mut object = object.clone().upcast();
+        object.call_deferred("notify_property_list_changed", &[]);
     }
 }
 
@@ -128,7 +126,7 @@ pub fn remove_usage(property: &mut PropertyInfo, flag: PropertyUsageFlags) {
     property.usage = PropertyUsageFlags::from_ord(property.usage.ord() & !flag.ord());
 }
 
-/// Which properties a group has.
+/// A table lists the properties of each group.
 pub type Table = &'static [(Group, &'static [&'static str])];
 
 pub fn group_of(table: Table, name: &str) -> Option<Group> {
@@ -299,7 +297,8 @@ macro_rules! class_with_groups {
                     };
                     self.values.$($place).+ = value;
                     self.changed();
-                    // Only switches hide other properties, and a text must keep its caret.
+                    // Only a bool hides other properties, and a refresh would take the caret from a
+                    // text.
                     if stringify!($($Type)*) == "bool" {
                         $crate::sites::groups::refresh_inspector(&*self.base());
                     }
@@ -310,8 +309,8 @@ macro_rules! class_with_groups {
             /// group is left as it is.
             #[func]
             fn apply_preset(&mut self, preset: i64) {
-                use wsrf_core::site::{Numbered, Preset, Setup};
-                let Some(setup) = Preset::from_number(preset).map(Preset::setup) else {
+                use wsrf_core::site::{Preset, Setup};
+                let Some(setup) = Preset::from_repr(preset).map(Preset::setup) else {
                     return $crate::sites::groups::refuse_number(stringify!($Class), "apply_preset");
                 };
                 let presentation = self.values.plain.presentation.clone();
@@ -353,13 +352,13 @@ macro_rules! class_with_groups {
             const ACTIVATION_PROXIMITY: i64 = wsrf_core::site::ActivationMode::Proximity as i64;
             /// The operation goes on in the same frame.
             #[constant]
-            const TRANSITION_IMMEDIATE: i64 = wsrf_core::ops::Transition::Immediate as i64;
+            const TRANSITION_IMMEDIATE: i64 = wsrf_core::site::Transition::Immediate as i64;
             /// The operation goes on in the next frame.
             #[constant]
-            const TRANSITION_NEXT_FRAME: i64 = wsrf_core::ops::Transition::NextFrame as i64;
+            const TRANSITION_NEXT_FRAME: i64 = wsrf_core::site::Transition::NextFrame as i64;
             /// The operation waits for `WSRF.continue_transition`.
             #[constant]
-            const TRANSITION_MANUAL: i64 = wsrf_core::ops::Transition::Manual as i64;
+            const TRANSITION_MANUAL: i64 = wsrf_core::site::Transition::Manual as i64;
         }
     };
 }

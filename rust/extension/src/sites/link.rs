@@ -1,4 +1,4 @@
-//! A site's link to its profile, which a scene stores as text so that it loads without the file.
+//! A scene stores a site's link to its profile as text, so that it loads even without the file.
 
 use std::cell::OnceCell;
 
@@ -10,7 +10,7 @@ use crate::project::files;
 
 #[derive(Default)]
 pub struct Link {
-    /// As the scene has it. Empty when a game assigned the profile as an object.
+    /// This is the text in the scene. It is empty when a game assigned the profile as an object.
     written: GString,
     profile: OnceCell<Gd<RestSiteProfile>>,
 }
@@ -37,7 +37,7 @@ impl Link {
         !self.written.is_empty() || self.profile.get().is_some()
     }
 
-    /// Empty for a profile that has no file of its own, and so is stored inside the scene.
+    /// The path is empty for a profile that has no file of its own, and is stored inside the scene.
     pub fn path(&self) -> GString {
         match self.profile.get() {
             Some(profile) if self.written.is_empty() && !profile.is_built_in() => {
@@ -51,7 +51,7 @@ impl Link {
     pub fn profile(&self) -> Result<Option<Gd<RestSiteProfile>>, String> {
         let held = self.profile.get();
         let path = match held {
-            // In the editor, a file can go while it is linked.
+            // In the editor, a linked file can be deleted, so it is looked for each time.
             Some(_) if engine::is_playing() => return Ok(held.cloned()),
             _ => self.path(),
         };
@@ -68,22 +68,25 @@ fn load(written: &str) -> Result<Gd<RestSiteProfile>, String> {
     // The engine prints an error each time that it is asked about a deleted file's UID.
     let uids = ResourceUid::singleton();
     let is_lost = written.starts_with("uid://") && !uids.has_id(uids.text_to_id(written));
-    let path = match is_lost {
-        true => written.to_owned(),
-        false => files::file_ref(written).path,
+    let path = if is_lost {
+        written.to_owned()
+    } else {
+        files::file_ref(written).path
     };
     let broken = |cause: &str| {
         format!("The site's profile {path} {cause}. Link another profile, or clear `profile_path`.")
     };
     let mut loader = ResourceLoader::singleton();
-    let exists = match engine::is_playing() {
-        _ if is_lost => false,
-        true => loader.exists(&path),
-        false => FileAccess::file_exists(&path),
+    let exists = if engine::is_playing() {
+        !is_lost && loader.exists(&path)
+    } else {
+        !is_lost && FileAccess::file_exists(&path)
     };
     if !exists {
         return Err(broken("is missing"));
     }
     let resource = loader.load(&path).ok_or_else(|| broken("does not load"))?;
-    (resource.try_cast()).map_err(|_| broken("is not a RestSiteProfile"))
+    resource
+        .try_cast()
+        .map_err(|_| broken("is not a RestSiteProfile"))
 }

@@ -1,4 +1,4 @@
-//! What can be wrong with a site's own set-up, for the log, the scene dock and Health Check alike.
+//! This file finds mistakes in a site's set-up, for the log, the scene dock and Health Check.
 
 use godot::prelude::*;
 use wsrf_core::ops::{self, Code};
@@ -26,7 +26,7 @@ pub fn find(region: &str, setup: Result<Setup, ops::Problem>) -> Vec<Mistake> {
     refusals.map(Mistake::from).chain(actions).collect()
 }
 
-/// For the scene dock: the mistakes, and what is missing around the site.
+/// Lists the mistakes, and what is missing around the site, for the scene dock.
 pub fn warnings(site: &RestSite) -> Vec<String> {
     let mut warnings = Vec::from_iter(component_warning(site).map(String::from));
     warnings.extend(site.mistakes().into_iter().map(|mistake| mistake.message));
@@ -35,7 +35,7 @@ pub fn warnings(site: &RestSite) -> Vec<String> {
     warnings
 }
 
-/// The properties that should name a marker or an area and don't, each with the harm that it does.
+/// Lists the properties that should name a marker or an area and don't, each with its harm.
 pub fn missing_helpers(site: &RestSite) -> Vec<(&'static str, &'static str)> {
     let Ok(setup) = site.setup() else {
         return Vec::new();

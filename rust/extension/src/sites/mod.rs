@@ -1,4 +1,4 @@
-//! Rest sites and their profiles. They know nothing of the menu or the editor.
+//! This folder holds rest sites, their profiles, and the register of those that are loaded.
 
 mod action;
 mod groups;
@@ -6,9 +6,13 @@ mod link;
 mod mistakes;
 mod presence;
 mod profile;
-pub mod proximity;
+mod queries;
+mod register;
 mod site;
+mod state;
 
 pub use action::release_class_defaults;
 pub use mistakes::missing_helpers;
+pub use queries::*;
+pub use register::{find, has_touches, loaded, refresh, take_touch};
 pub use site::RestSite;

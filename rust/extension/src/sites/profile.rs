@@ -1,4 +1,4 @@
-//! `RestSiteProfile`: a set-up that many sites share.
+//! `RestSiteProfile` is a set-up that many sites share.
 
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
@@ -15,7 +15,7 @@ class_with_groups! {
     pub struct RestSiteProfile {
         base: Base<Resource>,
         pub(super) values: Values,
-        /// Whether a site in the running game has followed it.
+        /// This is true once a site in the running game has followed the profile.
         pub(super) is_followed: bool,
     }
 

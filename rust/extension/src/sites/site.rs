@@ -1,4 +1,4 @@
-//! `RestSite`: the node that makes its parent a bonfire, a checkpoint or a save point.
+//! `RestSite` makes its parent a bonfire, a checkpoint or a save point.
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -13,7 +13,7 @@ use super::mistakes::{self, Mistake};
 use super::presence;
 use super::profile::RestSiteProfile;
 use crate::actors::{self, StateComponent};
-use crate::ops::{self, Ticket};
+use crate::ops::main_thread_only;
 
 class_with_groups! {
     /// Makes its parent a rest site: a bonfire, checkpoint, save point or waypoint.
@@ -26,7 +26,7 @@ class_with_groups! {
         base: Base<Node>,
         values: Values,
         link: Link,
-        /// Whether it is in the tree of a running game, and so on the main thread.
+        /// This is true in the tree of a running game, where the site is on the main thread.
         is_live: bool,
 
         /// The name that players see, translated. When empty, it is made from the actor's name.
@@ -196,9 +196,11 @@ impl RestSite {
     /// editor, it is the ID that the site has when the edited scene is the level.
     #[func]
     pub fn get_site_id(&self) -> GString {
-        let id = match engine::is_playing() {
-            true => self.id(),
-            false => self.authored_id(),
+        main_thread_only!("RestSite.get_site_id");
+        let id = if engine::is_playing() {
+            self.id()
+        } else {
+            self.authored_id()
         };
         id.map_or_else(GString::new, |id| (&id.to_string()).into())
     }
@@ -246,39 +248,14 @@ impl RestSite {
     /// Shorthand for `WSRF.get_site_state`.
     #[func]
     fn get_state(&self) -> i64 {
-        self.id()
-            .map(|id| ops::sites::state(&id))
-            .unwrap_or_default() as i64
-    }
-
-    /// Shorthand for `WSRF.discover_site`.
-    #[func(gd_self)]
-    fn discover(this: Gd<Self>, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
-        ops::discover(&this.to_variant(), player_index)
-    }
-
-    /// Shorthand for `WSRF.activate_site`.
-    #[func(gd_self)]
-    fn activate(this: Gd<Self>, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
-        ops::activate(&this.to_variant(), player_index)
-    }
-
-    /// Shorthand for `WSRF.rest`.
-    #[func(gd_self)]
-    fn rest(this: Gd<Self>, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
-        ops::rest(&this.to_variant(), player_index)
-    }
-
-    /// Shorthand for `WSRF.interact`.
-    #[func(gd_self)]
-    fn interact(this: Gd<Self>, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
-        ops::interact(&this.to_variant(), player_index)
+        main_thread_only!("RestSite.get_state");
+        self.id().map(|id| super::state_of(&id)).unwrap_or_default() as i64
     }
 }
 
 #[godot_api]
 impl INode for RestSite {
-    // Not `ready`, which a script on this node would replace.
+    // A script on this node would replace `ready`, but not this.
     fn on_notification(&mut self, what: NodeNotification) {
         let change: fn(InstanceId) = match what {
             NodeNotification::POST_ENTER_TREE => presence::enter,
@@ -328,7 +305,7 @@ impl INode for RestSite {
 }
 
 impl RestSite {
-    /// The values that count, or why the profile is broken.
+    /// Returns the values that count, or why the profile is broken.
     pub fn setup(&self) -> Result<Setup, Problem> {
         let own = self.values.setup();
         let broken = |cause| Problem::new(Code::BrokenProfile, cause);
@@ -351,7 +328,7 @@ impl RestSite {
         self.base().get_parent()
     }
 
-    /// `None` while the actor has no lasting ID.
+    /// Returns `None` while the actor has no stable ID.
     pub fn id(&self) -> Option<ScopedId> {
         let identity = actors::identity(&self.actor()?)?;
         identity.is_stable.then_some(identity.id)
@@ -363,7 +340,7 @@ impl RestSite {
         component.bind().authored_id()
     }
 
-    /// The name for players, not yet translated.
+    /// Returns the name for players, not yet translated.
     pub fn name(&self) -> GString {
         match self.actor() {
             Some(actor) if self.display_name.is_empty() => actor.get_name().capitalize(),

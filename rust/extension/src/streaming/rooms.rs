@@ -1,96 +1,15 @@
-//! `WSRFStreamCell`: a room that is loaded while a player is near.
+//! This file loads and unloads the room of each stream cell as the players move.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use engine::shared;
-use godot::classes::{INode, PackedScene};
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Pose, Problem};
 
-use crate::actors;
-use crate::ops::players::{self, distance, pose_of};
-use crate::ops::pump;
+use super::cell::StreamCell;
+use super::state::state;
+use crate::players::{self, pose_of};
 use crate::project::loading::Loading;
-
-/// Loads a scene under its 2D or 3D parent while a player is near that parent.
-///
-/// The actors in the scene are remembered while it is unloaded. A respawn, travel or load into its
-/// range waits until it is there.
-#[derive(GodotClass)]
-#[class(init, tool, base = Node, rename = WSRFStreamCell)]
-pub struct StreamCell {
-    /// The scene to load.
-    #[export(file = "*.tscn,*.scn")]
-    scene_path: GString,
-    /// It loads when a player is this near to the parent, in metres or pixels.
-    #[export(range = (0.0, 1000.0, or_greater))]
-    #[init(val = 50.0)]
-    load_distance: f32,
-    /// It unloads when every player is farther than this. Never counts as less than [member load_distance].
-    #[export(range = (0.0, 1000.0, or_greater))]
-    #[init(val = 70.0)]
-    unload_distance: f32,
-    /// Names the room in saves, so that the cell can be renamed or moved. While it is empty, the
-    /// cell's path in its scene serves.
-    #[export]
-    room_id: GString,
-    base: Base<Node>,
-}
-
-#[godot_api]
-impl INode for StreamCell {
-    fn enter_tree(&mut self) {
-        if engine::is_playing() {
-            let id = self.base().instance_id();
-            rooms(|rooms| _ = rooms.entry(id).or_default());
-        }
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.mistake().map(GString::from).into_iter().collect()
-    }
-}
-
-#[godot_api]
-impl StreamCell {
-    /// The scene's root while it is loaded, or else null.
-    #[func]
-    fn get_room(&self) -> Option<Gd<Node>> {
-        room_of(self.base().instance_id())
-    }
-}
-
-impl StreamCell {
-    fn centre(&self) -> Option<Pose> {
-        pose_of(&self.base().get_parent()?)
-    }
-
-    fn is_within(&self, reach: f32, point: Pose) -> bool {
-        (self.centre().and_then(|centre| distance(centre, point))).is_some_and(|gap| gap <= reach)
-    }
-
-    fn mistake(&self) -> Option<&'static str> {
-        if self.base().is_inside_tree() && self.centre().is_none() {
-            return Some(
-                "A WSRFStreamCell needs a Node2D or Node3D as its parent, which says where it is.",
-            );
-        }
-        (self.scene_path.is_empty()).then_some("A WSRFStreamCell needs a scene_path to load.")
-    }
-
-    fn key(&self) -> String {
-        if !self.room_id.is_empty() {
-            return self.room_id.to_string();
-        }
-        let cell = self.to_gd().upcast::<Node>();
-        let level = || engine::node(actors::world_of(&cell)?.root);
-        match cell.get_owner().or_else(level) {
-            Some(top) => top.get_path_to(&cell).to_string(),
-            None => engine::describe(&cell),
-        }
-    }
-}
+use crate::{actors, ops};
 
 #[derive(Default)]
 enum Stage {
@@ -98,38 +17,36 @@ enum Stage {
     Unloaded,
     Loading(Loading),
     Loaded(InstanceId),
-    /// Reported once, and not tried again until somebody has left and come back.
+    /// The failure is reported once. The cell tries again after the players have left and come back.
     Failed(Problem),
 }
 
 #[derive(Default)]
-struct Room {
+pub struct Room {
     stage: Stage,
-    /// Each [`Hold`] has a clone.
+    /// Each [`KeepLoaded`] has a clone of this pointer.
     holders: Rc<()>,
 }
 
-shared!(fn rooms() -> BTreeMap<InstanceId, Room>);
-
-/// Keeps a cell loaded for as long as it lives.
+/// The cell stays loaded for as long as this lives.
 #[derive(Clone)]
-pub struct Hold {
+pub struct KeepLoaded {
     cell: InstanceId,
     _token: Option<Rc<()>>,
 }
 
-impl Hold {
+impl KeepLoaded {
     pub fn on(cell: InstanceId) -> Self {
-        let _token = rooms(|rooms| Some(rooms.get(&cell)?.holders.clone()));
+        let _token = state(|state| Some(state.rooms.get(&cell)?.holders.clone()));
         Self { cell, _token }
     }
 
-    /// `None` until the cell has loaded, failed or gone.
-    pub fn state(&self) -> Option<Result<(), Problem>> {
+    /// Returns `None` until the cell has loaded, failed or gone.
+    pub fn outcome(&self) -> Option<Result<(), Problem>> {
         if find(self.cell).is_none() || room_of(self.cell).is_some() {
             return Some(Ok(()));
         }
-        rooms(|rooms| match &rooms.get(&self.cell)?.stage {
+        state(|state| match &state.rooms.get(&self.cell)?.stage {
             Stage::Failed(problem) => Some(Err(problem.clone())),
             _ => None,
         })
@@ -143,19 +60,19 @@ fn find(cell: InstanceId) -> Option<Gd<StreamCell>> {
 }
 
 fn cells() -> impl Iterator<Item = Gd<StreamCell>> {
-    rooms(|rooms| rooms.keys().copied().collect::<Vec<_>>())
+    state(|state| state.rooms.keys().copied().collect::<Vec<_>>())
         .into_iter()
         .filter_map(find)
 }
 
-fn room_of(cell: InstanceId) -> Option<Gd<Node>> {
-    rooms(|rooms| match rooms.get(&cell)?.stage {
-        Stage::Loaded(room) => engine::node(room),
+pub fn room_of(cell: InstanceId) -> Option<Gd<Node>> {
+    engine::node(state(|state| match state.rooms.get(&cell)?.stage {
+        Stage::Loaded(room) => Some(room),
         _ => None,
-    })
+    })?)
 }
 
-pub fn in_range_of(point: Pose) -> Vec<InstanceId> {
+pub fn cells_in_range_of(point: Pose) -> Vec<InstanceId> {
     let is_near = |cell: &StreamCell| cell.is_within(cell.load_distance, point);
     cells()
         .filter(|cell| is_near(&cell.bind()))
@@ -163,27 +80,22 @@ pub fn in_range_of(point: Pose) -> Vec<InstanceId> {
         .collect()
 }
 
-/// The cells whose room is one of `way`, or that would load it under the last of them.
-pub fn along(way: &[InstanceId]) -> Vec<InstanceId> {
-    let is_on_way = |cell: &Gd<StreamCell>| match room_of(cell.instance_id()) {
-        Some(room) => way.contains(&room.instance_id()),
-        None => cell.get_parent().map(|parent| parent.instance_id()) == way.last().copied(),
+/// Lists the cells whose room is a node of `path`, or that would load it under the last node.
+pub fn cells_along(path: &[InstanceId]) -> Vec<InstanceId> {
+    let is_on_path = |cell: &Gd<StreamCell>| match room_of(cell.instance_id()) {
+        Some(room) => path.contains(&room.instance_id()),
+        None => cell.get_parent().map(|parent| parent.instance_id()) == path.last().copied(),
     };
     cells()
-        .filter(is_on_way)
+        .filter(is_on_path)
         .map(|cell| cell.instance_id())
         .collect()
 }
 
 pub fn end_frame() {
-    let gone: Vec<_> = rooms(|rooms| {
-        rooms
-            .extract_if(.., |cell, _| !cell.lookup_validity())
-            .collect()
-    });
-    drop(gone);
-    if rooms(|rooms| !rooms.is_empty()) {
-        pump::later(stream);
+    state(|state| state.rooms.retain(|cell, _| cell.lookup_validity()));
+    if state(|state| !state.rooms.is_empty()) {
+        ops::later(stream);
     }
 }
 
@@ -191,8 +103,8 @@ fn stream() {
     let players: Vec<_> = players::all().values().filter_map(pose_of).collect();
     for cell in cells() {
         let id = cell.instance_id();
-        let Some((stage, is_held)) = rooms(|rooms| {
-            let room = rooms.get_mut(&id)?;
+        let Some((stage, is_held)) = state(|state| {
+            let room = state.rooms.get_mut(&id)?;
             Some((
                 std::mem::take(&mut room.stage),
                 Rc::strong_count(&room.holders) > 1,
@@ -202,7 +114,7 @@ fn stream() {
         };
         let is_wanted = is_held || wants(&cell.bind(), &stage, &players);
         let stage = advance(cell, stage, is_wanted);
-        rooms(|rooms| rooms.entry(id).or_default().stage = stage);
+        state(|state| state.rooms.entry(id).or_default().stage = stage);
     }
 }
 
@@ -236,10 +148,11 @@ fn advance(cell: Gd<StreamCell>, stage: Stage, is_wanted: bool) -> Stage {
         },
         (Stage::Loaded(room), _) => match engine::node(room) {
             Some(node) if is_wanted || carries_a_player(&node) => Stage::Loaded(room),
-            _ => {
-                engine::node(room).inspect(actors::unload);
+            Some(node) => {
+                actors::unload(&node);
                 Stage::Unloaded
             }
+            None => Stage::Unloaded,
         },
         (stage @ Stage::Failed(_), true) => stage,
         (_, false) => Stage::Unloaded,
@@ -248,7 +161,10 @@ fn advance(cell: Gd<StreamCell>, stage: Stage, is_wanted: bool) -> Stage {
 
 fn carries_a_player(room: &Gd<Node>) -> bool {
     let room = room.instance_id();
-    (players::all().values().flat_map(engine::lineage)).any(|node| node.instance_id() == room)
+    players::all()
+        .values()
+        .flat_map(engine::lineage)
+        .any(|node| node.instance_id() == room)
 }
 
 fn add_room(cell: &Gd<StreamCell>, scene: &Gd<PackedScene>) -> Stage {

@@ -1,4 +1,4 @@
-//! The read-only objects that operations hand to the game.
+//! Operations hand these read-only objects to the game.
 
 mod result;
 mod site_info;
@@ -11,7 +11,7 @@ pub use result::ResultObject;
 pub use site_info::SiteInfo;
 pub use ticket::Ticket;
 
-/// A site's ID as a game sees it: empty for none.
+/// Returns a site's ID as a game sees it, which is empty for no site.
 pub fn id_text(site: Option<&ScopedId>) -> GString {
     site.map_or_else(GString::new, |site| GString::from(&site.to_string()))
 }

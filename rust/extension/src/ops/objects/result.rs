@@ -1,4 +1,4 @@
-//! `WSRFResult`.
+//! `WSRFResult` tells the game how an operation ended.
 
 use godot::prelude::*;
 use wsrf_core::ops::{Outcome, Status};
@@ -76,9 +76,10 @@ impl ResultObject {
 impl IRefCounted for ResultObject {
     fn to_string(&self) -> GString {
         let text = format!("{} {}: {}", self.kind, self.operation_id, self.code);
-        match self.message.is_empty() {
-            true => GString::from(&format!("<{text}>")),
-            false => GString::from(&format!("<{text} in {}. {}>", self.phase, self.message)),
+        if self.message.is_empty() {
+            GString::from(&format!("<{text}>"))
+        } else {
+            GString::from(&format!("<{text} in {}. {}>", self.phase, self.message))
         }
     }
 }

@@ -1,4 +1,4 @@
-//! `WSRFSiteInfo`.
+//! `WSRFSiteInfo` describes a site to the game.
 
 use godot::prelude::*;
 use wsrf_core::ops::{Pose, Route, SiteRecord, SiteState};
@@ -58,7 +58,7 @@ impl SiteInfo {
 
 impl SiteInfo {
     pub fn of(id: &ScopedId, site: &SiteRecord, route: Option<&Route>) -> Gd<Self> {
-        let scene = (site.room.as_ref()).or(route.and_then(|route| route.scene.as_ref()));
+        let scene = site.room.as_ref().or_else(|| route?.scene.as_ref());
         let scene_path = scene.map(|file| files::locate(file).unwrap_or_else(|| file.path.clone()));
         Gd::from_object(Self {
             id: id_text(Some(id)),

@@ -1,9 +1,15 @@
-//! `WSRFTicket`.
+//! `WSRFTicket` lets the game follow one request.
 
+use std::time::{Duration, Instant};
+
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use wsrf_core::ops::{Admission, Phase};
+use wsrf_core::ops::{Admission, Code, Kind, Outcome, Phase, Status, Update};
 
 use super::{ResultObject, id_text};
+
+/// `wait` gives this signal in place of `completed` once that has been emitted.
+const REPEATED: &str = "completed_earlier";
 
 /// One request to `WSRF`, from the call to its end.
 ///
@@ -13,28 +19,29 @@ use super::{ResultObject, id_text};
 pub struct Ticket {
     /// The operation's number, for [method WSRF.continue_transition] and [method WSRF.cancel_operation].
     #[var(no_set)]
-    pub id: i64,
+    id: i64,
     /// `reset`, `discover`, `activate`, `rest`, `respawn`, `travel`, `save`, `load`, `action` or `new_game`.
     #[var(no_set)]
     kind: GString,
     /// The site that it concerns, or empty.
     #[var(no_set)]
-    pub site_id: GString,
+    site_id: GString,
     /// The local player for whom it was asked.
     #[var(no_set)]
     player_index: i64,
     /// What it is doing now, such as `transition` or `change_world`.
     #[var(no_set)]
-    pub phase: GString,
+    phase: GString,
     /// From 0 to 1: how much of another world has loaded. It is 1 once the operation has succeeded.
     #[var(no_set)]
-    pub progress: f64,
+    progress: f64,
     /// False if it was refused or there was nothing to do. [member result] is then already set.
     #[var(no_set)]
     pub accepted: bool,
     /// Null until it ends.
     #[var(no_set)]
     pub result: Option<Gd<ResultObject>>,
+    pub outcome: Option<Outcome>,
     has_completed: bool,
     base: Base<RefCounted>,
 }
@@ -48,20 +55,17 @@ impl Ticket {
     /// A signal to await, which gives the [WSRFResult] even long after the end.
     #[func(gd_self)]
     fn wait(this: Gd<Self>) -> Signal {
-        const REPEATED: &str = "completed_earlier";
         if !this.bind().has_completed {
             return Signal::from_object_signal(&this, "completed");
         }
-        let mut ticket = this.clone().upcast::<Object>();
-        if !ticket.has_user_signal(REPEATED) {
-            ticket.add_user_signal(REPEATED);
+        if !this.has_user_signal(REPEATED) {
+            this.clone().add_user_signal(REPEATED);
         }
-        // The callable keeps the ticket alive for a caller that holds only the signal.
-        let result = this.bind().result.to_variant();
-        Callable::from_fn("wsrf_wait", move |_| {
-            ticket.emit_signal(REPEATED, std::slice::from_ref(&result));
-        })
-        .call_deferred(&[]);
+        if godot::init::is_main_thread() {
+            Self::emit_later(&this, REPEATED);
+        } else {
+            Self::repeat_for_thread(&this);
+        }
         Signal::from_object_signal(&this, REPEATED)
     }
 }
@@ -77,15 +81,92 @@ impl Ticket {
             progress: 0.0,
             accepted: admission.accepted,
             result: None,
+            outcome: None,
             has_completed: false,
             base,
         })
     }
 
-    /// Emits `completed`. Runs game code.
+    /// Makes a ticket that is refused already, without the machine, which a thread can't reach.
+    pub fn refused_on_thread(kind: Kind) -> Gd<Self> {
+        let (id, site, accepted) = (0, None, false);
+        let mut ticket = Self::open(
+            &Admission {
+                id,
+                kind,
+                site,
+                accepted,
+            },
+            0,
+        );
+        ticket.bind_mut().update(Update::Result(Box::new(Outcome {
+            id,
+            kind,
+            status: Status::Rejected,
+            code: Code::NotAllowed,
+            phase: Phase::Validate,
+            message: "WSRF works only on the main thread. Use call_deferred.".to_owned(),
+            warnings: Vec::new(),
+            site: None,
+            report: None,
+        })));
+        ticket.bind_mut().has_completed = true;
+        Self::emit_later(&ticket, "completed");
+        ticket
+    }
+
+    pub fn update(&mut self, update: Update) {
+        match update {
+            Update::Phase(_, phase) => self.phase = phase.as_str().into(),
+            Update::Result(outcome) => {
+                if outcome.status.is_ok() {
+                    self.show_progress(1.0);
+                }
+                self.site_id = id_text(outcome.site.as_ref());
+                self.result = Some(ResultObject::of(&outcome));
+                self.outcome = Some(*outcome);
+            }
+        }
+    }
+
+    pub fn show_progress(&mut self, progress: f64) {
+        self.progress = self.progress.max(progress);
+    }
+
+    /// Emits `completed`, which runs game code.
     pub fn complete(mut this: Gd<Self>) {
         this.bind_mut().has_completed = true;
         let result = this.bind().result.to_variant();
         this.emit_signal("completed", &[result]);
+    }
+
+    /// The call's last argument keeps the ticket alive for a caller that holds only the signal.
+    fn emit_later(this: &Gd<Self>, signal: &str) {
+        let result = this.bind().result.clone();
+        let emit = this.callable("emit_signal").unbind(1);
+        emit.call_deferred(vslice![signal, result, *this]);
+    }
+
+    /// A deferred call can overtake the thread that made it, so the signal waits for a listener.
+    #[cfg_attr(not(feature = "threads"), expect(unused))]
+    fn repeat_for_thread(this: &Gd<Self>) {
+        let deadline = Instant::now() + Duration::from_secs(1);
+        let repeat = move |arguments: &[&Variant]| {
+            if let Some(ticket) = arguments.first().and_then(|ticket| ticket.try_to().ok()) {
+                Self::repeat_once_awaited(ticket, deadline);
+            }
+        };
+        #[cfg(feature = "threads")]
+        Callable::from_sync_fn("wsrf_wait", repeat).call_deferred(vslice![*this]);
+    }
+
+    fn repeat_once_awaited(this: Gd<Self>, deadline: Instant) {
+        if this.has_connections(REPEATED) || Instant::now() > deadline {
+            Self::emit_later(&this, REPEATED);
+        } else if let Some(mut tree) = engine::tree() {
+            let again = move |_: &[&Variant]| Self::repeat_once_awaited(this.clone(), deadline);
+            let again = Callable::from_fn("wsrf_wait", again);
+            tree.connect_flags("process_frame", &again, ConnectFlags::ONE_SHOT);
+        }
     }
 }

@@ -1,11 +1,12 @@
-//! The tasks that change actors: resets, restores, and bringing players back.
+//! These tasks reset actors, restore them from a ledger, and bring players back.
 
 use wsrf_core::ops::{Cause, Problem, Reply, warnings_of};
 use wsrf_core::world::{Ledger, Report, ResetRequest, ScopedId, reason};
 
 use crate::actors::{self, Job, Target};
-use crate::ops::players::{self, Handle};
-use crate::ops::pump::{Errand, wait};
+use crate::ops::wait;
+use crate::players::{self, Handle};
+use crate::pump::OperationContext;
 use crate::saving;
 
 pub async fn reset(request: &ResetRequest, actor: Option<ScopedId>) -> Reply {
@@ -13,9 +14,13 @@ pub async fn reset(request: &ResetRequest, actor: Option<ScopedId>) -> Reply {
     Reply::Report(finish(actors::reset(request, target)).await)
 }
 
-pub async fn restore(ledger: Ledger, cause: Cause, errand: &Errand) -> Reply {
+pub async fn restore(ledger: Ledger, cause: Cause, context: &OperationContext) -> Reply {
     match cause {
-        Cause::Load => errand.receipt.take().into_iter().for_each(saving::adopt),
+        Cause::Load => {
+            if let Some(file) = context.loaded_file.take() {
+                saving::adopt(file);
+            }
+        }
         Cause::NewGame => saving::forget(),
         Cause::RollBack => {}
     }
@@ -26,14 +31,14 @@ pub async fn restore(ledger: Ledger, cause: Cause, errand: &Errand) -> Reply {
     }
 }
 
-/// Sees that the player is there, and all who left the old world with it.
-pub async fn ensure_player(player: u32, errand: &Errand) -> Result<Reply, Problem> {
-    gather(player, errand).await;
+/// Makes sure that the player is there, with all who left the old world together with it.
+pub async fn ensure_player(player: u32, context: &OperationContext) -> Result<Reply, Problem> {
+    await_party(player, context).await;
     confirm(player, bring_back(player).await)
 }
 
-pub async fn revive(player: u32, errand: &Errand) -> Result<Reply, Problem> {
-    gather(player, errand).await;
+pub async fn revive(player: u32, context: &OperationContext) -> Result<Reply, Problem> {
+    await_party(player, context).await;
     let warnings = match players::handle(player) {
         Some(Handle::Player(index)) => {
             reset_player(Target::Player(index), reason::PLAYER_DEATH, false).await
@@ -46,7 +51,8 @@ pub async fn revive(player: u32, errand: &Errand) -> Result<Reply, Problem> {
 /// Re-creates a player that the game freed.
 pub async fn bring_back(player: u32) -> Vec<String> {
     let mut warnings = Vec::new();
-    // An ordinary actor may respond to no reason, but force would cost it its persistent properties.
+    // A player that is an ordinary actor may ignore the reason. Force is the second try, since it
+    // also resets the persistent properties.
     for forced in [false, true] {
         let target = match players::handle(player).filter(Handle::was_freed) {
             Some(Handle::Player(index)) if !forced => Target::Player(index),
@@ -59,8 +65,8 @@ pub async fn bring_back(player: u32) -> Vec<String> {
 }
 
 /// A level may add its players a little late, so WSRF waits before it makes them itself.
-async fn gather(leader: u32, errand: &Errand) {
-    let mut party = errand.company.take();
+async fn await_party(leader: u32, context: &OperationContext) {
+    let mut party = context.party.take();
     party.insert(0, leader);
     let is_known = |&player: &u32| players::find(player).is_some() || players::was_freed(player);
     wait::a_few_frames_for(|| party.iter().all(is_known)).await;

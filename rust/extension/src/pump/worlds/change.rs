@@ -1,4 +1,4 @@
-//! Changes the world: as the current scene, inside a main scene, or through the bridge.
+//! This file changes the world: as the current scene, inside a main scene, or through the bridge.
 
 use godot::classes::PackedScene;
 use godot::classes::object::ConnectFlags;
@@ -6,47 +6,53 @@ use godot::prelude::*;
 use wsrf_core::ops::{Code, Host, Problem, Route};
 use wsrf_core::world::{FileRef, WorldId};
 
+use super::notice_change;
 use super::succession::Succession;
-use super::{current_scene, notice_change, root_of};
-use crate::actors;
-use crate::ops::bridge;
-use crate::ops::players::{self, Ghosts};
-use crate::ops::pump::{Errand, wait};
+use crate::actors::{self, current_scene, root_of};
+use crate::ops::{bridge, wait};
+use crate::players::{self, CollisionOff};
 use crate::project::loading::Loading;
 use crate::project::{files, redirects, resources};
+use crate::pump::OperationContext;
 
 const HOOK: &str = "_change_world";
 
-/// The scenes of a world that is about to be entered.
+/// These are the loaded scenes of a world that is about to be entered.
 pub struct Fetched {
     level: Gd<PackedScene>,
-    /// The main scene that holds it, unless that is the current scene already.
+    /// The main scene that holds the level is `None` if it is the current scene already.
     main: Option<Gd<PackedScene>>,
 }
 
 /// Loads all that entering the world will need. The old world is not touched.
-pub async fn fetch(world: &WorldId, route: &Route, errand: &Errand) -> Result<(), Problem> {
+pub async fn fetch(
+    world: &WorldId,
+    route: &Route,
+    context: &OperationContext,
+) -> Result<(), Problem> {
     let level = scene_path(world, route);
     if bridge::has(HOOK) {
-        // A scene manager may well know a level that has no file.
+        // The game's scene manager may know a level that has no file.
         return route.scene.as_ref().map_or(Ok(()), |_| level.map(drop));
     }
     let level = level?;
     let main = route.main_scene().map(|file| locate(file, "main scene"));
-    let main = (main.transpose()?).filter(|path| current_scene_from(path).is_none());
-    // The main scene's share of the progress.
+    let main = main
+        .transpose()?
+        .filter(|path| current_scene_from(path).is_none());
+    // Loading the main scene makes up this share of the progress.
     let share = if main.is_some() { 0.5 } else { 0.0 };
     let main = match main {
-        Some(path) => Some(load(path, |part| errand.show_progress(part * share)).await?),
+        Some(path) => Some(load(path, |part| context.show_progress(part * share)).await?),
         None => None,
     };
-    let show = |part: f64| errand.show_progress(share + part * (1.0 - share));
+    let show = |part: f64| context.show_progress(share + part * (1.0 - share));
     let level = load(level, show).await?;
-    errand.fetched.set(Some(Fetched { level, main }));
+    context.fetched.set(Some(Fetched { level, main }));
     Ok(())
 }
 
-/// The current scene, if it is of this file.
+/// Returns the current scene if it comes from this file.
 fn current_scene_from(path: &str) -> Option<Gd<Node>> {
     current_scene().filter(|scene| scene.get_scene_file_path() == path)
 }
@@ -61,8 +67,8 @@ async fn load(path: String, show: impl Fn(f64)) -> Result<Gd<PackedScene>, Probl
     .await
 }
 
-/// The file that the world's ID names, or else the one it was last seen in, or else one that a
-/// redirect says it is.
+/// Returns the file that the world's ID names, or else the file in which the world was last seen,
+/// or else a file that is redirected to it.
 fn scene_path(world: &WorldId, route: &Route) -> Result<String, Problem> {
     let path = resources::find(world)
         .or_else(|| files::locate(route.scene.as_ref()?))
@@ -92,24 +98,30 @@ fn locate(file: &FileRef, what: &str) -> Result<String, Problem> {
     })
 }
 
-pub async fn enter(world: &WorldId, route: &Route, errand: &Errand) -> Result<(), Problem> {
-    errand.company.replace(players::all().into_keys().collect());
-    if errand.has_lost_its_scene() {
+pub async fn enter(
+    world: &WorldId,
+    route: &Route,
+    context: &OperationContext,
+) -> Result<(), Problem> {
+    context.party.replace(players::all().into_keys().collect());
+    if context.scene.is_lost() {
         return Err(Problem::scene_changed());
     }
-    errand.ghosts.set(Some(Ghosts::default()));
+    context.collision_off.set(Some(CollisionOff::default()));
     let main = route.main_scene().and_then(files::locate);
     let stays = main.and_then(|path| current_scene_from(&path));
-    errand.expect_change(stays.map(|scene| scene.instance_id()));
-    match errand.fetched.take() {
+    context
+        .scene
+        .expect_change(stays.map(|scene| scene.instance_id()));
+    match context.fetched.take() {
         Some(fetched) => swap(fetched, world, route.host.as_ref()).await?,
         None => ask_bridge(world, route).await?,
     }
     // The game may have changed the scene again, from the new level's `_ready`.
     let arrived = actors::current_world().filter(|world| root_of(world).is_some());
     let arrived = arrived.ok_or_else(Problem::scene_changed)?;
-    errand.watch_scene();
-    errand.show_progress(1.0);
+    context.scene.watch();
+    context.show_progress(1.0);
     notice_change();
     if arrived.id != *world && redirects().resolve(&arrived.id)? != *world {
         let message = format!(
@@ -145,8 +157,8 @@ async fn swap(fetched: Fetched, world: &WorldId, host: Option<&Host>) -> Result<
     if let Some(main) = &fetched.main {
         replace_scene(Unplaced::new(main)?);
         wait::settled().await;
-        // The level that the main scene starts with may be the very one.
-        if super::find(world).is_some() {
+        // The main scene may start with the wanted level.
+        if actors::find_world(world).is_some() {
             return Ok(());
         }
     }
@@ -154,19 +166,21 @@ async fn swap(fetched: Fetched, world: &WorldId, host: Option<&Host>) -> Result<
     Ok(())
 }
 
-/// As `change_scene_to_packed` does, but at once, so that no frame shows the players out of place.
+/// Works as `change_scene_to_packed` does, but at once, so that no frame shows a misplaced player.
 fn replace_scene(scene: Unplaced) {
     let old_scene = current_scene().map(|scene| scene.instance_id());
     let old_level = actors::current_world().map(|world| world.root);
     for old in old_scene.into_iter().chain(old_level) {
-        engine::node(old).inspect(actors::unload);
+        if let Some(old) = engine::node(old) {
+            actors::unload(&old);
+        }
     }
     let (Some(mut tree), Some(mut root), Some(mut scene)) =
         (engine::tree(), engine::root(), scene.node())
     else {
         return;
     };
-    // It must be the current scene by the time that the nodes under it enter, and can't be before.
+    // The scene must be current when the nodes under it enter, but can't be until it is in the tree.
     let make_current =
         Callable::from_object_method(&tree, "set_current_scene").bind(vslice![scene]);
     scene.connect_flags("tree_entered", &make_current, ConnectFlags::ONE_SHOT);
@@ -180,29 +194,36 @@ fn replace_level(level: Unplaced, host: &Host) {
         return;
     };
     let old = old.filter(|old| *old != parent && !old.is_ancestor_of(&parent));
-    let succession =
-        (old.as_ref()).map_or_else(Succession::default, |old| Succession::to(old, &parent));
+    let succession = old.as_ref().map(|old| Succession::to(old, &parent));
     let parent = parent.instance_id();
-    old.inspect(actors::unload);
+    if let Some(old) = old {
+        actors::unload(&old);
+    }
     if let (Some(mut parent), Some(new)) = (engine::node(parent), level.node()) {
-        succession.hand_over(&new);
+        if let Some(succession) = &succession {
+            succession.hand_over(&new);
+        }
         parent.add_child_ex(&new).force_readable_name(true).done();
-        level.node().inspect(|new| succession.take_place(new));
+        if let Some((succession, new)) = succession.zip(level.node()) {
+            succession.take_place(&new);
+        }
     }
 }
 
-/// The node that held it before or, if that is gone, the one that holds the `old` level now.
+/// Returns the node that held the level before or, if that is gone, the parent of the `old` level.
 fn parent_for_level(host: &Host, old: Option<&Gd<Node>>) -> Option<Gd<Node>> {
     let top = match host.scene {
         Some(_) => current_scene(),
         None => engine::root(),
     };
-    let known = (top.as_ref()).and_then(|top| top.get_node_or_null(&host.parent));
+    let known = top
+        .as_ref()
+        .and_then(|top| top.get_node_or_null(&host.parent));
     let olds = || old.filter(|old| Some(*old) != top.as_ref())?.get_parent();
     known.or_else(olds).or(top)
 }
 
-/// A new scene, which is freed unless it finds a parent.
+/// This holds a new scene, and frees it unless it has been given a parent.
 struct Unplaced(InstanceId);
 
 impl Unplaced {
@@ -221,7 +242,7 @@ impl Unplaced {
 
 impl Drop for Unplaced {
     fn drop(&mut self) {
-        // One that is ready has been in the tree, and is the game's to free.
+        // A scene that is ready has been in the tree, and is the game's to free.
         if let Some(node) = self
             .node()
             .filter(|node| node.get_parent().is_none() && !node.is_node_ready())

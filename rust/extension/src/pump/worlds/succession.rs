@@ -1,89 +1,54 @@
-//! What a new level inherits from the one that it replaces in a main scene.
+//! A new level inherits from the one that it replaces in a main scene.
 //!
 //! A main scene keeps its level in a variable and listens to its signals. It knows nothing of the
 //! swap, so both must go on working.
 
+use engine::Connection;
 use godot::prelude::*;
-use godot::register::info::PropertyUsageFlags;
 
-#[derive(Default)]
+use crate::actors;
+
 pub struct Succession {
-    index: Option<i32>,
-    /// The script variables that hold the level, above it or in an autoload.
-    variables: Vec<(InstanceId, StringName)>,
-    /// The connections from the level's own signals to nodes that outlast it.
-    listeners: Vec<Listener>,
-}
-
-struct Listener {
-    signal: StringName,
-    callable: Callable,
-    flags: Variant,
+    old: InstanceId,
+    sibling_index: Option<i32>,
+    /// The nodes above the level, and the autoloads, may hold it in a script variable.
+    holders: Vec<InstanceId>,
+    /// These connections lead from the level's own signals to nodes that outlast it.
+    listeners: Vec<Connection>,
 }
 
 impl Succession {
     pub fn to(old: &Gd<Node>, parent: &Gd<Node>) -> Self {
         let autoloads = engine::root().map_or_else(Vec::new, |root| engine::children(&root));
-        let keepers = engine::lineage(parent)
+        let holders = engine::lineage(parent)
             .chain(autoloads)
             .filter(|node| node != old);
         Self {
-            index: (old.get_parent().as_ref() == Some(parent)).then(|| old.get_index()),
-            variables: keepers
-                .flat_map(|keeper| variables_holding(&keeper, old))
-                .collect(),
+            old: old.instance_id(),
+            sibling_index: (old.get_parent().as_ref() == Some(parent)).then(|| old.get_index()),
+            holders: holders.map(|holder| holder.instance_id()).collect(),
             listeners: listeners(old),
         }
     }
 
-    /// Before the new level enters the tree.
+    /// Call this before the new level enters the tree.
     pub fn hand_over(&self, new: &Gd<Node>) {
-        let mut new = new.clone();
-        for Listener {
-            signal,
-            callable,
-            flags,
-        } in &self.listeners
-        {
-            if callable.is_valid() && new.has_signal(signal) && !new.is_connected(signal, callable)
-            {
-                let arguments = [signal.to_variant(), callable.to_variant(), flags.clone()];
-                new.call("connect", &arguments);
-            }
+        for connection in &self.listeners {
+            connection.connect_from(&new.clone().upcast());
         }
-        let new = new.to_variant();
-        for (keeper, variable) in &self.variables {
-            if let Some(mut keeper) = engine::node(*keeper) {
-                keeper.set(variable, &new);
-            }
-        }
+        actors::repoint_variables(&self.holders, self.old, new.instance_id());
     }
 
-    /// Once it has: siblings are drawn in their order.
+    /// Gives the new level the old one's sibling index, since siblings are drawn in their order.
     pub fn take_place(&self, new: &Gd<Node>) {
-        if let Some((mut parent, index)) = new.get_parent().zip(self.index) {
+        if let Some((mut parent, index)) = new.get_parent().zip(self.sibling_index) {
             let last = parent.get_child_count() - 1;
             parent.move_child(new, index.min(last));
         }
     }
 }
 
-fn variables_holding(keeper: &Gd<Node>, level: &Gd<Node>) -> Vec<(InstanceId, StringName)> {
-    let is_variable = |property: &VarDictionary| {
-        let usage = property
-            .get_or_nil("usage")
-            .try_to()
-            .unwrap_or(PropertyUsageFlags::NONE);
-        usage.is_set(PropertyUsageFlags::SCRIPT_VARIABLE)
-    };
-    (keeper.get_property_list().iter_shared().filter(is_variable))
-        .map(|property| StringName::from(&property.get_or_nil("name").to_string()))
-        .filter(|name| keeper.get(name).object_id_unchecked() == Some(level.instance_id()))
-        .map(|name| (keeper.instance_id(), name))
-        .collect()
-}
-
-fn listeners(level: &Gd<Node>) -> Vec<Listener> {
+fn listeners(level: &Gd<Node>) -> Vec<Connection> {
     let Some(script) = level.get_script() else {
         return Vec::new();
     };
@@ -94,14 +59,8 @@ fn listeners(level: &Gd<Node>) -> Vec<Listener> {
     let mut listeners = Vec::new();
     for signal in script.get_script_signal_list().iter_shared() {
         let signal = StringName::from(&signal.get_or_nil("name").to_string());
-        for connection in level.get_signal_connection_list(&signal).iter_shared() {
-            let callable = connection.get_or_nil("callable").try_to().ok();
-            listeners.extend(callable.filter(outlasts).map(|callable| Listener {
-                signal: signal.clone(),
-                callable,
-                flags: connection.get_or_nil("flags"),
-            }));
-        }
+        listeners.extend(Connection::all_from(level.instance_id(), &signal));
     }
+    listeners.retain(|connection| outlasts(&connection.callable));
     listeners
 }

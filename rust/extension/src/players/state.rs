@@ -1,0 +1,26 @@
+//! What WSRF knows of the players.
+
+use std::collections::BTreeMap;
+
+use godot::prelude::*;
+use rustc_hash::FxHashSet;
+use wsrf_core::ops::Pose;
+
+use super::areas::Visit;
+use super::arrival::Arrival;
+use super::roster::Roster;
+
+#[derive(Default)]
+pub struct State {
+    pub roster: Roster,
+    /// The spellings of the player group that were seen on nodes.
+    pub group_spellings: FxHashSet<StringName>,
+    /// Where each player first stood in the current world.
+    pub starts: BTreeMap<u32, Pose>,
+    pub arrivals: BTreeMap<u32, Arrival>,
+    /// The first `rotation` of each node between a player and its cameras.
+    pub pivots: BTreeMap<InstanceId, Variant>,
+    pub visits: Vec<Visit>,
+}
+
+engine::shared!(pub fn state() -> State);

@@ -1,0 +1,41 @@
+//! The pump carries out the machine's commands: it emits their signals and runs their tasks. It
+//! also does what is due at the start of the game, at the end of each frame and on quitting.
+
+mod context;
+mod quit;
+mod run;
+mod signals;
+mod state;
+mod tasks;
+mod triggers;
+mod worlds;
+
+use crate::project::loading;
+use crate::{players, saving, streaming};
+
+use context::OperationContext;
+pub use run::run;
+use state::state;
+
+pub fn start() {
+    quit::start();
+    worlds::start();
+    triggers::start();
+}
+
+pub fn end_frame() {
+    worlds::notice_change();
+    loading::end_frame();
+    streaming::end_frame();
+    players::end_frame();
+    run::end_frame();
+    saving::end_frame();
+    triggers::keep_autoloads();
+    quit::end_frame();
+}
+
+pub fn stop() {
+    // The tasks are dropped after the borrow has ended, since that may run game code.
+    state(std::mem::take);
+    saving::stop();
+}

@@ -1,0 +1,22 @@
+//! What WSRF knows of the slots and of the save that was loaded.
+
+use std::collections::BTreeMap;
+use std::sync::Weak;
+
+use wsrf_core::save::{Quarantined, Slot};
+
+use super::worker::Worker;
+
+#[derive(Default)]
+pub struct State {
+    /// The active slot is `None` until the game sets it.
+    pub active_slot: Option<String>,
+    /// The unreadable parts of the loaded save go back into every later save of that game.
+    pub quarantined: Vec<Quarantined>,
+    pub last_saved_at: u64,
+    /// The last write to each slot holds the other end of this pointer until it is done.
+    pub writes: BTreeMap<Slot, Weak<()>>,
+    pub worker: Option<Worker>,
+}
+
+engine::shared!(pub fn state() -> State);

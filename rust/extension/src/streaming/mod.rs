@@ -1,0 +1,7 @@
+//! Stream cells load and unload the rooms of a world.
+
+mod cell;
+mod rooms;
+mod state;
+
+pub use rooms::{KeepLoaded, cells_along, cells_in_range_of, end_frame};
