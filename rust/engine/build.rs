@@ -1,5 +1,7 @@
-//! Lists the engine's methods that the extension calls directly: those of `Object` and `Node`, and
-//! the getters of properties. The engine hands one out only to a caller who knows its signature's hash.
+//! Reads the engine's API description, and writes what `src/ffi/` needs to call the engine directly.
+//!
+//! The engine hands out a method only to a caller who knows the hash of its signature. The hash and
+//! the Rust types both come from one entry of the description, so they can't disagree.
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -7,38 +9,113 @@ use std::path::Path;
 
 use serde_json::Value;
 
+/// Each of these methods becomes a function of an instance ID in `src/ffi/calls.rs`.
+const CALLS: &[(&str, &str)] = &[
+    ("Object", "get"),
+    ("Object", "get_class"),
+    ("Object", "get_incoming_connections"),
+    ("Object", "get_meta_list"),
+    ("Object", "get_script"),
+    ("Object", "get_signal_connection_list"),
+    ("Object", "has_connections"),
+    ("Object", "has_meta"),
+    ("Object", "is_queued_for_deletion"),
+    ("Node", "get_child"),
+    ("Node", "get_child_count"),
+    ("Node", "get_groups"),
+    ("Node", "get_name"),
+    ("Node", "get_owner"),
+    ("Node", "get_parent"),
+    ("Node", "get_scene_file_path"),
+    ("Node", "is_physics_processing"),
+    ("Node", "is_processing"),
+    ("Node", "is_processing_input"),
+    ("Node", "is_processing_shortcut_input"),
+    ("Node", "is_processing_unhandled_input"),
+    ("Node", "is_processing_unhandled_key_input"),
+    ("Node", "is_unique_name_in_owner"),
+];
+
 type Classes<'a> = HashMap<&'a str, &'a Value>;
-/// `Class.member`, and the rest of its entry as Rust.
+/// The key `Class.property`, and the rest of that property's entry as Rust source.
 type Row = (String, String);
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     let api: Value =
         serde_json::from_str(&gdextension_api::version_4_5::load_extension_api_json())?;
-    let classes: Classes = (list(&api["classes"]).iter())
+    let classes: Classes = list(&api["classes"])
+        .iter()
         .map(|class| (text(&class["name"]), class))
         .collect();
-    let (mut getters, mut methods) = (Vec::new(), Vec::new());
-    for (name, class) in &classes {
-        for property in list(&class["properties"]) {
-            getters.extend(getter(&classes, class, property));
-        }
-        if ["Object", "Node"].contains(name) {
-            let row = |method: &Value| (key(class, method), method["hash"].to_string());
-            methods.extend(list(&class["methods"]).iter().map(row));
-        }
+    let mut calls = String::new();
+    for (class, name) in CALLS {
+        calls += &call(&classes, class, name)
+            .ok_or_else(|| format!("{class}.{name} is missing, or has an unsupported type"))?;
     }
-    write("getters.rs", getters)?;
-    write("methods.rs", methods)
+    let folder = std::env::var("OUT_DIR")?;
+    std::fs::write(Path::new(&folder).join("calls.rs"), calls)?;
+    std::fs::write(Path::new(&folder).join("getters.rs"), getters(&classes))?;
+    Ok(())
 }
 
-fn write(file: &str, mut rows: Vec<Row>) -> Result<(), Box<dyn Error>> {
+/// Returns the source of the function for one method. An argument that defaults to `false`, such as
+/// `include_internal`, is always given that value.
+fn call(classes: &Classes, class: &str, name: &str) -> Option<String> {
+    let method = list(&classes.get(class)?["methods"])
+        .iter()
+        .find(|method| method["name"] == name)?;
+    let (mut parameters, mut arguments) = (String::new(), String::new());
+    for argument in list(&method["arguments"]) {
+        let name = text(&argument["name"]);
+        let rust_type = match text(&argument["type"]) {
+            "bool" if argument["default_value"] == "false" => {
+                arguments += "false.sys(), ";
+                continue;
+            }
+            "int" => "i64",
+            "StringName" => "&StringName",
+            _ => return None,
+        };
+        parameters += &format!(", {name}: {rust_type}");
+        arguments += &format!("{name}.sys(), ");
+    }
+    let result = match text(&method["return_value"]["type"]) {
+        "int" => "i64",
+        "String" => "GString",
+        "Node" => "Option<InstanceId>",
+        same @ ("bool" | "StringName" | "Variant") => same,
+        array if array.starts_with("typedarray::") => "Option<AnyArray>",
+        _ => return None,
+    };
+    let (hash, checks_class) = (&method["hash"], class != "Object");
+    Some(format!(
+        "/// Calls `{class}.{name}`.
+#[inline]
+pub fn {name}(id: InstanceId{parameters}) -> {result} {{
+    static METHOD: LazyLock<Option<Method>> =
+        LazyLock::new(|| Method::find(&{class:?}.into(), {name:?}, {hash}));
+    // SAFETY: these are the types of the signature that has this hash.
+    unsafe {{ call(*METHOD, id, {checks_class}, &[{arguments}]) }}
+}}
+"
+    ))
+}
+
+/// Returns the source of the sorted table in `src/ffi/getters.rs`.
+fn getters(classes: &Classes) -> String {
+    let mut rows = Vec::new();
+    for class in classes.values() {
+        for property in list(&class["properties"]) {
+            rows.extend(getter(classes, class, property));
+        }
+    }
     rows.sort();
-    let rows: Vec<_> = (rows.iter())
+    let rows: Vec<_> = rows
+        .iter()
         .map(|(key, rest)| format!("({key:?}, {rest})"))
         .collect();
-    let path = Path::new(&std::env::var("OUT_DIR")?).join(file);
-    Ok(std::fs::write(path, format!("&[{}]", rows.join(",\n")))?)
+    format!("&[{}]", rows.join(",\n"))
 }
 
 fn getter(classes: &Classes, class: &Value, property: &Value) -> Option<Row> {

@@ -1,4 +1,4 @@
-//! The extension's mutable state, which lives on the main thread and ends before the engine does.
+//! Cells hold WSRF's mutable state. They live on the main thread, and are emptied before the engine ends.
 
 use std::cell::RefCell;
 
@@ -6,7 +6,8 @@ thread_local! {
     static CLEARERS: RefCell<Vec<fn()>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Declares `fn name(|value: &mut Type| …)`, which lends one shared value for a moment.
+/// Declares `fn name(|value: &mut Type| …)`, which lends one shared value to a closure. It belongs in
+/// a `state.rs` or a `cache.rs`.
 ///
 /// Game code may call back into WSRF from any signal, hook or setter, so the closure must run none:
 /// collect what to do inside it, and do that outside.
@@ -14,10 +15,11 @@ thread_local! {
 macro_rules! shared {
     ($(#[$doc:meta])* $visibility:vis fn $name:ident() -> $Type:ty) => {
         $(#[$doc])*
+        #[inline]
         $visibility fn $name<R>(borrow: impl FnOnce(&mut $Type) -> R) -> R {
             use std::{cell::RefCell, mem::ManuallyDrop};
             thread_local! {
-                // No destructor: the thread outlives the engine and this library.
+                // The value has no destructor, because the thread outlives the engine and this library.
                 static VALUE: ManuallyDrop<RefCell<Option<$Type>>> =
                     const { ManuallyDrop::new(RefCell::new(None)) };
             }
@@ -31,15 +33,7 @@ macro_rules! shared {
     };
 }
 
-/// A `StringName` that is made once, for the paths that run for every actor. Main thread only.
-#[macro_export]
-macro_rules! name {
-    ($text:expr) => {{
-        $crate::shared!(fn made() -> Option<StringName>);
-        made(|made| made.get_or_insert_with(|| $text.into()).clone())
-    }};
-}
-
+/// `shared!` calls this when it makes a value, so that [`clear_all`] can drop that value.
 pub fn at_exit(clear: fn()) {
     CLEARERS.with_borrow_mut(|clearers| clearers.push(clear));
 }

@@ -1,30 +1,33 @@
-//! Reading signal connections, and making them again.
+//! Reads signal connections, and makes them again.
 
 use godot::prelude::*;
 
 use crate::quirks::callables;
 use crate::{ffi, name};
 
-/// One entry of the engine's lists of connections.
+/// This is one entry of the engine's lists of connections.
 pub struct Connection {
     pub signal: Signal,
     pub callable: Callable,
-    /// The flags as the engine reports them, which include some that have no name.
+    /// The engine reports some flags that have no name in its API. They are kept.
     pub flags: u32,
 }
 
 impl Connection {
     /// Lists every connection from one signal of an object.
+    #[inline]
     pub fn all_from(source: InstanceId, signal: &StringName) -> Vec<Self> {
         Self::list(source, signal, |_| true)
     }
 
     /// Lists the connections from one signal that the game made, and not the engine.
+    #[inline]
     pub fn games_from(source: InstanceId, signal: &StringName) -> Vec<Self> {
         Self::list(source, signal, callables::is_the_games)
     }
 
     /// Reads one entry of a list of connections, unless the engine made that connection.
+    #[inline]
     pub fn read_games(entry: &Variant) -> Option<Self> {
         Self::read(entry, callables::is_the_games)
     }
@@ -60,6 +63,7 @@ impl Connection {
         }
     }
 
+    #[inline]
     pub fn disconnect(&self) {
         self.signal.disconnect(&self.callable);
     }
@@ -79,7 +83,7 @@ pub fn connect_once(source: &Gd<Object>, signal: &StringName, callable: &Callabl
     }
 }
 
-/// A callable for a method, with arguments bound and dropped as a connection had them.
+/// Makes a callable for a method, with arguments bound and dropped as a connection had them.
 pub fn method_callable(
     target: &Gd<Object>,
     name: &StringName,

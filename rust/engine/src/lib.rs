@@ -1,7 +1,8 @@
-//! What WSRF asks of Godot. This crate knows nothing of actors, sites or saves.
+//! This crate holds what WSRF asks of Godot. It knows nothing of actors, sites or saves.
 //!
 //! It is the only place for unsafe code ([`ffi`]) and for undocumented behaviour ([`quirks`]).
 
+mod cache;
 pub mod cell;
 mod connection;
 pub mod ffi;

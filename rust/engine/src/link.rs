@@ -1,4 +1,4 @@
-//! References that follow a node when it is re-created.
+//! A link is a reference that follows a node when the node is re-created.
 
 use std::cell::{Cell, OnceCell};
 use std::rc::{Rc, Weak};
@@ -6,25 +6,24 @@ use std::rc::{Rc, Weak};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::shared;
+use crate::cache::links;
 
-/// An object, or whatever has since taken its place.
+/// A link leads to an object, or to the successor that has since taken its place.
 #[derive(Clone)]
 pub struct Link(Rc<Target>);
 
 struct Target {
     id: Cell<InstanceId>,
-    /// Set where the successor already had a link of its own.
+    /// This leads on to the successor's link, if the successor already had one.
     merged: OnceCell<Link>,
 }
 
 #[derive(Default)]
-struct Links {
+pub struct Links {
     by_id: FxHashMap<InstanceId, Weak<Target>>,
+    /// Unused entries are removed when the map reaches this size.
     prune_at: usize,
 }
-
-shared!(fn links() -> Links);
 
 impl Link {
     pub fn to(id: InstanceId) -> Self {
@@ -52,7 +51,7 @@ impl Link {
                 return;
             };
             match links.by_id.get(&new).and_then(Weak::upgrade) {
-                Some(existing) => drop(target.merged.set(Link(existing))),
+                Some(existing) => _ = target.merged.set(Link(existing)),
                 None => {
                     target.id.set(new);
                     links.by_id.insert(new, Rc::downgrade(&target));
@@ -61,6 +60,7 @@ impl Link {
         });
     }
 
+    #[inline]
     pub fn id(&self) -> InstanceId {
         let mut link = self;
         while let Some(next) = link.0.merged.get() {
@@ -69,21 +69,25 @@ impl Link {
         link.0.id.get()
     }
 
+    #[inline]
     pub fn object(&self) -> Option<Gd<Object>> {
         crate::ffi::object(self.id())
     }
 
+    #[inline]
     pub fn node(&self) -> Option<Gd<Node>> {
         crate::node(self.id())
     }
 
-    /// Null while the object is gone.
+    /// Returns null while the object is gone.
+    #[inline]
     pub fn value(&self) -> Variant {
         self.object().to_variant()
     }
 }
 
 impl PartialEq for Link {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.id() == other.id()
     }

@@ -1,4 +1,4 @@
-//! Signals, errors and warnings that WSRF sends to the game.
+//! Sends signals, errors and warnings to the game.
 
 use godot::classes::Engine;
 use godot::prelude::*;

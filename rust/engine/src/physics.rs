@@ -1,4 +1,4 @@
-//! Moving physics bodies so that the physics server agrees at once.
+//! Moves physics bodies so that the physics server agrees at once.
 
 use godot::classes::{
     AnimatableBody2D, AnimatableBody3D, CharacterBody2D, CharacterBody3D, PhysicsBody2D,
@@ -15,7 +15,7 @@ macro_rules! teleport_body {
             let mut server = <$Server>::singleton();
             let rid = body.get_rid();
             let mode = server.body_get_mode(rid);
-            // A kinematic body would sweep to its new place, and lend riders the speed of that.
+            // A kinematic body would sweep to its new place, and pass that speed on to its riders.
             let sweeps =
                 ffi::node::<$Character>($node).is_some() || ffi::node::<$Platform>($node).is_some();
             if sweeps {
@@ -25,14 +25,15 @@ macro_rules! teleport_body {
             server.body_set_state(rid, $server::BodyState::TRANSFORM, &place.to_variant());
             if sweeps {
                 server.body_set_mode(rid, mode);
-                // This wakes it, without which no area at the new place would notice it.
+                // Setting the transform again wakes the body, so that areas at the new place notice it.
                 server.body_set_state(rid, $server::BodyState::TRANSFORM, &place.to_variant());
             }
         }
     };
 }
 
-/// Call after setting the transform of `node`: its bodies then neither snap back, sweep nor smear.
+/// Call this after setting the transform of `node`. Its bodies then don't snap back, don't collide on
+/// the way, and aren't drawn between the two places.
 pub fn teleported(node: &Gd<Node>) {
     if !node.is_inside_tree() {
         return;
@@ -58,12 +59,12 @@ pub fn teleported(node: &Gd<Node>) {
     node.clone().reset_physics_interpolation();
 }
 
-/// What a character still collides with while it forgets its floor.
+/// This says what a character still collides with while it forgets its floor.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mask {
-    /// It finds the floor at the place where it now stands.
+    /// The character finds the floor at the place where it now stands.
     Kept,
-    /// It ends as a fresh character does, having touched nothing.
+    /// The character ends as a new one does, having touched nothing.
     Cleared,
 }
 
@@ -76,7 +77,8 @@ pub fn forget_floor(node: InstanceId, mask: Mask) {
                 let rides = body.is_on_floor() || body.is_on_wall();
                 let has_moved =
                     || body.is_on_ceiling() || body.get_real_velocity() != Default::default();
-                // A disabled body is in no space, and the engine divides by the frame's length.
+                // A move fails for a disabled body, which is in no physics space. It also divides by
+                // the frame's length, which is zero before the first frame.
                 let can_move = || {
                     body.is_inside_tree()
                         && body.get_process_delta_time() > 0.0

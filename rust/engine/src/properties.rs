@@ -1,4 +1,4 @@
-//! Reading the engine's lists of properties.
+//! Reads the engine's lists of properties.
 
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags as Usage;
@@ -10,11 +10,13 @@ pub struct Property {
 }
 
 impl Property {
+    #[inline]
     pub fn has(&self, usage: Usage) -> bool {
         self.usage & usage.ord() != 0
     }
 
-    /// Whether a script declares it.
+    /// Whether a script declares the property.
+    #[inline]
     pub fn is_variable(&self) -> bool {
         self.has(Usage::SCRIPT_VARIABLE)
     }

@@ -1,10 +1,10 @@
-//! Removing nodes so that the game does not take it for a kill.
+//! Removes nodes so that the game does not mistake the removal for a kill.
 
 use godot::prelude::*;
 
 use crate::{Connection, ffi, name};
 
-/// Frees a branch. The game's handlers for its leaving don't run, but `_exit_tree` does.
+/// Frees a branch. The game's handlers of `tree_exiting` and the like don't run, but `_exit_tree` does.
 pub fn remove_quietly(node: &Gd<Node>) {
     let child_exiting = name!("child_exiting_tree");
     let signals = [
@@ -32,6 +32,8 @@ pub fn remove_quietly(node: &Gd<Node>) {
 /// The engine's own connections stay, because an area must learn that a body has gone.
 fn cut_games_connections(node: InstanceId, signal: &StringName) -> Vec<Connection> {
     let connections = Connection::games_from(node, signal);
-    connections.iter().for_each(Connection::disconnect);
+    for connection in &connections {
+        connection.disconnect();
+    }
     connections
 }

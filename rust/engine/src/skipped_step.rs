@@ -6,12 +6,12 @@ use godot::prelude::*;
 
 use crate::state::switched_off;
 
-/// Which of a node's two kinds of physics processing are meant.
+/// This selects among a node's two kinds of physics processing.
 #[derive(Clone, Copy)]
 pub struct Processing {
-    /// The script's `_physics_process`.
+    /// This is the script's `_physics_process`.
     pub script: bool,
-    /// What the node's engine class does in each step.
+    /// This is what the node's engine class does in each step.
     pub engine: bool,
 }
 
@@ -34,7 +34,8 @@ pub fn skip_physics_step(node: &Gd<Node>, skipped: Processing) {
     }
 }
 
-/// Deferred work that reads nodes calls this first, since it may come before the call made above.
+/// Switches the nodes on again. Deferred work that reads nodes calls this first, since that work may
+/// run before the call that [`skip_physics_step`] deferred.
 pub fn end_skipped_step() {
     for (id, was_on) in switched_off(std::mem::take) {
         if let Some(node) = crate::node(id) {

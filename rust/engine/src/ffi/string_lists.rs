@@ -1,5 +1,6 @@
-//! The lists of reasons that components start out with. Each is made once and shared, by whichever
-//! thread puts a level together.
+//! Makes each constant list of strings once, so that components share their default reasons.
+//!
+//! The lists are behind a lock, because a game may instantiate a level on any thread.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -22,7 +23,7 @@ pub fn list(names: &'static [&'static str]) -> PackedStringArray {
     list
 }
 
-/// Call before the engine ends.
+/// Call this before the engine ends.
 pub fn release() {
     MADE.lock().unwrap_or_else(PoisonError::into_inner).clear();
 }

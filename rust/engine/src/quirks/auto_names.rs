@@ -1,4 +1,6 @@
-//! The names that the engine gives to nodes by itself.
+//! A name that the engine makes up for a node starts with `@`, which a game's own names can't hold.
+//!
+//! The test is `quirks/test_quirks::test_auto_names`.
 
 use godot::prelude::*;
 

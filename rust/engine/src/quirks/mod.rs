@@ -1,9 +1,17 @@
-//! What the engine does without documenting it. An engine update could change any of these.
+//! Each file here relies on one thing that the engine does without documenting it, and names the
+//! test that fails if an engine update changes it.
+//!
+//! `tests/editor/test_export.gd` repeats the cases of `tests/quirks/` in a release export.
 
 mod auto_names;
+mod awaits;
+mod branch_scenes;
 pub mod callables;
 mod script_getters;
 pub mod tweens;
+mod without_init;
 
 pub use auto_names::is_auto_name;
+pub use branch_scenes::is_saving_branch_as_scene;
 pub use script_getters::getter_name;
+pub use without_init::instance_without_init;
