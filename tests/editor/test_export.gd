@@ -2,6 +2,7 @@ extends WSRFTest
 
 # needs: templates
 
+const Quirks := preload("res://quirks/game/level.gd")
 const PRESET := """
 [preset.0]
 name="Linux"
@@ -53,6 +54,22 @@ func _ready():
 	get_tree().quit()
 """
 const WAITER := "extends Node3D\nvar hp := 3\nfunc wait():\n\tawait ready\n"
+const QUIRKS_SCENE := """
+[gd_scene format=3]
+[ext_resource type="Script" path="res://main.gd" id="1"]
+[ext_resource type="PackedScene" path="res://quirks/game/level.tscn" id="2"]
+[node name="Main" type="Node"]
+script = ExtResource("1")
+[node name="Level" parent="." instance=ExtResource("2")]
+"""
+const QUIRKS_SCRIPT := """
+extends Node
+func _ready():
+	await get_tree().process_frame
+	for quirk in $Level.EXPECTED:
+		print("%s: %s" % [quirk, await $Level.call(quirk)])
+	get_tree().quit()
+"""
 const SMUGGLER := """
 @tool
 extends EditorPlugin
@@ -166,6 +183,20 @@ func test_with_the_plugin_off_an_export_warns_and_resets_as_the_editor_would():
 		assert_false(left_out in process.output, left_out)
 	for line in trouble_of(process):
 		assert_has(line, "deleted.tres")
+
+
+func test_the_engines_quirks_hold_in_a_release_export():
+	copy_folder(
+		OS.get_environment("WSRF_REPO").path_join("tests/quirks/game/"), project + "quirks/game/"
+	)
+	write_file(project + "project.godot", '[application]\nrun/main_scene="res://main.tscn"')
+	write_file(project + "main.tscn", QUIRKS_SCENE.strip_edges())
+	write_file(project + "main.gd", QUIRKS_SCRIPT)
+	await export("--export-release", "game.x86_64")
+	var process = await play()
+	assert_eq(trouble_of(process), [])
+	for quirk in Quirks.EXPECTED:
+		assert_has(process.output, "%s: %s\n" % [quirk, Quirks.EXPECTED[quirk]])
 
 
 func test_each_kind_of_export_notices_an_editor_script():
