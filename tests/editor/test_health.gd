@@ -92,6 +92,20 @@ func test_project_settings():
 	assert_eq(codes(WSRFEditor.health_check(root)), [])
 
 
+func test_a_redirect_cycle_that_mixes_a_path_and_a_uid():
+	await open_sound_level()
+	await save()
+	await scan()
+	var path = root.scene_file_path
+	var uid = ResourceUID.path_to_uid(path)
+	assert_has(uid, "uid://")
+	for cycle in [{path: "keep", "keep": uid}, {uid: "keep", "keep": path}]:
+		ProjectSettings.set_setting("wsrf/worlds/redirects", cycle)
+		assert_has(raises_without_fix("redirect_cycle", "error", null), "keep -> " + uid)
+	ProjectSettings.set_setting("wsrf/worlds/redirects", {path: uid})
+	assert_eq(codes(WSRFEditor.health_check(root)), [], "a path may lead to its own UID")
+
+
 func test_a_level_that_another_scene_swaps_in():
 	await open_sound_level("level_1")
 	var changes = 'extends Node\nfunc go():\n\tget_tree().change_scene_to_file("%slevel_1.tscn")'
@@ -131,6 +145,23 @@ func test_a_region_in_which_nothing_responds():
 		make("Node", "Crypt", [enemy, make("WSRFRegion", "R", [], {regions = ["castle.Crypt"]})])
 	)
 	assert_eq(codes(WSRFEditor.health_check(root)), [], "a region spans levels")
+
+
+func test_an_actor_that_a_rest_leaves_alone_does_not_count_as_responding():
+	await open_sound_level()
+	var component = root.get_node("Bat/State")
+	var changes = {
+		persistence = StateComponent.PERSISTENCE_PERSISTENT,
+		reset_reasons = PackedStringArray([WSRF.REASON_PLAYER_DEATH]),
+		is_player = true,
+	}
+	for property in changes:
+		var before = component.get(property)
+		component.set(property, changes[property])
+		assert_has(codes(WSRFEditor.health_check(site)), "empty_region", property)
+		component.set(property, before)
+	component.persistence = StateComponent.PERSISTENCE_ONE_SHOT
+	assert_eq(codes(WSRFEditor.health_check(site)), [], "it resets until it is consumed")
 
 
 func test_missing_helpers():

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## What one scene can't answer alone. The project's scenes are read only once something asks.
+## Answers what one scene can't answer alone. The project's scenes are read at the first question.
 
 const Nodes := preload("../nodes.gd")
 const Rules := preload("../rules.gd")
@@ -10,10 +10,11 @@ var project: Project
 
 var _is_read := false
 var _has_player := false
-## Scenes of which a level has marked its own instance as the player.
+## This maps a scene to a level that has marked its own instance of it as the player.
 var _player_scenes: Dictionary[String, String] = {}
-var _responses: Dictionary[Array, bool] = {}
-## The places of the worlds with each ID.
+## This is the set of all the policies that the project's actors have.
+var _policies: Dictionary[Array, bool] = {}
+## This maps a world ID to the places of the worlds that have it.
 var _worlds: Dictionary[String, Array] = {}
 var _answers: Dictionary[Array, bool] = {}
 
@@ -31,7 +32,7 @@ func has_player() -> bool:
 	return _has_player
 
 
-## The level that has marked its instance of `scene` as the player. Empty if none has.
+## Returns the level that has marked its instance of `scene` as the player, or "".
 func level_with_player(scene: String) -> String:
 	_read()
 	return _player_scenes.get(scene, "")
@@ -42,22 +43,22 @@ func responds(root: Node, region: String, reason: String) -> bool:
 	var question := [root.get_instance_id(), region, reason]
 	if question not in _answers:
 		var is_reached := func(component: StateComponent) -> bool:
-			return _is_reached(_response_of(component), region, reason)
+			return Rules.is_reset(Rules.policy_of(component), region, reason)
 		_answers[question] = Nodes.find_all(root, "StateComponent").any(is_reached)
 	if _answers[question]:
 		return true
 	_read()
-	return _responses.keys().any(_is_reached.bind(region, reason))
+	return _policies.keys().any(Rules.is_reset.bind(region, reason))
 
 
-## The places of the other worlds with this one's ID.
+## Returns the places of the other worlds with this one's ID.
 func twins_of(world: WSRFWorld) -> Array:
 	_read()
 	var own := _place(world)
 	return _worlds.get(world.world_id, []).filter(func(place: String) -> bool: return place != own)
 
 
-## The script that adds this scene under a node of its own. Empty if none seems to.
+## Returns the script that seems to add this scene under a node of its own, or "".
 func swapper_of(scene: String) -> String:
 	var uid := ResourceUID.path_to_uid(scene)
 	var literals := RegEx.create_from_string('"((?:res|uid)://[^"%{]*)([^"]*)"')
@@ -120,7 +121,7 @@ func _learn(root: Node) -> void:
 		if player != root and player.scene_file_path:
 			_player_scenes[player.scene_file_path] = root.scene_file_path
 	for component: StateComponent in Nodes.find_all(root, "StateComponent"):
-		_responses[_response_of(component)] = true
+		_policies[Rules.policy_of(component)] = true
 	for world: WSRFWorld in Nodes.find_all(root, "WSRFWorld"):
 		if world.owner == root and world.world_id:
 			_worlds.get_or_add(world.world_id, []).append(_place(world))
@@ -128,17 +129,3 @@ func _learn(root: Node) -> void:
 
 static func _place(world: WSRFWorld) -> String:
 	return "%s, %s" % [world.owner.scene_file_path, world.owner.get_path_to(world)]
-
-
-## The regions and the reasons for which an actor is reset.
-static func _response_of(component: StateComponent) -> Array[Array]:
-	if component.persistence == StateComponent.PERSISTENCE_PERSISTENT or component.is_player:
-		return [[], []]
-	var regions := component.regions if component.regions else Rules.regions_around(component)
-	return [Array(regions) if regions else [""], Array(component.reset_reasons)]
-
-
-static func _is_reached(response: Array, region: String, reason: String) -> bool:
-	var is_inside := func(own: String) -> bool: return Rules.covers(region, own)
-	var answers := func(own: String) -> bool: return Rules.covers(own, reason)
-	return response[1].any(answers) and response[0].any(is_inside)

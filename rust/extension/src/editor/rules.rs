@@ -1,9 +1,10 @@
-//! The runtime's rules, lent to the editor addon so that it holds no second copy of them.
+//! Offers the runtime's rules to the editor addon, so that it holds no second copy of them.
 //! `addons/wsrf/editor/rules.gd` is their only caller, and describes each.
 
 use godot::prelude::*;
 use wsrf_core::ops::SiteState;
 use wsrf_core::tag::Tag;
+use wsrf_core::world::{Persistence, Policy, ResetRequest, Verdict};
 
 use super::ids;
 use crate::menu::MenuModel;
@@ -31,8 +32,32 @@ impl Rules {
     }
 
     #[func]
-    fn covers(outer: String, inner: String) -> bool {
-        Tag::new(&outer).covers(&Tag::new(&inner))
+    fn is_reset(
+        region: String,
+        reason: String,
+        regions: PackedStringArray,
+        reasons: PackedStringArray,
+        persistence: i32,
+        is_player: bool,
+    ) -> bool {
+        let tags = |names: &[GString]| {
+            names
+                .iter()
+                .map(|name| Tag::new(&name.to_string()))
+                .collect()
+        };
+        let policy = Policy {
+            regions: tags(regions.as_slice()),
+            reasons: tags(reasons.as_slice()),
+            persistence: [Persistence::Persistent, Persistence::OneShot]
+                .into_iter()
+                .find(|choice| *choice as i32 == persistence)
+                .unwrap_or_default(),
+            is_player,
+            ..Policy::default()
+        };
+        let request = ResetRequest::new(&region, &reason, false);
+        policy.is_reached_by(&request) && policy.verdict(&request, false) != Verdict::Skip
     }
 
     #[func]
