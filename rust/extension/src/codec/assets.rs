@@ -1,21 +1,13 @@
-//! Assets and scripts, which a record only names. Nothing loads that does not ship with the game.
+//! Names and loads assets and scripts, which a record does not copy. Only the game's own files load.
 
 use godot::classes::{ResourceLoader, Script};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
 use wsrf_core::world::{FileRef, ScriptRef};
 
+use super::cache;
 use crate::project::files;
 
-#[derive(Default)]
-struct Names {
-    scripts: FxHashMap<InstanceId, Option<ScriptRef>>,
-    script_paths: Option<Vec<String>>,
-}
-
-engine::shared!(fn names() -> Names);
-
-/// `None` for a resource that was made in play, or loaded from outside the game.
+/// Returns `None` for a resource that was made in play, or loaded from outside the game.
 pub fn name_asset(resource: &Gd<Resource>) -> Option<FileRef> {
     let path = resource.get_path().to_string();
     path.starts_with("res://").then(|| files::file_ref(&path))
@@ -33,16 +25,16 @@ pub fn load_asset(file: &FileRef) -> Result<Gd<Resource>, String> {
     loader.get_cached_ref(&path).ok_or_else(missing)
 }
 
-/// `None` for a script that was made in play.
+/// Returns `None` for a script that was made in play.
 pub fn name_script(script: &Gd<Script>) -> Option<ScriptRef> {
     if let Some(file) = name_asset(&script.clone().upcast()) {
         let inner = Vec::new();
         return Some(ScriptRef { file, inner });
     }
     let id = script.instance_id();
-    names(|names| names.scripts.get(&id).cloned()).unwrap_or_else(|| {
+    cache::inner_class_names(|names| names.get(&id).cloned()).unwrap_or_else(|| {
         let name = name_inner_class(script);
-        names(|names| names.scripts.insert(id, name.clone()));
+        cache::inner_class_names(|names| names.insert(id, name.clone()));
         name
     })
 }
@@ -64,17 +56,16 @@ pub fn script_of(object: &Gd<Object>) -> Option<Gd<Script>> {
 
 /// An inner class does not tell where it is declared, so the loaded scripts are searched.
 fn name_inner_class(wanted: &Gd<Script>) -> Option<ScriptRef> {
-    let paths = names(|names| {
-        let paths = &mut names.script_paths;
-        paths.get_or_insert_with(|| scripts_in("res://")).clone()
+    let paths = cache::script_paths(|paths| paths.clone()).unwrap_or_else(|| {
+        let found = scripts_in("res://");
+        cache::script_paths(|paths| paths.insert(found).clone())
     });
-    let in_files = (paths.iter()).filter_map(|path| {
-        ResourceLoader::singleton()
-            .get_cached_ref(path)?
-            .try_cast()
-            .ok()
-    });
-    let built_in = (engine::root().into_iter())
+    let loader = ResourceLoader::singleton();
+    let in_files = paths
+        .iter()
+        .filter_map(|path| loader.get_cached_ref(path)?.try_cast().ok());
+    let built_in = engine::root()
+        .into_iter()
         .flat_map(|root| engine::branch(&root))
         .filter_map(|node| script_of(&node.upcast()));
     in_files.chain(built_in).find_map(|outer: Gd<Script>| {
@@ -84,7 +75,8 @@ fn name_inner_class(wanted: &Gd<Script>) -> Option<ScriptRef> {
     })
 }
 
-/// The names that lead from `outer` to `wanted`. A constant may name a class a second time.
+/// Returns the names of the inner classes that lead from `outer` to `wanted`. `seen` ends the loops
+/// that arise where a constant names a class a second time.
 fn route(
     outer: &Gd<Script>,
     wanted: &Gd<Script>,
@@ -109,19 +101,15 @@ fn inner_classes(outer: &Gd<Script>) -> impl Iterator<Item = (String, Gd<Script>
     let constants: Vec<_> = constants.iter_shared().collect();
     constants.into_iter().filter_map(|(name, value)| {
         let script = value.try_to::<Gd<Script>>().ok()?;
-        script
-            .get_path()
-            .is_empty()
-            .then(|| (name.to_string(), script))
+        let is_inner = script.get_path().is_empty();
+        is_inner.then(|| (name.to_string(), script))
     })
 }
 
 fn scripts_in(folder: &str) -> Vec<String> {
     let mut paths = Vec::new();
-    for name in ResourceLoader::singleton()
-        .list_directory(folder)
-        .as_slice()
-    {
+    let names = ResourceLoader::singleton().list_directory(folder);
+    for name in names.as_slice() {
         let path = format!("{folder}{name}");
         if path.ends_with(".gd") {
             paths.push(path);

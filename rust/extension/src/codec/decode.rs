@@ -1,4 +1,4 @@
-//! From a [`Value`] to a `Variant`.
+//! Turns a [`Value`] into a `Variant`.
 
 use std::collections::VecDeque;
 
@@ -17,16 +17,18 @@ pub struct Decoder<'a> {
     saved: FxHashMap<u32, &'a ObjectValue>,
     made: FxHashMap<u32, Result<Variant, String>>,
     depth: usize,
-    /// Objects that were met too far down to be filled there.
+    /// These objects were nested too deeply to get their properties at once.
     unfilled: VecDeque<(Gd<Object>, &'a ObjectValue)>,
     warnings: Vec<String>,
 }
 
 impl<'a> Decoder<'a> {
-    /// `values` are all of the record's, among which a [`Value::Again`] finds its object.
+    /// `values` must be all of the record's values, since a [`Value::Again`] may refer into any of them.
     pub fn new(references: &'a dyn References, values: impl Iterator<Item = &'a Value>) -> Self {
         let mut saved = FxHashMap::default();
-        values.for_each(|value| index(value, &mut saved));
+        for value in values {
+            index(value, &mut saved);
+        }
         Self {
             references,
             saved,
@@ -38,7 +40,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// A node that `references` can't find becomes null. The error says why a value was refused.
-    /// Runs the `_init` and the setters of the objects that it makes.
+    /// This runs the `_init` and the setters of the objects that it makes.
     pub fn decode(&mut self, value: &Value) -> Result<Variant, String> {
         let decoded = self.value(value);
         while let Some((object, saved)) = self.unfilled.pop_front() {
@@ -47,7 +49,7 @@ impl<'a> Decoder<'a> {
         decoded
     }
 
-    /// What was skipped inside the values decoded so far, whose rest is good.
+    /// Returns what was skipped inside the values decoded so far. The rest of those values is usable.
     pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
     }
@@ -105,9 +107,10 @@ impl<'a> Decoder<'a> {
         let object = objects::make(saved);
         let made = object.clone().map(|object| object.to_variant());
         self.made.insert(number, made.clone());
-        match self.depth < MAX_VALUE_DEPTH {
-            true => self.fill(object?, saved),
-            false => self.unfilled.push_back((object?, saved)),
+        if self.depth < MAX_VALUE_DEPTH {
+            self.fill(object?, saved);
+        } else {
+            self.unfilled.push_back((object?, saved));
         }
         made
     }
@@ -115,17 +118,15 @@ impl<'a> Decoder<'a> {
     fn fill(&mut self, mut object: Gd<Object>, saved: &'a ObjectValue) {
         let mut known = Vec::new();
         let mut written = Vec::new();
-        for (name, value) in saved
-            .properties
-            .iter()
-            .filter(|(name, _)| name != FAR_OBJECTS)
-        {
+        let properties = saved.properties.iter();
+        for (name, value) in properties.filter(|(name, _)| name != FAR_OBJECTS) {
             match self.write(&mut object, &mut known, name, value) {
                 Ok(value) => written.push((name, value)),
                 Err(why) => self.skip(saved, name, &why),
             }
         }
-        // A setter may clamp by a property that came later, as health does by its maximum.
+        // Write again what did not take. A setter may clamp to a property that came later, as
+        // health does to its maximum.
         for (name, value) in written {
             if object.is_instance_valid() && object.get(name) != value {
                 object.set(name, &value);
@@ -139,7 +140,7 @@ impl<'a> Decoder<'a> {
     fn write(
         &mut self,
         object: &mut Gd<Object>,
-        known: &mut Vec<objects::Property>,
+        known: &mut Vec<engine::Property>,
         name: &str,
         value: &Value,
     ) -> Result<Variant, String> {
@@ -179,7 +180,11 @@ impl<'a> Decoder<'a> {
 
 fn index<'a>(value: &'a Value, saved: &mut FxHashMap<u32, &'a ObjectValue>) {
     match value {
-        Value::Array { items, .. } => items.iter().for_each(|item| index(item, saved)),
+        Value::Array { items, .. } => {
+            for item in items {
+                index(item, saved);
+            }
+        }
         Value::Dictionary { entries, .. } => {
             for (key, value) in entries {
                 index(key, saved);

@@ -1,4 +1,4 @@
-//! From a `Variant` to a [`Value`].
+//! Turns a `Variant` into a [`Value`].
 
 use std::collections::VecDeque;
 
@@ -10,9 +10,9 @@ use wsrf_core::save::MAX_VALUE_DEPTH;
 use wsrf_core::world::{ObjectValue, ScriptRef, Value};
 
 use super::types::Element;
-use super::{References, assets, objects, plain};
+use super::{References, assets, objects, plain, state};
 
-/// The property of an outermost object that holds the objects too far below it to nest.
+/// This property of an outermost object lists the objects that are too far below it to nest.
 pub const FAR_OBJECTS: &str = "@far";
 
 /// Encodes the values of one record, so that an object met twice is written once.
@@ -20,16 +20,16 @@ pub struct Encoder<'a> {
     references: &'a dyn References,
     numbers: FxHashMap<InstanceId, u32>,
     depth: usize,
-    /// The objects that wait for the outermost one to end. `None` outside any object.
+    /// These objects are written when the outermost one ends. It is `None` outside any object.
     far: Option<VecDeque<Numbered>>,
-    /// The collections around the present value, up to the nearest object.
+    /// These are the collections around the present value, up to the nearest object.
     open: Vec<Variant>,
-    /// Collections that had to be cut. Each is written once, or a web of them would never end.
-    tangled: Vec<Variant>,
+    /// These collections had a part cut off. Each is written only once, or a web of them would never end.
+    incomplete: Vec<Variant>,
     cuts: usize,
 }
 
-/// An object that has its number, and is yet to be written.
+/// This object has its number, and is yet to be written.
 struct Numbered {
     object: Gd<Object>,
     number: u32,
@@ -44,16 +44,16 @@ impl<'a> Encoder<'a> {
             depth: 0,
             far: None,
             open: Vec::new(),
-            tangled: Vec::new(),
+            incomplete: Vec::new(),
             cuts: 0,
         }
     }
 
-    /// `None` for what can't be stored. Inside a collection it becomes null, so that the rest keeps
-    /// its place. Runs the getters of the objects that it copies.
+    /// Returns `None` for what can't be stored. Inside a collection that becomes null, so that the
+    /// other items keep their places. This runs the getters of the objects that it copies.
     pub fn encode(&mut self, value: &Variant) -> Option<Value> {
         let encoded = self.value(value);
-        self.tangled.clear();
+        self.incomplete.clear();
         if std::mem::take(&mut self.cuts) > 0 {
             warn_of_cut();
         }
@@ -82,7 +82,7 @@ impl<'a> Encoder<'a> {
         value: &Variant,
         encode: fn(&mut Self, &Variant) -> Option<Value>,
     ) -> Option<Value> {
-        let mut barred = self.open.iter().chain(&self.tangled);
+        let mut barred = self.open.iter().chain(&self.incomplete);
         if self.depth >= MAX_VALUE_DEPTH || barred.any(|other| is_same(value, other)) {
             return self.cut();
         }
@@ -93,7 +93,7 @@ impl<'a> Encoder<'a> {
         self.depth -= 1;
         self.open.pop();
         if self.cuts > cuts {
-            self.tangled.push(value.clone());
+            self.incomplete.push(value.clone());
         }
         encoded
     }
@@ -119,7 +119,7 @@ impl<'a> Encoder<'a> {
         let entries: Vec<_> = dictionary.iter_shared().collect();
         let mut encoded = Vec::with_capacity(entries.len());
         for (key, value) in entries {
-            // A key that was freed takes its entry with it.
+            // An entry whose key was freed is left out.
             let key = self
                 .value(&key)
                 .filter(|encoded| *encoded != Value::Nil || key.is_nil());
@@ -161,7 +161,7 @@ impl<'a> Encoder<'a> {
             Some(script) => Some(assets::name_script(&script)?),
             None => None,
         };
-        // Leaves room for the far objects, which lie two levels down.
+        // An outermost object needs room for its list of far objects, which lie two levels down.
         if self.far.is_none() && self.depth + 3 > MAX_VALUE_DEPTH {
             return self.cut();
         }
@@ -203,7 +203,7 @@ impl<'a> Encoder<'a> {
 
     fn copy(&mut self, copy: Numbered) -> Box<ObjectValue> {
         let class = copy.object.get_class().to_string();
-        // A material has a hundred properties, and a game changes two.
+        // Default values are left out, since a game changes few of a material's hundred properties.
         let has_defaults = copy.script.is_none() && copy.object.is_class("Resource");
         let is_default = |name: &str, value: &Variant| {
             let classes = ClassDb::singleton();
@@ -216,7 +216,7 @@ impl<'a> Encoder<'a> {
         let open = std::mem::take(&mut self.open);
         self.depth += 1;
         let mut properties = Vec::new();
-        for objects::Property { name, .. } in objects::properties(&copy.object) {
+        for engine::Property { name, .. } in objects::properties(&copy.object) {
             // A getter may free an object that is not reference-counted.
             if !copy.object.is_instance_valid() {
                 break;
@@ -237,10 +237,9 @@ impl<'a> Encoder<'a> {
     }
 }
 
-/// Health Check can't see what a game builds in play, so this is said then, once.
+/// Health Check can't see what a game builds in play, so the running game warns, once.
 fn warn_of_cut() {
-    engine::shared!(fn has_warned() -> bool);
-    if !has_warned(|has_warned| std::mem::replace(has_warned, true)) {
+    if !state::has_warned(|has_warned| std::mem::replace(has_warned, true)) {
         engine::warn(format!(
             "an actor has an array or dictionary that holds itself, or is nested more than \
              {MAX_VALUE_DEPTH} deep. That part is remembered as null. Link script objects instead, \

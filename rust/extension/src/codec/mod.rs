@@ -4,10 +4,12 @@
 //! see [`objects`] for what may be made and [`assets`] for what may be loaded.
 
 mod assets;
+mod cache;
 mod decode;
 mod encode;
 mod objects;
 mod plain;
+mod state;
 mod types;
 
 use godot::prelude::*;
@@ -19,9 +21,9 @@ pub use objects::can_store_class;
 pub use plain::text;
 pub use types::{can_store_type, fit};
 
-/// The objects that a record points at instead of holding: nodes, and parts of the baseline.
+/// Names and finds the objects that a record refers to and does not copy: nodes, and baseline parts.
 pub trait References {
-    /// `object` may be a freed one. `None` leaves it to the codec: an asset, or an object to copy.
+    /// `object` may have been freed. On `None`, the codec names it as an asset or copies it.
     fn name(&self, object: InstanceId) -> Option<Value>;
     /// Finds a [`Value::Part`] or a [`Value::Node`].
     fn find(&self, reference: &Value) -> Option<Variant>;

@@ -1,10 +1,10 @@
-//! The types that hold no other value: numbers, text, vectors and packed arrays.
+//! Converts the types that hold no other value: numbers, text, vectors and packed arrays.
 
 use godot::meta::PackedElement;
 use godot::prelude::*;
 use wsrf_core::world::{Math, Value};
 
-/// `None` for any other type.
+/// Returns `None` for any other type.
 pub fn encode(value: &Variant) -> Option<Value> {
     Some(match value.get_type() {
         VariantType::BOOL => Value::Bool(value.try_to().ok()?),
@@ -28,7 +28,7 @@ pub fn encode(value: &Variant) -> Option<Value> {
     })
 }
 
-/// `None` for any other value, and for a vector with the wrong count of components.
+/// Returns `None` for any other value, and for a vector with the wrong count of components.
 pub fn decode(value: &Value) -> Option<Variant> {
     Some(match value {
         Value::Nil => Variant::nil(),
@@ -50,11 +50,12 @@ pub fn decode(value: &Value) -> Option<Variant> {
     })
 }
 
-/// The very same text. The engine's UTF-8 reader would drop a leading byte order mark.
+/// Converts text exactly. The engine's UTF-8 reader would drop a leading byte order mark.
 pub fn text(text: &str) -> GString {
-    match text.starts_with('\u{feff}') {
-        true => GString::from(&text.chars().take_while(|c| *c != '\0').collect::<Vec<_>>()[..]),
-        false => GString::from(text),
+    if text.starts_with('\u{feff}') {
+        GString::from(&text.chars().take_while(|c| *c != '\0').collect::<Vec<_>>()[..])
+    } else {
+        GString::from(text)
     }
 }
 
@@ -66,7 +67,7 @@ fn pack<T: PackedElement>(items: &[T]) -> Variant {
     PackedArray::from(items).to_variant()
 }
 
-/// A type that is a row of `N` numbers.
+/// A type with this trait is a row of `N` numbers.
 trait Row<Number, const N: usize>: Copy {
     fn split(self) -> [Number; N];
     fn join(numbers: [Number; N]) -> Self;

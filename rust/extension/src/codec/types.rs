@@ -1,4 +1,4 @@
-//! Declared types: those of typed collections, and fitting a saved value to today's.
+//! Reads the types of typed collections, and fits a saved value to the type that is declared now.
 
 use engine::ffi::construct;
 use godot::classes::{ClassDb, Script};
@@ -7,7 +7,7 @@ use wsrf_core::world::ElementType;
 
 use super::assets;
 
-/// False for the types that mean nothing in another run of the game.
+/// Returns false for the types that mean nothing in another run of the game.
 pub fn can_store_type(declared: VariantType) -> bool {
     !matches!(
         declared,
@@ -16,15 +16,16 @@ pub fn can_store_type(declared: VariantType) -> bool {
 }
 
 /// Gives `value` the type that a property declares, or says why it no longer fits.
-/// `declared` is `NIL` for an untyped one, and `current` is what the property holds now.
+/// `declared` is `NIL` for an untyped property, and `current` is what the property holds now.
 pub fn fit(value: Variant, declared: VariantType, current: &Variant) -> Result<Variant, String> {
     if declared == VariantType::NIL {
         return Ok(value);
     }
     // A few engine properties hold another type than they declare.
-    let value = match value.get_type() == current.get_type() {
-        true => value,
-        false => convert(value, declared)?,
+    let value = if value.get_type() == current.get_type() {
+        value
+    } else {
+        convert(value, declared)?
     };
     if value.get_type() != current.get_type() {
         return Ok(value);
@@ -43,7 +44,7 @@ pub fn fit(value: Variant, declared: VariantType, current: &Variant) -> Result<V
     Ok(value)
 }
 
-/// What a collection may hold.
+/// This is the type of a collection's items, keys or values.
 #[derive(PartialEq)]
 pub struct Element {
     variant_type: VariantType,
@@ -56,18 +57,15 @@ impl Element {
         Self::ask(array, "get_typed")
     }
 
-    /// The keys' and the values'.
+    /// Returns the type of the keys, then that of the values.
     pub fn of_dictionary(dictionary: &Variant) -> [Self; 2] {
         ["get_typed_key", "get_typed_value"].map(|getters| Self::ask(dictionary, getters))
     }
 
     fn ask(collection: &Variant, getters: &str) -> Self {
         let get = |what| collection.call(&format!("{getters}_{what}"), &[]);
-        match get("builtin")
-            .try_to()
-            .ok()
-            .and_then(VariantType::try_from_ord)
-        {
+        let number = get("builtin").try_to().ok();
+        match number.and_then(VariantType::try_from_ord) {
             Some(VariantType::OBJECT) => Self {
                 variant_type: VariantType::OBJECT,
                 class: get("class_name").try_to().unwrap_or_default(),
@@ -151,7 +149,7 @@ impl Element {
         typed(dictionary.to_variant(), types)
     }
 
-    /// Checks what the engine would, which only prints an error.
+    /// Converts an item, or says why it does not fit. The engine's own check only prints an error.
     fn admit(&self, item: Variant) -> Result<Variant, String> {
         let item = convert(item, self.variant_type)?;
         if self.variant_type != VariantType::OBJECT || item.is_nil() {
@@ -164,13 +162,16 @@ impl Element {
         let mut scripts =
             std::iter::successors(assets::script_of(&object), |s| s.get_base_script());
         let fits = ClassDb::singleton().is_parent_class(&class, &self.class)
-            && (self.script.as_ref()).is_none_or(|wanted| scripts.any(|own| own == *wanted));
-        match fits {
-            true => Ok(item),
-            false => Err(format!(
+            && self
+                .script
+                .as_ref()
+                .is_none_or(|wanted| scripts.any(|own| own == *wanted));
+        if !fits {
+            return Err(format!(
                 "a saved {class} is not of the class that the collection holds"
-            )),
+            ));
         }
+        Ok(item)
     }
 }
 
@@ -195,14 +196,13 @@ fn convert(value: Variant, to: VariantType) -> Result<Variant, String> {
         return Ok(value);
     }
     let cast = |value: &Variant, to| construct(to, std::slice::from_ref(value));
-    (are_related(from, to).then(|| cast(&value, to)).flatten())
+    are_related(from, to)
+        .then(|| cast(&value, to))
+        .flatten()
         .filter(|converted| cast(converted, from).is_some_and(|back| back == value))
         .ok_or_else(|| {
-            format!(
-                "the saved {} does not fit the type {}",
-                name(from),
-                name(to)
-            )
+            let (from, to) = (name(from), name(to));
+            format!("the saved {from} does not fit the type {to}")
         })
 }
 
@@ -218,7 +218,9 @@ fn are_related(one: VariantType, other: VariantType) -> bool {
     ];
     let is_list = |kind: T| kind.ord() >= T::ARRAY.ord();
     (is_list(one) && is_list(other))
-        || (FAMILIES.iter()).any(|family| family.contains(&one) && family.contains(&other))
+        || FAMILIES
+            .iter()
+            .any(|family| family.contains(&one) && family.contains(&other))
 }
 
 fn name(kind: VariantType) -> GString {

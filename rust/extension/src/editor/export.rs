@@ -1,12 +1,13 @@
-//! Keeps editor code out of exported games, and puts in what the runtime can't find out there.
+//! Keeps editor code out of exported games, and adds the list of scripts that may have pending work.
+//! An exported game has no script source from which to work that out.
 
 use std::path::PathBuf;
 
 use godot::classes::editor_export_platform::ExportMessageType;
 use godot::classes::editor_export_preset::{ExportFilter, FileExportMode};
 use godot::classes::{
-    DirAccess, EditorExportPlatform, EditorExportPlugin, EditorExportPreset, FileAccess,
-    IEditorExportPlugin, ProjectSettings, Script,
+    DirAccess, EditorExportPlugin, EditorExportPreset, FileAccess, IEditorExportPlugin,
+    ProjectSettings, Script,
 };
 use godot::prelude::*;
 use wsrf_core::world::may_have_pending_work;
@@ -37,13 +38,15 @@ impl IEditorExportPlugin for ExportPlugin {
         self.destination = PathBuf::from(project.to_string()).join(path.to_string());
 
         let preset = self.base().get_export_preset();
-        let list: String = (scripts_in("res://".into()).into_iter())
+        let list: String = scripts_in("res://".into())
+            .into_iter()
             .filter(|path| !is_editor_code(&path.to_string()))
             .filter(|path| preset.as_ref().is_none_or(|preset| may_ship(preset, path)))
             .filter(|path| may_have_pending_work(&FileAccess::get_file_as_string(path).to_string()))
             .map(|path| format!("{path}\n"))
             .collect();
-        (self.base_mut()).add_file(UNSEEN_WORK, &list.as_bytes().into(), false);
+        self.base_mut()
+            .add_file(UNSEEN_WORK, &list.as_bytes().into(), false);
 
         for error in health_errors().unwrap_or_default().as_slice() {
             self.report(ExportMessageType::WARNING, &error.to_string());
@@ -84,8 +87,7 @@ impl IEditorExportPlugin for ExportPlugin {
 
 impl ExportPlugin {
     fn report(&self, kind: ExportMessageType, message: &str) {
-        let platform: Option<Gd<EditorExportPlatform>> = self.base().get_export_platform();
-        if let Some(mut platform) = platform {
+        if let Some(mut platform) = self.base().get_export_platform() {
             platform.add_message(kind, "WSRF", message);
         }
     }
@@ -95,9 +97,11 @@ fn is_editor_code(path: &str) -> bool {
     path.contains(EDITOR_FOLDER)
 }
 
-/// `None` in a project that has deleted the addon's editor folder.
+/// Returns `None` in a project that has deleted the addon's editor folder.
 fn health_errors() -> Option<PackedStringArray> {
-    FileAccess::file_exists(HEALTH_CHECK).then_some(())?;
+    if !FileAccess::file_exists(HEALTH_CHECK) {
+        return None;
+    }
     let mut check = try_load::<Script>(HEALTH_CHECK).ok()?;
     check.call("list_errors", &[]).try_to().ok()
 }
@@ -107,23 +111,28 @@ fn scripts_in(folder: GString) -> Vec<GString> {
         return Vec::new();
     }
     let paths = |names: PackedStringArray| -> Vec<GString> {
-        (names.as_slice().iter())
+        names
+            .as_slice()
+            .iter()
             .filter(|name| !name.begins_with("."))
             .map(|name| folder.path_join(name))
             .collect()
     };
     let own = paths(DirAccess::get_files_at(&folder)).into_iter();
     let inner = paths(DirAccess::get_directories_at(&folder)).into_iter();
-    (own.filter(|path| path.ends_with(".gd")))
+    own.filter(|path| path.ends_with(".gd"))
         .chain(inner.flat_map(scripts_in))
         .collect()
 }
 
-/// False for what the preset is sure to leave out. Godot names the files that it exports only once
+/// Returns false for what the preset is sure to leave out. Godot names the files that it exports only once
 /// it is too late to add one.
 fn may_ship(preset: &Gd<EditorExportPreset>, path: &GString) -> bool {
     let matches = |filter: GString| {
-        (filter.to_string().split(',').map(str::trim))
+        filter
+            .to_string()
+            .split(',')
+            .map(str::trim)
             .any(|glob| path.matchn_glob(glob) || path.trim_prefix("res://").matchn_glob(glob))
     };
     let is_left_out = match preset.get_export_filter() {
@@ -131,7 +140,8 @@ fn may_ship(preset: &Gd<EditorExportPreset>, path: &GString) -> bool {
         ExportFilter::EXPORT_CUSTOMIZED => {
             let path = path.to_string();
             let folders = path.rmatch_indices('/').map(|(at, _)| &path[..=at]);
-            (std::iter::once(path.as_str()).chain(folders))
+            std::iter::once(path.as_str())
+                .chain(folders)
                 .map(|path| preset.get_file_export_mode(path))
                 .find(|mode| *mode != FileExportMode::NOT_CUSTOMIZED)
                 == Some(FileExportMode::REMOVE)

@@ -1,35 +1,27 @@
-//! The editor's one rule of identity: a newcomer to a scene keeps the name that it brings, unless
-//! that is empty or another node of the scene holds it.
+//! Gives IDs to the nodes that are added to an open scene. A new node keeps the name that it brings,
+//! unless that is empty or another node of the scene has it.
 //!
-//! A component's name is its `stable_id`, and a scene instance's is its key. While a scene is open,
-//! each instance with an actor in it carries its key as metadata, which follows it through a
-//! rename, a move or the clipboard. The file gets that only where the path no longer gives it.
+//! Two kinds of node hold a name: a component has its `stable_id`, and a scene instance with an actor
+//! in it has its key. While a scene is open, the key is metadata, which follows the instance through
+//! a rename, a move or the clipboard. The file stores it only if it differs from the instance's path.
 
-use godot::classes::{EditorInterface, TranslationServer};
+use engine::quirks::is_saving_branch_as_scene;
+use godot::classes::EditorInterface;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 
-pub const KEY: &str = "_wsrf_key";
+use super::state::state;
+
+const KEY: &str = "_wsrf_key";
 const COMPONENT: &str = "StateComponent";
-
-#[derive(Default)]
-struct Keeper {
-    /// The scene roots and holders that have been met, and so are no newcomers.
-    known: FxHashSet<InstanceId>,
-    /// Keys that are off their nodes while a scene is being saved.
-    lifted: Vec<(InstanceId, Variant)>,
-    is_due: bool,
-}
-
-engine::shared!(fn keeper() -> Keeper);
 
 pub fn new_id() -> String {
     uuid::Uuid::new_v4().to_string()
 }
 
-/// A scene's file is taken as it is: Health Check reports and mends its empty and repeated IDs.
+/// Accepts the IDs in a scene's file as they are. Health Check reports empty and repeated ones.
 pub fn open(root: &Gd<Node>) {
-    let is_new = keeper(|keeper| keeper.known.insert(root.instance_id()));
+    let is_new = state(|state| state.known.insert(root.instance_id()));
     if !is_new || root.get_scene_file_path().is_empty() {
         return;
     }
@@ -39,45 +31,47 @@ pub fn open(root: &Gd<Node>) {
             set_name(holder, &path_key(holder, root));
         }
     }
-    keeper(|keeper| {
-        keeper.known.retain(|id| id.lookup_validity());
-        keeper.known.extend(holders.iter().map(Gd::instance_id));
+    state(|state| {
+        state.known.retain(|id| id.lookup_validity());
+        state.known.extend(holders.iter().map(Gd::instance_id));
     });
 }
 
-/// The editor sets a node's owner after adding it, so newcomers are named a moment later.
+/// The editor sets a node's owner after adding it, so new nodes are named a moment later.
 pub fn notice(node: &Gd<Node>) {
-    if is_component(node) && !keeper(|keeper| std::mem::replace(&mut keeper.is_due, true)) {
+    if is_component(node) && !state(|state| std::mem::replace(&mut state.is_naming_deferred, true))
+    {
         engine::defer(|| {
-            keeper(|keeper| keeper.is_due = false);
+            state(|state| state.is_naming_deferred = false);
             if let Some(root) = EditorInterface::singleton().get_edited_scene_root() {
-                name_newcomers(&root);
+                name_new_holders(&root);
             }
         });
     }
 }
 
-/// Lifts every key that a file does not need, until [`restore_keys`].
+/// Removes every key that a file does not need, until [`restore_keys`].
 pub fn prepare_to_save() {
     restore_keys();
     let roots = EditorInterface::singleton().get_open_scene_roots();
-    let roots: Vec<Gd<Node>> = roots.iter_shared().collect();
-    roots.iter().for_each(name_newcomers);
-    let known: Vec<_> = keeper(|keeper| keeper.known.iter().copied().collect());
-    let mut lifted = Vec::new();
+    for root in roots.iter_shared() {
+        name_new_holders(&root);
+    }
+    let known: Vec<_> = state(|state| state.known.iter().copied().collect());
+    let mut removed = Vec::new();
     for mut node in known.into_iter().filter_map(engine::node) {
         if node.has_meta(KEY) && !needs_key(&node) {
-            lifted.push((node.instance_id(), node.get_meta(KEY)));
+            removed.push((node.instance_id(), node.get_meta(KEY)));
             node.remove_meta(KEY);
         }
     }
-    keeper(|keeper| keeper.lifted = lifted);
-    // The editor also applies changes when it saves nothing.
+    state(|state| state.removed_keys = removed);
+    // The editor also applies changes without saving, and then `scene_saved` never comes.
     engine::defer(restore_keys);
 }
 
 pub fn restore_keys() {
-    for (id, key) in keeper(|keeper| std::mem::take(&mut keeper.lifted)) {
+    for (id, key) in state(|state| std::mem::take(&mut state.removed_keys)) {
         if let Some(mut node) = engine::node(id) {
             node.set_meta(KEY, &key);
         }
@@ -92,50 +86,45 @@ fn needs_key(node: &Gd<Node>) -> bool {
     })
 }
 
-fn name_newcomers(root: &Gd<Node>) {
+fn name_new_holders(root: &Gd<Node>) {
     let holders = holders(root).into_iter();
-    let (newcomers, residents): (Vec<_>, Vec<_>) =
-        keeper(|keeper| holders.partition(|holder| keeper.known.insert(holder.instance_id())));
-    if newcomers.is_empty() {
+    let (new, old): (Vec<_>, Vec<_>) =
+        state(|state| holders.partition(|holder| state.known.insert(holder.instance_id())));
+    if new.is_empty() {
         return;
     }
-    let mut taken: FxHashSet<String> = (residents.iter())
+    let mut taken: FxHashSet<String> = old
+        .iter()
         .filter_map(|holder| Some(claim(holder, &name_of(holder)?)))
         .collect();
-    // Those that bring a name go first, so that none loses it to a path.
-    let (named, nameless): (Vec<_>, Vec<_>) =
-        (newcomers.into_iter()).partition(|holder| name_of(holder).is_some());
+    // Holders that bring a name go first, so that none loses it to another's path.
+    let (named, nameless): (Vec<_>, Vec<_>) = new
+        .into_iter()
+        .partition(|holder| name_of(holder).is_some());
     for holder in named.iter().chain(&nameless) {
-        let brought = name_of(holder).or_else(|| replaces_its_branch(holder).then(String::new));
+        // An instance that replaces its own branch gets the empty key, so its scoped IDs don't change.
+        let replaces_branch = || !is_component(holder) && is_saving_branch_as_scene(holder);
+        let brought = name_of(holder).or_else(|| replaces_branch().then(String::new));
         let by_path = (!is_component(holder)).then(|| path_key(holder, root));
-        let name = (brought.into_iter().chain(by_path))
+        let name = brought
+            .into_iter()
+            .chain(by_path)
             .find(|name| taken.insert(claim(holder, name)))
             .unwrap_or_else(new_id);
         set_name(holder, &name);
     }
 }
 
-/// Whether Save Branch as Scene has just put this instance in the place of the nodes that it was
-/// made from. It then gets the empty key, which leaves their scoped IDs as they were.
-fn replaces_its_branch(instance: &Gd<Node>) -> bool {
-    let editor = EditorInterface::singleton();
-    let Some(history) = editor.get_editor_undo_redo() else {
-        return false;
-    };
-    let action = history
-        .get_history_undo_redo(history.get_object_history_id(instance))
-        .map(|undo| undo.get_current_action_name());
-    let wanted = TranslationServer::singleton()
-        .get_or_add_domain("godot.editor")
-        .map(|words| words.translate("Replace with Branch Scene").to_string());
-    !is_component(instance) && action.map(|name| name.to_string()) == wanted
-}
-
-/// The scene's own components, and its instances that have one inside.
-pub fn holders(root: &Gd<Node>) -> Vec<Gd<Node>> {
-    let components = (root.find_children_ex("*").type_(COMPONENT).owned(false)).done();
+/// Returns the scene's own components, and its instances that have one inside.
+fn holders(root: &Gd<Node>) -> Vec<Gd<Node>> {
+    let components = root
+        .find_children_ex("*")
+        .type_(COMPONENT)
+        .owned(false)
+        .done();
     let mut seen = FxHashSet::default();
-    (components.iter_shared())
+    components
+        .iter_shared()
         .filter_map(|component| {
             std::iter::successors(Some(component), |node| node.get_owner())
                 .find(|node| node.get_owner().as_ref() == Some(root))
@@ -144,7 +133,7 @@ pub fn holders(root: &Gd<Node>) -> Vec<Gd<Node>> {
         .collect()
 }
 
-/// What no two holders of a scene may share. Instances of different scenes may each have the
+/// Returns what no two holders of a scene may share. Instances of different scenes may each have the
 /// empty key.
 fn claim(holder: &Gd<Node>, name: &str) -> String {
     match name {
@@ -157,14 +146,17 @@ fn name_of(holder: &Gd<Node>) -> Option<String> {
     if is_component(holder) {
         Some(holder.get("stable_id").to_string()).filter(|id| !id.is_empty())
     } else {
-        (holder.has_meta(KEY)).then(|| holder.get_meta(KEY).to_string())
+        holder
+            .has_meta(KEY)
+            .then(|| holder.get_meta(KEY).to_string())
     }
 }
 
 fn set_name(holder: &Gd<Node>, name: &str) {
-    match is_component(holder) {
-        true => holder.clone().set("stable_id", &name.to_variant()),
-        false => holder.clone().set_meta(KEY, &name.to_variant()),
+    if is_component(holder) {
+        holder.clone().set("stable_id", &name.to_variant());
+    } else {
+        holder.clone().set_meta(KEY, &name.to_variant());
     }
 }
 

@@ -1,9 +1,10 @@
-//! What the editor and exports need from the extension, with the addon on or off.
+//! Provides what the editor and exports need from the extension, whether the addon is on or off.
 
 mod export;
 mod ids;
 mod pack;
 mod rules;
+mod state;
 mod views;
 
 use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin, Os};
@@ -32,8 +33,8 @@ impl IEditorPlugin for BuiltInPlugin {
         if let Some(mut tree) = engine::tree() {
             tree.connect("node_added", &on_added);
         }
-        if let Some(mut stage) = EditorInterface::singleton().get_editor_viewport_2d() {
-            stage.connect("child_entered_tree", &on_shown);
+        if let Some(mut viewport) = EditorInterface::singleton().get_editor_viewport_2d() {
+            viewport.connect("child_entered_tree", &on_shown);
         }
         self.base_mut().connect("scene_saved", &on_saved);
     }
@@ -44,7 +45,7 @@ impl IEditorPlugin for BuiltInPlugin {
         }
     }
 
-    /// The last call before the editor packs a scene.
+    /// This is the last call that a plugin gets before the editor packs a scene.
     fn apply_changes(&mut self) {
         ids::prepare_to_save();
     }
@@ -68,8 +69,8 @@ impl BuiltInPlugin {
     }
 }
 
-/// One library serves the editor and exported games, where godot-rust would warn players that it
-/// holds the editor's help. Its only switch for that is in the environment.
+/// One library serves both the editor and exported games. In a game, godot-rust would warn that the
+/// library holds the editor's help, and only an environment variable turns that warning off.
 pub fn allow_embedded_help() {
     const SWITCH: &str = "GDRUST_SUPPRESSED_WARNINGS";
     let os = Os::singleton();

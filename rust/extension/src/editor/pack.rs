@@ -11,8 +11,8 @@ use godot::prelude::*;
 const MAGIC: u32 = u32::from_le_bytes(*b"GDPC");
 const ENCRYPTED_LIST: u32 = 1;
 
-/// The paths in the export at `path`: a pack, an archive, a macOS app, or a program with its pack
-/// inside or beside it. `None` where the list is encrypted or of a kind that is not known.
+/// Returns the paths in the export at `path`: a pack, an archive, a macOS app, or a program with its pack
+/// inside or beside it. Returns `None` if the list is encrypted or in an unknown format.
 pub fn list(path: &Path) -> Option<Vec<String>> {
     let in_app = fs::read_dir(path.join("Contents/Resources")).into_iter();
     let in_app = in_app.flatten().flatten().map(|entry| entry.path());
@@ -40,7 +40,9 @@ fn list_pack(path: &Path) -> Option<Vec<String>> {
         let end = file.seek(SeekFrom::End(-12)).ok()?;
         start = end.checked_sub(read_u64(file)?)?;
         file.seek(SeekFrom::Start(start)).ok()?;
-        (read_u32(file)? == MAGIC).then_some(())?;
+        if read_u32(file)? != MAGIC {
+            return None;
+        }
     }
     let format = read_u32(file)?;
     let _engine_version: [u8; 12] = read(file)?;

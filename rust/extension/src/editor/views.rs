@@ -1,5 +1,4 @@
-//! The views from which thumbnails are captured. They are markers, so none can become the game's
-//! camera.
+//! Thumbnails are captured from these views. They are markers, so none can become the game's camera.
 
 use godot::classes::{IMarker2D, IMarker3D, Marker2D, Marker3D};
 use godot::prelude::*;
@@ -54,12 +53,10 @@ fn warnings(view: Gd<Node>) -> PackedStringArray {
             site.get_node_or_null(&path).as_ref() == Some(&view)
         })
     };
-    // The site is nearly always beside it, so a whole level is seldom searched.
+    // The site is nearly always beside the view, so a whole level is seldom searched.
     let mut places = view.get_parent().into_iter().chain(view.get_owner());
-    match places.any(has_site) {
-        true => PackedStringArray::new(),
-        false => {
-            ["No site uses this view. Name it in a RestSite's `thumbnail_view`.".into()].into()
-        }
+    if places.any(has_site) {
+        return PackedStringArray::new();
     }
+    ["No site uses this view. Name it in a RestSite's `thumbnail_view`.".into()].into()
 }

@@ -1,17 +1,12 @@
-//! The game's own files, known by UID and by path so that either may change.
+//! Names the game's own files by both UID and path, so that either may change.
 
-use engine::shared;
 use godot::classes::{ResourceLoader, ResourceUid};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
 use wsrf_core::world::FileRef;
 
-shared! {
-    /// Finding a file's UID may read the file. In a running game, it stays the same.
-    fn known() -> FxHashMap<String, FileRef>
-}
+use super::cache::files_by_path;
 
-/// The scene of which `node` is the root.
+/// Returns the scene of which `node` is the root.
 pub fn scene_of(node: &Gd<Node>) -> Option<FileRef> {
     let path = Some(node.get_scene_file_path()).filter(|path| !path.is_empty())?;
     Some(file_ref(&path.to_string()))
@@ -22,11 +17,11 @@ pub fn file_ref(path: &str) -> FileRef {
     if !engine::is_playing() {
         return look_up(path);
     }
-    known(|known| known.get(path).cloned()).unwrap_or_else(|| {
+    files_by_path(|files| files.get(path).cloned()).unwrap_or_else(|| {
         let file = look_up(path);
         // A pack that is mounted later may bring a missing file.
         if locate(&file).is_some() {
-            known(|known| known.insert(path.to_owned(), file.clone()));
+            files_by_path(|files| files.insert(path.to_owned(), file.clone()));
         }
         file
     })
@@ -35,7 +30,7 @@ pub fn file_ref(path: &str) -> FileRef {
 fn look_up(path: &str) -> FileRef {
     let path = path_of(path).unwrap_or_else(|| path.to_owned());
     let file = split(&path).0;
-    // The engine would complain of a UID that no file has.
+    // No file has this UID, and the engine would print an error if it were asked about it.
     if file.starts_with("uid://") {
         return FileRef {
             uid: String::new(),
@@ -53,7 +48,7 @@ fn look_up(path: &str) -> FileRef {
     }
 }
 
-/// The most lasting name of a file: its UID, or its path where it has none.
+/// Returns the file's UID, which survives a move, or its path if it has no UID.
 pub fn stable_name(path: &str) -> String {
     stable_name_of(file_ref(path))
 }
@@ -66,7 +61,7 @@ pub fn stable_name_of(file: FileRef) -> String {
     }
 }
 
-/// Where the file is today, provided that it ships with the game.
+/// Returns the file's present path, provided that it ships with the game.
 pub fn locate(file: &FileRef) -> Option<String> {
     let (written, inner) = split(&file.path);
     let ships = |path: &String| {
@@ -74,7 +69,10 @@ pub fn locate(file: &FileRef) -> Option<String> {
             && !path.split(['/', '\\']).any(|part| part == "..")
             && ResourceLoader::singleton().exists(path)
     };
-    let found = (path_of(&file.uid).into_iter().chain([written.to_owned()])).find(ships)?;
+    let found = path_of(&file.uid)
+        .into_iter()
+        .chain([written.to_owned()])
+        .find(ships)?;
     Some(found + inner)
 }
 

@@ -2,23 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use engine::shared;
 use godot::classes::resource_loader::ThreadLoadStatus;
 use godot::classes::{PackedScene, ResourceLoader};
 use godot::global::Error;
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Problem};
 
+use super::state::abandoned_loads;
 use super::{resources, settings};
 
-/// The engine's worker says that a load is done before it has let go of it. One that is collected in
-/// between is leaked.
-const LETTING_GO: Duration = Duration::from_millis(25);
-
-shared! {
-    /// The loads that nobody waits for. The engine keeps each until it has been collected.
-    fn abandoned() -> Vec<(String, Option<Instant>)>
-}
+/// The engine's worker thread reports a load as done before it has released it. A load that is
+/// collected in between is leaked, so collecting waits this long.
+const COLLECT_DELAY: Duration = Duration::from_millis(25);
 
 pub struct Loading {
     path: String,
@@ -42,7 +37,7 @@ impl Loading {
         }
     }
 
-    /// `Some` once it is over.
+    /// Returns `Some` once the load is over.
     pub fn poll(&mut self) -> Option<Result<Gd<PackedScene>, Problem>> {
         let mut loader = ResourceLoader::singleton();
         let resource = if self.is_on_thread {
@@ -58,7 +53,7 @@ impl Loading {
                     .unwrap_or(0.0);
                 return None;
             }
-            if self.done_at.get_or_insert_with(Instant::now).elapsed() < LETTING_GO {
+            if self.done_at.get_or_insert_with(Instant::now).elapsed() < COLLECT_DELAY {
                 return None;
             }
             self.is_on_thread = false;
@@ -80,13 +75,15 @@ impl Loading {
 impl Drop for Loading {
     fn drop(&mut self) {
         if self.is_on_thread {
-            abandoned(|abandoned| abandoned.push((std::mem::take(&mut self.path), self.done_at)));
+            let load = (std::mem::take(&mut self.path), self.done_at);
+            abandoned_loads(|loads| loads.push(load));
         }
     }
 }
 
+/// Collects the abandoned loads that are over. Dropping one of the others puts it back on the list.
 pub fn end_frame() {
-    for (path, done_at) in abandoned(std::mem::take) {
+    for (path, done_at) in abandoned_loads(std::mem::take) {
         let mut loading = Loading {
             path,
             is_on_thread: true,

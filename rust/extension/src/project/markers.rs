@@ -1,7 +1,7 @@
-//! Which nodes have a `StateComponent`, a `WSRFWorld` or a `WSRFRegion` among their children.
+//! Records which nodes have a `StateComponent`, a `WSRFWorld` or a `WSRFRegion` among their children.
 //!
-//! Each of those notes itself here when it gets a parent. So the answer takes no search, and is
-//! right before the child has entered the tree. Levels are put together on any thread.
+//! Each such marker adds itself here when it gets a parent. So the answer takes no search, and is
+//! right even outside the tree. The table has a lock, because a game may instantiate on any thread.
 
 use std::sync::{LazyLock, Mutex, PoisonError};
 
@@ -24,10 +24,10 @@ fn table<R>(borrow: impl FnOnce(&mut Table) -> R) -> R {
     borrow(&mut TABLE.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
-/// Call with a marking node's `PARENTED` and `UNPARENTED`.
-pub fn follow(mark: MarkerKind, marker: &Gd<Node>, what: NodeNotification) {
+/// A marker calls this with its `PARENTED` and `UNPARENTED` notifications.
+pub fn follow(kind: MarkerKind, marker: &Gd<Node>, what: NodeNotification) {
     let own_id = marker.instance_id();
-    let Some(key) = ffi::get_parent(own_id).map(|parent| (parent, mark)) else {
+    let Some(key) = ffi::get_parent(own_id).map(|parent| (parent, kind)) else {
         return;
     };
     table(|table| {
@@ -41,15 +41,15 @@ pub fn follow(mark: MarkerKind, marker: &Gd<Node>, what: NodeNotification) {
     });
 }
 
-pub fn first(mark: MarkerKind, parent: InstanceId) -> Option<InstanceId> {
-    table(|table| table.get(&(parent, mark))?.first().copied())
+pub fn first(kind: MarkerKind, parent: InstanceId) -> Option<InstanceId> {
+    table(|table| table.get(&(parent, kind))?.first().copied())
 }
 
-pub fn all(mark: MarkerKind, parent: InstanceId) -> Vec<InstanceId> {
-    table(|table| table.get(&(parent, mark)).cloned().unwrap_or_default())
+pub fn all(kind: MarkerKind, parent: InstanceId) -> Vec<InstanceId> {
+    table(|table| table.get(&(parent, kind)).cloned().unwrap_or_default())
 }
 
-/// Whether the node has a `StateComponent` child. Also true in the editor and outside the tree.
+/// Whether the node has a `StateComponent` child. This also works in the editor and outside the tree.
 pub fn is_actor(node: &Gd<Node>) -> bool {
     has_component(node.instance_id())
 }

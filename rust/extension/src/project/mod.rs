@@ -1,5 +1,6 @@
-//! What the game's project provides: its settings, its files and its marker nodes.
+//! Reads what the game's project provides: its settings, its files and its marker nodes.
 
+mod cache;
 pub mod files;
 pub mod loading;
 pub mod markers;
@@ -7,6 +8,7 @@ mod redirects;
 pub mod resources;
 mod save_mode;
 pub mod settings;
+mod state;
 
 pub use redirects::redirects;
 pub use save_mode::SaveMode;

@@ -5,22 +5,23 @@ use wsrf_core::world::WorldId;
 
 use super::{files, settings};
 
-/// A scene may be named by its path, though its world is known by its UID.
+/// The setting may name a scene by its path, though a world's ID is its scene's UID. Both redirect.
 pub fn redirects() -> Redirects {
-    let lasting = |id: &str| match id.starts_with("res://") {
-        true => WorldId::from(files::stable_name(id)),
-        false => id.into(),
+    let world_id = |name: &str| {
+        if name.starts_with("res://") {
+            WorldId::from(files::stable_name(name))
+        } else {
+            name.into()
+        }
     };
     let mut pairs = Vec::new();
     for (old, new) in settings::redirects().iter_shared() {
-        let (old, new) = (old.to_string(), lasting(&new.to_string()));
-        // A file that was only moved keeps its UID, and needs no redirect.
-        if lasting(&old) != new {
-            pairs.push((lasting(&old), new.clone()));
+        let (old, new) = (old.to_string(), world_id(&new.to_string()));
+        // A file that was only moved keeps its UID, which must not be redirected to itself.
+        if world_id(&old) != new {
+            pairs.push((world_id(&old), new.clone()));
         }
-        if *old != *lasting(&old) || lasting(&old) == new {
-            pairs.push((old.into(), new));
-        }
+        pairs.push((old.into(), new));
     }
     pairs.into_iter().collect()
 }

@@ -1,4 +1,4 @@
-//! Finds and loads what a setting or a scene names. A wrong path prints nothing here: the caller says why.
+//! Finds and loads what a setting or a scene names. The caller reports a wrong path.
 
 use godot::classes::{ResourceLoader, Script};
 use godot::prelude::*;
@@ -6,7 +6,7 @@ use wsrf_core::world::FileRef;
 
 use super::files;
 
-/// Where the game's file with this path or UID is.
+/// Returns the present path of the game's file with this path or UID.
 pub fn find(name: &str) -> Option<String> {
     let (uid, path) = (name.to_owned(), name.to_owned());
     files::locate(&FileRef { uid, path })
@@ -17,7 +17,7 @@ pub fn load(path: &str) -> Option<Gd<Resource>> {
     loader.exists(path).then(|| loader.load(path))?
 }
 
-/// `script.new()`. Runs game code.
+/// Calls `script.new()`, which runs game code.
 pub fn new_object(script: Gd<Resource>) -> Option<Variant> {
     let script = script.try_cast::<Script>().ok();
     let mut script = script.filter(|script| script.can_instantiate())?;

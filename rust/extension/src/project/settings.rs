@@ -1,4 +1,4 @@
-//! The project settings under `wsrf/`. Each is read when it is used.
+//! Declares the project settings under `wsrf/`. Each is read when it is used.
 
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
@@ -6,7 +6,7 @@ use godot::register::info::PropertyHint;
 
 macro_rules! settings {
     ($($getter:ident: $Type:ty = $default:expr, $name:literal, $hint:ident $hint_text:literal;)*) => {
-        // The default menu and the editor addon read theirs by name.
+        // Some getters are unused, because GDScript reads those settings by name.
         $(#[allow(dead_code)]
         pub fn $getter() -> $Type {
             read($name, || $default)
@@ -47,7 +47,7 @@ settings! {
     thumbnail_directory: GString = "res://thumbnails".into(), "wsrf/thumbnails/directory", DIR "";
 }
 
-/// The node's groups that are the player group, in any letter case.
+/// Returns the node's groups that are the player group, in any letter case.
 pub fn player_groups_of(node: &Gd<Node>) -> Vec<StringName> {
     let groups = node.get_groups();
     groups.iter_shared().filter(is_player_group).collect()
