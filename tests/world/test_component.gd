@@ -106,3 +106,31 @@ func test_an_actor_comes_before_those_under_it():
 		)
 	await rest()
 	assert_eq(order, ["Early", "Parent", "Child", "Late"])
+
+
+func test_another_thread_gets_an_error_but_may_consume():
+	await play([actor("Coin", PICKUP)])
+	var component := here("Coin/State")
+	var thread := Thread.new()
+	thread.start(
+		func():
+			component.mark_consumed()
+			component.recapture_initial_state()
+			return [component.is_registered(), component.is_consumed(), component.get_scoped_id()]
+	)
+	assert_eq(thread.wait_to_finish(), [false, false, ""])
+	expect_error("call_deferred", 4)
+	await frames(1)
+	assert_true(component.is_consumed())
+
+
+func test_another_thread_may_set_up_an_actor_that_is_outside_the_tree():
+	await play([actor("Enemy", ENEMY)])
+	var enemy := here("Enemy")
+	var component := here("Enemy/State")
+	here().remove_child(enemy)
+	var thread := Thread.new()
+	thread.start(func(): component.regions = ["Crypt"])
+	thread.wait_to_finish()
+	here().add_child(enemy)
+	assert_eq(WSRF.get_actors("Crypt"), [enemy] as Array[Node])

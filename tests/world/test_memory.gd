@@ -105,6 +105,29 @@ func test_a_level_kept_outside_the_tree_gets_its_reset_on_returning():
 	assert_eq([room.get_node("Hurt").health, names(room)], [3, ["World", "Hurt", "Dead"]])
 
 
+func test_a_pooled_actor_exists_once_after_a_reset_while_its_level_was_out_of_the_tree():
+	for is_level_back_first in [false, true]:
+		var room := add(
+			load(level([make("WSRFWorld", "World"), actor("Enemy", ENEMY)])).instantiate()
+		)
+		await frames(2)
+		var enemy := room.get_node("Enemy")
+		enemy.health = 1
+		room.remove_child(enemy)
+		here().remove_child(room)
+		await frames(2)
+		# The enemy does not respond to the second reason, so it stays in the pool.
+		await WSRF.reset_region("*", "Other" if is_level_back_first else WSRF.REASON_REST).wait()
+		add(room)
+		await frames(2)
+		if is_level_back_first:
+			await rest()
+			await frames(2)
+		assert_eq([names(room), room.get_node("Enemy")], [["World", "Enemy"], enemy])
+		assert_eq([enemy.health, enemy.get_node("State").is_registered()], [3, true])
+		room.free()
+
+
 func test_a_rest_elsewhere_revives():
 	var source := """
 		var reasons := []

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::{Anchor, FileRef, Policy, Record, ResetRequest, ScopedId, Verdict, WorldId};
 use crate::tag::Tag;
 
-/// All that is remembered. A live actor holds its own record, and hands it in when it leaves.
+/// The records of the actors that are dead or not loaded. A living actor's nodes are its record.
 ///
-/// A reset never touches a record: it is logged, and each actor settles what it owes on its return,
-/// by the policy it has then. So a clone is cheap, and an unloaded world stays the same `Arc`.
+/// A region's reset changes no record. It is only logged, and each actor gets the resets that it
+/// missed when it returns. So a clone is cheap, and an unloaded world stays the same `Arc`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ledger {
     pub worlds: BTreeMap<WorldId, Arc<WorldMemory>>,
@@ -42,7 +42,7 @@ pub struct Claim {
 }
 
 impl Ledger {
-    /// Counts resets.
+    /// The clock goes up by one with each logged reset.
     pub fn clock(&self) -> u64 {
         self.resets.last().map_or(0, |reset| reset.at)
     }
@@ -58,12 +58,20 @@ impl Ledger {
         }
     }
 
+    pub fn note_regions<'a>(&mut self, regions: impl IntoIterator<Item = &'a Tag>) {
+        for region in regions {
+            if !self.regions.contains(region) {
+                self.regions.insert(region.clone());
+            }
+        }
+    }
+
     /// Takes the record of an actor that leaves, as far as its policy remembers it.
     pub fn remember(&mut self, id: &ScopedId, mut record: Record, policy: &Policy) {
         if policy.spawned && (record.destroyed || record.spawn.is_none()) {
             return;
         }
-        record.fade(policy);
+        record.trim(policy);
         let memory = self.worlds.entry(id.world.clone()).or_default();
         Arc::make_mut(memory).records.insert(id.key.clone(), record);
     }
@@ -75,13 +83,15 @@ impl Ledger {
         claim
     }
 
-    /// What [`Self::claim`] would give.
+    /// Gives what [`Self::claim`] would, but leaves the record in the ledger.
     pub fn preview(&self, id: &ScopedId, authored: &Policy) -> Claim {
         let Some(mut record) = self.record(id).cloned() else {
             return Claim::default();
         };
         let policy = authored.edited(&record.edits);
-        let logged = (self.resets.iter())
+        let logged = self
+            .resets
+            .iter()
             .filter(|reset| reset.at > record.since && policy.is_reached_by(&reset.request))
             .map(|reset| reset.request.clone());
         let owed: Vec<_> = logged.chain(record.owed.drain(..)).collect();
@@ -115,7 +125,9 @@ impl Ledger {
 
     /// Makes one actor that is away owe a reset. False if nothing is known of it.
     pub fn owe(&mut self, id: &ScopedId, request: &ResetRequest) -> bool {
-        let record = (self.worlds.get_mut(&id.world))
+        let record = self
+            .worlds
+            .get_mut(&id.world)
             .and_then(|memory| Arc::make_mut(memory).records.get_mut(&id.key));
         let Some(record) = record else { return false };
         record.owed.retain(|owed| owed != request);
@@ -160,7 +172,8 @@ impl Ledger {
                 }
             }
         }
-        self.worlds = (worlds.into_iter())
+        self.worlds = worlds
+            .into_iter()
             .map(|(id, memory)| (id, Arc::new(memory)))
             .collect();
     }

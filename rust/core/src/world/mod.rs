@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of rest sites.
 
+pub mod actors;
 mod id;
 mod ledger;
 mod policy;

@@ -1,58 +1,65 @@
 //! What an actor responds to and how much of it is remembered.
 
+use strum::FromRepr;
+
 use super::{ResetRequest, reason};
 use crate::tag::Tag;
 
-// Scenes store these enums by number, so their order never changes.
+// Scenes store these enums by number, so the numbers never change.
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromRepr)]
+#[repr(i32)]
 pub enum Persistence {
     #[default]
-    Resettable,
-    Persistent,
-    OneShot,
+    Resettable = 0,
+    Persistent = 1,
+    OneShot = 2,
 }
 
 /// How much of an actor's resettable state outlasts an unload or a save.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromRepr)]
+#[repr(i32)]
 pub enum Memory {
     #[default]
-    Everything,
-    Destroyed,
-    Nothing,
+    Everything = 0,
+    Destroyed = 1,
+    Nothing = 2,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromRepr)]
+#[repr(i32)]
 pub enum Recreate {
     #[default]
-    WhenNeeded,
-    Always,
-    OnlyIfFreed,
+    WhenNeeded = 0,
+    Always = 1,
+    OnlyIfFreed = 2,
 }
 
 /// What a matching reset does to a spawned actor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromRepr)]
+#[repr(i32)]
 pub enum RuntimeMode {
     #[default]
-    Remove,
-    Restore,
+    Remove = 0,
+    Restore = 1,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromRepr)]
+#[repr(i32)]
 pub enum Preset {
     #[default]
-    Custom,
-    Enemy,
-    Boss,
-    BreakableProp,
-    PermanentShortcut,
-    UniquePickup,
-    Trap,
-    RuntimeActor,
-    Player,
+    Custom = 0,
+    Enemy = 1,
+    Boss = 2,
+    BreakableProp = 3,
+    PermanentShortcut = 4,
+    UniquePickup = 5,
+    Trap = 6,
+    RuntimeActor = 7,
+    Player = 8,
 }
 
-/// What a preset writes. Each writes all of it, so that none leaves a trace in the next.
+/// The values that a preset writes. Every preset writes all of them, so none is left from an earlier one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PresetValues {
     pub reasons: &'static [&'static str],
@@ -81,9 +88,10 @@ impl Preset {
             reasons,
             persistence,
             memory,
-            recreate: match is_player {
-                true => Recreate::OnlyIfFreed,
-                false => Recreate::WhenNeeded,
+            recreate: if is_player {
+                Recreate::OnlyIfFreed
+            } else {
+                Recreate::WhenNeeded
             },
             always_spawned: self == Preset::RuntimeActor,
             is_player,
@@ -101,6 +109,7 @@ pub struct Policy {
     pub runtime_mode: RuntimeMode,
     pub spawned: bool,
     pub is_player: bool,
+    pub priority: i32,
 }
 
 /// The parts of a policy that were changed in play, and so belong to the actor's record.
@@ -124,7 +133,7 @@ impl Policy {
         region.is_everything() || self.regions.iter().any(|own| region.covers(own))
     }
 
-    /// A player answers only to its own respawn.
+    /// No region's reset reaches a player. Only its own respawn does.
     pub fn is_reached_by(&self, request: &ResetRequest) -> bool {
         !self.is_player && self.is_in(&request.region)
     }

@@ -35,14 +35,14 @@ pub struct Record {
 pub struct Spawn {
     pub scene: FileRef,
     pub parent: NodeRef,
-    /// Empty where the engine made the name up.
+    /// The name is empty where the engine gave it.
     pub name: String,
     /// What the game set before `add_child`, and `_ready` therefore expects.
     pub setup: Changes,
 }
 
 impl Record {
-    /// A blank record only dates an unload. It is not worth saving.
+    /// A blank record says only when its actor was unloaded, which is not worth saving.
     pub fn is_blank(&self) -> bool {
         let blank = Record {
             since: self.since,
@@ -51,7 +51,7 @@ impl Record {
         *self == blank
     }
 
-    /// Whether taking it on writes anything to an actor's nodes.
+    /// Whether applying it writes anything to an actor's nodes.
     pub fn has_values(&self) -> bool {
         !self.changes.is_empty() || !self.kept.is_empty() || self.baseline.is_some()
     }
@@ -64,7 +64,7 @@ impl Record {
     }
 
     /// Drops what the policy says does not outlast an unload.
-    pub fn fade(&mut self, policy: &Policy) {
+    pub fn trim(&mut self, policy: &Policy) {
         let memory = policy.remembers(self.consumed);
         if memory != Memory::Everything {
             self.changes = self.baseline.clone().unwrap_or_default();
@@ -74,7 +74,7 @@ impl Record {
         }
     }
 
-    /// Returns the actor to its baseline. Force goes back to the first one.
+    /// Returns the actor to its baseline. A forced reset goes back to the first one.
     pub fn reset(&mut self, forced: bool) {
         if forced {
             self.baseline = None;
@@ -89,7 +89,8 @@ impl Record {
     pub fn visit_nodes(&mut self, visit: &mut impl FnMut(&mut NodeRef)) {
         let all = [&mut self.changes, &mut self.kept].into_iter();
         let setup = self.spawn.as_mut().map(|spawn| &mut spawn.setup);
-        (all.chain(&mut self.baseline).chain(setup))
+        all.chain(&mut self.baseline)
+            .chain(setup)
             .flat_map(|changes| changes.values_mut())
             .flat_map(|properties| properties.values_mut())
             .for_each(|value| value.visit_nodes(visit));

@@ -32,7 +32,7 @@ impl ResetRequest {
     }
 }
 
-/// An actor's turn in a reset. Sort by it.
+/// An actor's turn in a reset, by which actors are sorted.
 ///
 /// Actors go by priority, then by ID. One whose turn would come before that of an actor above it
 /// waits, and follows that actor directly.

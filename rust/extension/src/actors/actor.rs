@@ -1,150 +1,154 @@
-//! One actor, from its registration until it is forgotten.
+//! The engine's side of one actor: its node, its place, its baselines and its connections. The core
+//! has its state.
 
 use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
-use engine::{Link, ffi};
+use engine::ffi;
 use godot::prelude::*;
-use wsrf_core::world::{Changes, Record, ResetRequest, ScopedId};
+use wsrf_core::world::actors::{Effect, Event, Identity, Key, State};
+use wsrf_core::world::{Changes, ScopedId};
 
 use super::classes::StateComponent;
-use super::identity::Scope;
-use super::registry::registry;
-use super::setup::{RestoreMode, Settings, Setup};
-use super::{consumption, worlds};
+use super::config::{ActorConfig, RestoreMode, Settings};
+use super::placement::Placement;
+use super::state::state;
+use super::{arrival, consumption, registry, worlds};
 use crate::snapshot::{CapturedConnection, Overlay, Snapshot, Unresolved};
 
 pub struct Actor {
     pub id: ScopedId,
-    /// Whether it has a `stable_id`, and its ID holds in the next run.
-    pub is_stable: bool,
+    pub player: Option<u32>,
     pub node: InstanceId,
     pub component: InstanceId,
-    pub player: Option<u32>,
-    pub life: Cell<Life>,
-    pub consumed: Cell<bool>,
-    setup: RefCell<Rc<Setup>>,
-    state: RefCell<State>,
+    /// Whether its component has had its `PREDELETE`.
+    pub is_freed: Cell<bool>,
+    config: RefCell<Rc<ActorConfig>>,
+    data: RefCell<Data>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Life {
-    /// Its ID is taken. It is refused unless the holder leaves before the baseline is due.
-    Contending,
-    /// Registered, and waiting for its baseline and its record.
-    Arriving,
-    Live,
-    /// Freed, alone or with an actor above it. A reset can bring it back.
-    Dead,
-    /// It holds no ID. Its node may still exist, and enter the tree again.
-    Retired,
-}
-
-/// Where an actor belongs.
-#[derive(Clone)]
-pub struct Home {
-    pub parent: Link,
-    pub name: StringName,
-    pub index: i32,
-    pub next_sibling: Option<Link>,
-    /// The root of the scene that it comes from, and its path from there.
-    pub source: Option<(Link, Rc<str>)>,
-    pub scope: Scope,
-    /// The nearest actor above it.
-    pub above: Option<ScopedId>,
-    pub component_name: StringName,
-    /// WSRF added its component, out of the game's sight.
-    pub is_adopted: bool,
-}
-
-pub struct State {
-    pub home: Home,
-    /// Its set-up before any change in play.
-    pub authored: Rc<Setup>,
-    pub first: Option<Rc<Snapshot>>,
+pub struct Data {
+    pub placement: Placement,
+    /// Its configuration before any change in play.
+    pub authored: Rc<ActorConfig>,
+    pub first_baseline: Option<Rc<Snapshot>>,
     /// How code had made the branch before `_ready`, where no scene file says.
     pub blueprint: Option<Rc<Snapshot>>,
-    /// What most actors never need.
-    rare: Option<Box<Rare>>,
+    /// Its connections to the rest of the game when it left the tree, which a successor inherits.
+    pub outer_connections: Box<[CapturedConnection]>,
+    /// It is boxed because most actors need none of it.
+    pub extras: Option<Box<Extras>>,
 }
 
 #[derive(Default)]
-pub struct Rare {
-    /// What resets return to instead, and how that differs from the first baseline.
+pub struct Extras {
+    /// The baseline that resets return to instead of the first, and how it differs from that.
     pub recaptured: Option<(Rc<Snapshot>, Changes)>,
-    /// Under `CAPTURE_MANUAL`, until the game captures: what its record wrote meanwhile.
+    /// Under `CAPTURE_MANUAL`, what its record has written while the game has not captured yet.
     pub provisional: Option<Overlay>,
     /// For a spawned actor, what the game set before `add_child`.
     pub spawned_with: Changes,
     pub unresolved: Vec<Unresolved>,
-    /// Its record as it left the tree, when it was not yet known why.
-    pub parting: Option<Record>,
-    /// It left the tree by itself.
-    pub alone: bool,
-    /// Its connections to the rest of the game as it died.
-    pub remains: Option<Vec<CapturedConnection>>,
-    /// The dead actor whose ID it took.
-    pub predecessor: Option<Rc<Actor>>,
-    /// The reset for which it is being re-created.
-    pub due: Option<ResetRequest>,
-    /// The ledger's era when it retired.
-    pub retired_in: Option<u64>,
+    /// The connection to the signal that `consumed_when` names.
     pub consumed_by: Option<(Signal, Callable)>,
 }
 
-impl State {
-    pub fn rare(&mut self) -> &mut Rare {
-        self.rare.get_or_insert_default()
-    }
-
-    /// Reads a rare field without making room for them all.
-    pub fn peek<R: Default>(&mut self, read: impl FnOnce(&mut Rare) -> R) -> R {
-        self.rare.as_deref_mut().map(read).unwrap_or_default()
-    }
-}
-
-/// Who a new actor is.
-pub struct Credentials {
-    pub id: ScopedId,
-    pub is_stable: bool,
-    pub player: Option<u32>,
-}
-
 impl Actor {
-    pub fn new(
-        who: Credentials,
+    /// Makes the actor known to the core. It holds no ID yet.
+    pub fn add(
+        identity: Identity,
         node: InstanceId,
         component: InstanceId,
-        setup: Rc<Setup>,
-        home: Home,
+        config: Rc<ActorConfig>,
+        placement: Placement,
     ) -> Rc<Self> {
-        let authored = setup.clone();
-        Rc::new(Self {
-            id: who.id,
-            is_stable: who.is_stable,
-            player: who.player,
+        let policy = config.policy.clone();
+        let actor = Rc::new(Self {
+            id: identity.id.clone(),
+            player: identity.player,
             node,
             component,
-            life: Cell::new(Life::Contending),
-            consumed: Cell::new(false),
-            setup: RefCell::new(setup),
-            state: RefCell::new(State {
-                home,
-                authored,
-                first: None,
+            is_freed: Cell::new(false),
+            config: RefCell::new(config.clone()),
+            data: RefCell::new(Data {
+                placement,
+                authored: config,
+                first_baseline: None,
                 blueprint: None,
-                rare: None,
+                outer_connections: Box::default(),
+                extras: None,
             }),
+        });
+        let _replaced = state(|state| {
+            state.core.add(actor.key(), identity, policy);
+            state.actors.insert(actor.key(), actor.clone())
+        });
+        actor
+    }
+
+    pub fn key(&self) -> Key {
+        registry::key_of(self.component)
+    }
+
+    /// Sends an event to the actor's lifecycle. No game code runs.
+    pub fn handle(&self, event: Event) -> Effect {
+        let effect = state(|state| state.core.handle(self.key(), event));
+        registry::release(self);
+        effect
+    }
+
+    /// Asks about the actor's present state, which any game code may change.
+    pub fn is(&self, test: impl FnOnce(&State) -> bool) -> bool {
+        state(|state| test(state.core.state(self.key())))
+    }
+
+    pub fn is_registered(&self) -> bool {
+        self.is(State::is_registered)
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.is(State::is_alive)
+    }
+
+    pub fn is_dead(&self) -> bool {
+        self.is(State::is_dead)
+    }
+
+    pub fn identity(&self) -> Option<Identity> {
+        state(|state| Some(state.core.get(self.key())?.identity.clone()))
+    }
+
+    pub fn is_consumed(&self) -> bool {
+        state(|state| state.core.is_consumed(self.key()))
+    }
+
+    pub fn set_consumed(&self, consumed: bool) {
+        state(|state| state.core.set_consumed(self.key(), consumed));
+    }
+
+    /// Hold this for one expression, and never while game code runs.
+    pub fn data(&self) -> RefMut<'_, Data> {
+        self.data.borrow_mut()
+    }
+
+    /// Gives the extras to write to, and makes room for them if the actor has none.
+    pub fn extras_mut(&self) -> RefMut<'_, Extras> {
+        RefMut::map(self.data(), |data| {
+            &mut **data.extras.get_or_insert_default()
         })
     }
 
-    /// Hold it for one expression, and never while game code runs.
-    pub fn state(&self) -> RefMut<'_, State> {
-        self.state.borrow_mut()
+    /// Reads or takes from the extras, if the actor has any.
+    pub fn extra<T>(&self, pick: impl FnOnce(&mut Extras) -> Option<T>) -> Option<T> {
+        self.data().extras.as_deref_mut().and_then(pick)
     }
 
-    pub fn setup(&self) -> Rc<Setup> {
-        self.setup.borrow().clone()
+    pub fn config(&self) -> Rc<ActorConfig> {
+        self.config.borrow().clone()
+    }
+
+    pub fn placement(&self) -> Placement {
+        self.data().placement.clone()
     }
 
     pub fn node(&self) -> Option<Gd<Node>> {
@@ -155,59 +159,61 @@ impl Actor {
         Gd::try_from_instance_id(self.component).ok()
     }
 
-    pub fn is_registered(&self) -> bool {
-        matches!(self.life.get(), Life::Arriving | Life::Live)
-    }
-
-    pub fn is_live(&self) -> bool {
-        self.life.get() == Life::Live
-    }
-
     pub fn first_baseline(&self) -> Option<Rc<Snapshot>> {
-        self.state().first.clone()
+        self.data().first_baseline.clone()
     }
 
-    /// What a reset returns it to. Force goes back to the first baseline.
+    /// What a reset returns it to. A forced reset goes back to the first baseline.
     pub fn baseline(&self, forced: bool) -> Option<Rc<Snapshot>> {
-        let recaptured = self.state().peek(|rare| {
-            rare.recaptured
-                .as_ref()
-                .map(|(snapshot, _)| snapshot.clone())
-        });
-        recaptured
+        self.extra(|extras| Some(extras.recaptured.as_ref()?.0.clone()))
             .filter(|_| !forced)
             .or_else(|| self.first_baseline())
     }
 
+    /// Whether the game has queued the actor itself for deletion.
+    pub fn is_killed(&self) -> bool {
+        ffi::is_queued_for_deletion(self.node) && !worlds::was_root(self.node)
+    }
+
+    /// Whether it is out of the tree or about to be freed, so that another node may have its ID.
+    pub fn has_left(&self) -> bool {
+        !self.is_registered() || self.node().is_none_or(|node| !engine::is_present(&node))
+    }
+
     /// Whether the game can do without this very node.
     pub fn can_be_replaced(&self) -> bool {
-        self.setup().settings.restore_mode != RestoreMode::Script
+        self.config().settings.restore_mode != RestoreMode::Script
             && !worlds::was_root(self.node)
             && self.node().is_some_and(|node| !engine::is_autoload(&node))
     }
 
-    /// Where messages say that it is.
+    /// How a message names the actor, also after it was freed.
     pub fn path(&self) -> String {
         if let Some(node) = self.node() {
             return engine::describe(&node);
         }
-        let home = self.state().home.clone();
-        let parent = home.parent.node().map(|parent| engine::describe(&parent));
-        format!("{}/{}", parent.unwrap_or_default(), home.name)
+        let placement = self.placement();
+        let parent = placement
+            .parent
+            .node()
+            .map(|parent| engine::describe(&parent));
+        format!("{}/{}", parent.unwrap_or_default(), placement.name)
     }
 
-    /// Call when the component's settings, or the regions that it inherits, have changed.
+    /// Call this when the component's settings, or the regions that it inherits, have changed.
     pub fn reconfigure(self: &Rc<Self>, settings: Settings, inherited_regions: PackedStringArray) {
-        let old = self.setup();
-        let new = Setup::shared(settings, inherited_regions, old.policy.spawned);
-        registry(|registry| registry.refile(self, || drop(self.setup.replace(new.clone()))));
+        let old = self.config();
+        let new = ActorConfig::shared(settings, inherited_regions, old.policy.spawned);
+        self.config.replace(new.clone());
+        state(|state| state.core.set_policy(self.key(), new.policy.clone()));
         if new.settings.consumed_when != old.settings.consumed_when {
             consumption::listen(self);
         }
-        let reach_changed = (&new.settings.paths, new.settings.restore_mode)
-            != (&old.settings.paths, old.settings.restore_mode);
-        if self.is_live() && (reach_changed || new.needs_baseline() != old.needs_baseline()) {
-            super::arrival::take_baseline_again(self);
+        let captures_other_values = new.settings.paths != old.settings.paths
+            || new.settings.restore_mode != old.settings.restore_mode
+            || new.needs_baseline() != old.needs_baseline();
+        if captures_other_values && self.is_alive() {
+            arrival::take_baseline_again(self);
         }
     }
 

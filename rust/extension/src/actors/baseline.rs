@@ -5,17 +5,16 @@ use std::rc::Rc;
 use super::actor::Actor;
 use crate::snapshot::Overlay;
 
-/// `StateComponent.recapture_initial_state`.
+/// Carries out `StateComponent.recapture_initial_state`.
 pub fn recapture(actor: &Actor) {
-    let first = actor.first_baseline().filter(|_| actor.is_live());
-    let provisional = actor.state().peek(|rare| rare.provisional.take());
-    match (first, provisional) {
+    let first = actor.first_baseline().filter(|_| actor.is_alive());
+    match (first, actor.extra(|extras| extras.provisional.take())) {
         (Some(first), None) => {
             let changes = actor.changes(&first, &actor.differences(&first));
             let recaptured = actor.snapshot_now().map(|snapshot| (snapshot, changes));
-            actor.state().rare().recaptured = recaptured;
+            actor.extras_mut().recaptured = recaptured;
         }
-        // What a record wrote before the game's own first capture is no part of that.
+        // What a record wrote before the game's own first capture is no part of the baseline.
         (_, applied) => retake(actor, Some(&applied.unwrap_or_default())),
     }
 }
@@ -28,5 +27,5 @@ pub fn retake(actor: &Actor, only: Option<&Overlay>) {
     if let Some(earlier) = actor.first_baseline() {
         Rc::make_mut(&mut snapshot).keep_earlier(&earlier, only);
     }
-    actor.state().first = Some(snapshot);
+    actor.data().first_baseline = Some(snapshot);
 }

@@ -1,6 +1,4 @@
-//! The two things that a component asks of its actor in text: `consumed_when` and `after_restore`.
-
-use std::rc::Rc;
+//! Evaluates the expressions and signals that a component names: `consumed_when` and `after_restore`.
 
 use godot::classes::Expression;
 use godot::global::Error;
@@ -11,8 +9,8 @@ use super::actor::Actor;
 use super::registry;
 
 /// Connects to the signal that `consumed_when` names, if it names one.
-pub fn listen(actor: &Rc<Actor>) {
-    let old = actor.state().peek(|rare| rare.consumed_by.take());
+pub fn listen(actor: &Actor) {
+    let old = actor.extra(|extras| extras.consumed_by.take());
     if let Some((signal, callable)) = old
         && signal.object().is_some()
         && signal.is_connected(&callable)
@@ -22,16 +20,18 @@ pub fn listen(actor: &Rc<Actor>) {
     let Some(signal) = signal(actor) else { return };
     let component = actor.component;
     let callable = Callable::from_fn("wsrf_consumed", move |_| {
-        registry::of_component(component).inspect(|actor| actor.consumed.set(true));
+        if let Some(actor) = registry::of_component(component) {
+            actor.set_consumed(true);
+        }
     });
     signal.connect(&callable);
-    actor.state().rare().consumed_by = Some((signal, callable));
+    actor.extras_mut().consumed_by = Some((signal, callable));
 }
 
-/// `died`, or `Health:died` for that of a node under the actor.
+/// Finds the signal of a text such as `died`, or `Health:died` for a node under the actor.
 fn signal(actor: &Actor) -> Option<Signal> {
-    let setup = actor.setup();
-    let text = Some(&setup.settings.consumed_when)
+    let config = actor.config();
+    let text = Some(&config.settings.consumed_when)
         .filter(|text| !text.is_empty())?
         .to_string();
     let (path, name) = text.trim().split_once(':').unwrap_or((".", text.trim()));
@@ -41,22 +41,25 @@ fn signal(actor: &Actor) -> Option<Signal> {
         .then(|| Signal::from_object_signal(&source, name))
 }
 
-/// Tests an expression in `consumed_when`, and says whether the actor is consumed.
-pub fn check(actor: &Actor) -> bool {
-    let setup = actor.setup();
-    let text = &setup.settings.consumed_when;
-    let is_open = setup.policy.persistence == Persistence::OneShot && !actor.consumed.get();
-    let is_signal = actor.state().peek(|rare| rare.consumed_by.is_some());
-    if is_open && !text.is_empty() && !is_signal {
-        let met = evaluate(actor, "consumed_when", text).is_some_and(|value| value.booleanize());
-        actor.consumed.set(met);
+/// Consumes a living one shot if the expression in its `consumed_when` holds.
+pub fn check(actor: &Actor) {
+    let config = actor.config();
+    let text = &config.settings.consumed_when;
+    let is_due = config.policy.persistence == Persistence::OneShot
+        && !text.is_empty()
+        && actor.is_alive()
+        && !actor.is_consumed()
+        && actor
+            .extra(|extras| extras.consumed_by.as_ref().map(|_| ()))
+            .is_none();
+    if is_due && evaluate(actor, "consumed_when", text).is_some_and(|value| value.booleanize()) {
+        actor.set_consumed(true);
     }
-    actor.consumed.get()
 }
 
 pub fn run_after_restore(actor: &Actor) {
-    let setup = actor.setup();
-    for text in setup.settings.after_restore.as_slice() {
+    let config = actor.config();
+    for text in config.settings.after_restore.as_slice() {
         evaluate(actor, "after_restore", text);
     }
 }

@@ -1,234 +1,189 @@
-//! An actor leaves: destroyed, unloaded, or only for a moment.
+//! An actor leaves the tree: destroyed, unloaded, or only for a moment.
 //!
-//! Which it is shows only when its component is freed, and by then the other nodes are gone. So its
-//! record is taken as it leaves the tree, and thrown away if it comes back.
+//! Which of these it is shows only when its component is freed, and by then its other nodes are
+//! gone. So its record is taken as it leaves the tree, and thrown away if it comes back.
 
-use std::rc::Rc;
-
-use engine::{Link, ffi, name, shared};
+use engine::{Link, ffi, name};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use wsrf_core::world::RuntimeMode;
+use wsrf_core::world::actors::{Actors, Departure, Effect, Ending, Event, State};
 
-use super::actor::{Actor, Life};
-use super::registry::{self, registry};
-use super::{order, rebuild, removal, spawned, worlds};
+use super::actor::Actor;
+use super::state::state;
+use super::{rebuild, registry, riders, worlds};
 use crate::snapshot::tweens;
 
-shared! {
-    /// Whether a room has gone, and with it the homes of some of the dead.
-    fn homes_lost() -> bool
-}
-
 /// The component's `EXIT_TREE`.
-pub fn exiting(actor: &Rc<Actor>) {
-    let Some(mut component) = engine::node(actor.component).filter(|_| actor.is_live()) else {
+pub fn exiting(component: InstanceId) {
+    let Some(actor) = registry::of_component(component).filter(|actor| actor.is_alive()) else {
         return;
     };
-    take_parting(actor, is_killed(actor));
-    registry(|registry| registry.outside.insert(actor.node, actor.clone()));
-    if !worlds::was_root(actor.node) {
-        let id = actor.component;
-        let exited = Callable::from_fn("wsrf_exited", move |_| {
-            drop(registry::of_component(id).inspect(exited))
-        });
-        component.connect_flags(&name!("tree_exited"), &exited, ConnectFlags::ONE_SHOT);
+    take_exit_record(&actor, actor.is_killed());
+    if let Some(mut node) = engine::node(component).filter(|_| !worlds::was_root(actor.node)) {
+        let exited = Callable::from_fn("wsrf_exited", move |_| exited(component));
+        node.connect_flags(&name!("tree_exited"), &exited, ConnectFlags::ONE_SHOT);
     }
 }
 
-fn take_parting(actor: &Actor, is_ending: bool) {
-    let is_permanent = actor.setup().policy.is_permanent(actor.consumed.get());
-    if let Some(first) = actor
-        .first_baseline()
-        .filter(|_| is_permanent && !is_ending)
-    {
+/// The record of an actor that `is_ending` has none of the changes that a reset would undo.
+fn take_exit_record(actor: &Actor, is_ending: bool) {
+    let is_permanent = !is_ending && actor.config().policy.is_permanent(actor.is_consumed());
+    if let Some(first) = actor.first_baseline().filter(|_| is_permanent) {
         tweens::finish(&first);
     }
-    let record = actor.record(is_ending);
-    actor.state().rare().parting = Some(record);
+    actor.handle(Event::Exiting(Box::new(actor.record(is_ending))));
 }
 
-fn exited(actor: &Rc<Actor>) {
-    let Some(node) = actor.node().filter(|_| actor.is_live()) else {
+/// The component's `tree_exited`. By now the node has lost its parent if the game took out this
+/// very actor.
+fn exited(component: InstanceId) {
+    let Some(actor) = registry::of_component(component).filter(|actor| actor.is_alive()) else {
         return;
     };
-    if node.get_parent().is_none() || node.is_queued_for_deletion() {
-        actor.state().rare().alone = true;
-        actors_in(&node)
-            .iter()
-            .for_each(|actor| note_remains(actor));
+    if ffi::get_parent(actor.node).is_none() || ffi::is_queued_for_deletion(actor.node) {
+        for inner in registry::in_branch(actor.node) {
+            note_outer_connections(&inner);
+        }
+        actor.handle(Event::Detached(Departure::Alone));
     }
 }
 
-fn actors_in(node: &Gd<Node>) -> Vec<Rc<Actor>> {
-    (ffi::branch(node.instance_id()).into_iter())
-        .filter_map(registry::of_node)
-        .collect()
-}
-
-fn note_remains(actor: &Actor) {
-    let wires = actor
+fn note_outer_connections(actor: &Actor) {
+    let connections = actor
         .first_baseline()
         .map(|first| first.outer_connections());
-    actor.state().rare().remains = wires;
+    actor.data().outer_connections = connections.unwrap_or_default().into();
+    actor.handle(Event::Detached(Departure::WithActor));
 }
 
 /// The component's `PREDELETE`.
 pub fn freed(component: InstanceId) {
-    if let Some(actor) = registry(|registry| registry.by_component.remove(&component)) {
-        let left_alone = actor.state().peek(|rare| rare.alone);
-        conclude(&actor, left_alone || is_killed(&actor));
+    if let Some(actor) = registry::of_component(component) {
+        end(
+            &actor,
+            if actor.is_killed() {
+                Ending::Destroyed
+            } else {
+                Ending::Freed
+            },
+        );
+        actor.is_freed.set(true);
+        registry::release(&actor);
     }
 }
 
-/// Whether the game has queued the actor itself for deletion.
-pub fn is_killed(actor: &Actor) -> bool {
-    ffi::is_queued_for_deletion(actor.node) && !worlds::was_root(actor.node)
+/// Ends an actor whose node still exists, because another needs its ID or a reset has come.
+pub fn end_now(actor: &Actor) {
+    end(
+        actor,
+        if actor.is_killed() {
+            Ending::Destroyed
+        } else {
+            Ending::Unloaded
+        },
+    );
 }
 
-/// Hands in the actor's record, and gives up its ID unless a reset can bring it back.
-pub fn retire(actor: &Rc<Actor>) {
-    conclude(actor, is_killed(actor));
-}
-
-fn conclude(actor: &Rc<Actor>, destroyed: bool) {
-    if actor.life.get() == Life::Dead {
-        return;
+pub fn end(actor: &Actor, why: Ending) {
+    let has_baseline = actor.first_baseline().is_some();
+    let mut effect = actor.handle(Event::Ended { why, has_baseline });
+    if effect == Effect::TakeRecord {
+        actor.handle(Event::Exiting(Box::new(
+            actor.record(why == Ending::Destroyed),
+        )));
+        effect = actor.handle(Event::Ended { why, has_baseline });
     }
-    if !actor.is_live() {
-        actor.life.set(Life::Retired);
-        return registry(|registry| registry.remove(actor));
+    if effect == Effect::AwaitParent {
+        state(|state| state.awaiting_parent.push(actor.id.clone()));
     }
-    let parting = actor.state().peek(|rare| rare.parting.take());
-    let mut record = parting.unwrap_or_else(|| actor.record(destroyed));
-    let setup = actor.setup();
-    if destroyed {
-        record.destroy(&setup.policy);
-    }
-    actor.consumed.set(record.consumed);
-    let is_buried = actor.state().peek(|rare| rare.remains.is_some());
-    let can_return =
-        (destroyed || is_buried) && actor.first_baseline().is_some() && can_be_reset_to_life(actor);
-    actor.life.set(if can_return {
-        Life::Dead
-    } else {
-        Life::Retired
-    });
-    if record.spawn.is_some() && !destroyed {
-        spawned::wait_for_home(&actor.id);
-    }
-    let era = registry(|registry| {
-        registry.ledger.remember(&actor.id, record, &setup.policy);
-        registry.outside.remove(&actor.node);
-        match can_return {
-            true => drop(registry.dead.insert(actor.node, actor.clone())),
-            false => registry.remove(actor),
-        }
-        registry.era
-    });
-    actor.state().rare().retired_in = Some(era);
-    homes_lost(|lost| *lost |= !can_return && !setup.policy.spawned);
 }
 
-fn can_be_reset_to_life(actor: &Actor) -> bool {
-    let policy = &actor.setup().policy;
-    !policy.spawned || policy.runtime_mode == RuntimeMode::Restore
-}
-
-/// Why WSRF removes a living actor.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Cause {
-    /// A successor is about to take its place.
-    Replaced,
-    Destroyed,
-    /// It is spawned, and leaves no trace.
-    Swept,
-}
-
-/// Frees an actor unnoticed by the game. The actors under it go with it, and guests step off.
-pub fn remove(actor: &Rc<Actor>, cause: Cause) {
+/// Frees an actor unnoticed by the game. The actors under it are unloaded with it, and riders are
+/// moved off it first. `Ending::Unloaded` means that a new node is about to take its place.
+pub fn remove(actor: &Actor, why: Ending) {
     let Some(node) = actor.node() else { return };
     if let Some(parent) = node.get_parent() {
-        for guest in removal::guests(&node) {
-            let seat = guest.get_parent().map(|seat| Link::to(seat.instance_id()));
-            removal::set_down(&guest, &parent);
-            rebuild::seat_again(
-                guest.instance_id(),
-                seat.filter(|_| cause == Cause::Replaced),
-            );
+        for rider in riders::under(&node) {
+            let old_parent = ffi::get_parent(rider.instance_id()).map(Link::to);
+            riders::reparent(&rider, &parent);
+            if let Some(old_parent) = old_parent.filter(|_| why == Ending::Unloaded) {
+                rebuild::reattach_later(rider.instance_id_unchecked(), old_parent);
+            }
         }
     }
-    if !node.is_instance_valid() {
-        return;
-    }
-    for inner in actors_in(&node) {
-        let is_the_one = Rc::ptr_eq(&inner, actor);
-        if inner.is_live() {
-            take_parting(&inner, is_the_one);
-            note_remains(&inner);
+    for inner in registry::in_branch(actor.node) {
+        let is_the_actor = inner.key() == actor.key();
+        if inner.is_alive() {
+            take_exit_record(&inner, is_the_actor);
+            note_outer_connections(&inner);
         }
-        conclude(&inner, is_the_one && cause != Cause::Replaced);
+        end(&inner, if is_the_actor { why } else { Ending::Unloaded });
     }
-    if cause == Cause::Swept {
-        forget(actor);
-    }
-    if node.is_instance_valid() {
+    if let Some(node) = actor.node() {
         engine::remove_quietly(&node);
     }
 }
 
-pub fn forget(actor: &Rc<Actor>) {
-    actor.life.set(Life::Retired);
-    registry(|registry| registry.remove(actor));
-}
-
-/// Remembers the actors in a branch that is about to be freed, with none counted as killed.
-pub fn unload(node: &Gd<Node>) {
-    let actors = actors_in(node);
-    let is_own_doing = |actor: &Actor| actor.node != node.instance_id() && is_killed(actor);
-    for actor in actors
-        .iter()
-        .filter(|actor| actor.is_live() && actor.node().is_some_and(|node| node.is_inside_tree()))
-    {
-        take_parting(actor, is_own_doing(actor));
+/// Remembers the actors in a branch that is about to be freed. Only those that the game had
+/// already queued for deletion count as killed.
+pub fn note_unloading(node: &Gd<Node>) {
+    let node = node.instance_id();
+    let actors = registry::in_branch(node);
+    let is_killed = |actor: &Actor| actor.node != node && actor.is_killed();
+    for actor in &actors {
+        if actor.is_alive() && actor.node().is_some_and(|node| node.is_inside_tree()) {
+            take_exit_record(actor, is_killed(actor));
+        }
     }
-    actors
-        .iter()
-        .for_each(|actor| conclude(actor, is_own_doing(actor)));
-    note_homes_lost();
+    for actor in &actors {
+        end(
+            actor,
+            if is_killed(actor) {
+                Ending::Destroyed
+            } else {
+                Ending::Unloaded
+            },
+        );
+    }
 }
 
-/// Retires the actors of levels and rooms that the game has taken out of the tree.
-pub fn retire_detached() {
-    for actor in registry(|registry| registry.outside.values().cloned().collect::<Vec<_>>()) {
-        let top = actor.node().and_then(|node| engine::lineage(&node).last());
-        let pooled = top
-            .and_then(|top| registry::of_node(top.instance_id()))
-            .unwrap_or(actor.clone());
-        let home = pooled.state().home.parent.node();
-        if !pooled.state().peek(|rare| rare.alone) || home.is_none_or(|home| !home.is_inside_tree())
-        {
-            retire(&actor);
+/// Ends the actors of the levels and rooms that the game has taken out of the tree. An actor that
+/// waits in a pool stays, as long as the place where it belongs is in the tree.
+pub fn end_detached() {
+    for actor in registry::select(Actors::outside) {
+        let top = ffi::lineage(actor.node).last().and_then(registry::of_node);
+        let top = top.as_deref().unwrap_or(&actor);
+        let is_pooled = top.is(|state| {
+            matches!(
+                state,
+                State::Outside {
+                    left: Departure::Alone,
+                    ..
+                }
+            )
+        }) && top
+            .placement()
+            .parent
+            .node()
+            .is_some_and(|parent| parent.is_inside_tree());
+        if !is_pooled {
+            end_now(&actor);
         }
     }
 }
 
-/// Lets go of the dead who have no home left to return to. Their records stay.
-pub fn forget_homeless() {
-    if !homes_lost(std::mem::take) {
-        return;
-    }
-    let has_home = |actor: &Actor| actor.state().home.parent.id().lookup_validity();
-    let dead = registry(|registry| registry.dead.values().cloned().collect::<Vec<_>>());
-    let can_return = |actor: &Actor| {
-        has_home(actor)
-            || order::actors_above(actor)
-                .any(|above| above.life.get() == Life::Dead && has_home(&above))
+/// Retires the dead actors whose parents went with a room or a level. Their records stay.
+pub fn retire_orphans() {
+    let has_parent = |actor: &Actor| actor.data().placement.parent.id().lookup_validity();
+    let returns_with_ancestor = |actor: &Actor| {
+        let ancestors = registry::select(|core| core.ancestors(actor.key()).collect());
+        ancestors
+            .iter()
+            .any(|above| above.is_dead() && has_parent(above))
     };
-    let homeless: Vec<_> = dead.iter().filter(|actor| !can_return(actor)).collect();
-    homeless.into_iter().for_each(forget);
-}
-
-pub fn note_homes_lost() {
-    homes_lost(|lost| *lost = true);
+    let mut orphans = registry::select(Actors::dead);
+    orphans.retain(|actor| !has_parent(actor) && !returns_with_ancestor(actor));
+    for actor in orphans {
+        actor.handle(Event::ParentLost);
+    }
 }

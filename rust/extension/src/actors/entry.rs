@@ -1,32 +1,32 @@
-//! Registering an actor as its component enters the tree.
+//! Registers an actor as its component enters the tree.
 
 use std::rc::Rc;
 
-use engine::{Link, ffi, shared};
+use engine::{Link, ffi};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+use wsrf_core::world::actors::{Effect, Event, Identity};
 use wsrf_core::world::{ScopedId, WorldId};
 
-use super::actor::{Actor, Credentials, Home, Life};
+use super::actor::Actor;
 use super::classes::inherited_regions;
+use super::config::{ActorConfig, CaptureTiming, Origin, Settings};
 use super::identity::Keys;
-use super::registry::{self, registry};
-use super::setup::{CaptureTiming, Origin, Settings, Setup};
-use super::{arrival, baseline, consumption, departure, rebuild, spawned, worlds};
+use super::placement::Placement;
+use super::state::state;
+use super::{arrival, baseline, consumption, departure, rebuild, registry, spawned, worlds};
 use crate::project::markers::{self, MarkerKind};
 use crate::snapshot::{Reach, Shared, Snapshot};
 
-/// Who a node that WSRF itself adds will be.
+/// Who a node will be when it enters the tree.
 pub struct Expected {
-    pub who: Credentials,
+    pub identity: Identity,
     pub spawned: bool,
 }
 
-shared!(fn expected() -> FxHashMap<InstanceId, Expected>);
-
-pub fn expect(node: InstanceId, identity: Expected) {
-    expected(|expected| expected.insert(node, identity));
+/// Call this before WSRF adds a node whose identity it knows already.
+pub fn expect(node: InstanceId, identity: Identity, spawned: bool) {
+    state(|state| state.expected.insert(node, Expected { identity, spawned }));
 }
 
 /// What a `StateComponent` says of itself as it enters the tree.
@@ -34,47 +34,43 @@ pub struct Component {
     pub id: InstanceId,
     pub settings: Settings,
     pub stable_id: String,
-    pub is_adopted: bool,
+    pub is_internal: bool,
 }
 
 pub fn entered(component: Component) {
-    match registry::of_component(component.id) {
-        Some(actor) if Some(actor.node) == ffi::get_parent(component.id) => reentered(&actor),
-        known => {
-            known.inspect(departure::retire);
-            register(component);
+    if let Some(actor) = registry::of_component(component.id) {
+        if Some(actor.node) == ffi::get_parent(component.id) {
+            return reentered(&actor, component.settings);
         }
+        // The game has moved the component to another node.
+        departure::end_now(&actor);
     }
+    register(component);
 }
 
-fn reentered(actor: &Rc<Actor>) {
-    actor
-        .state()
-        .peek(|rare| (rare.parting, rare.alone, rare.remains) = (None, false, None));
-    registry(|registry| registry.outside.remove(&actor.node));
-    // A player is at home wherever the game takes it.
-    if let Some(parent) = actor
-        .node()
-        .and_then(|node| node.get_parent())
-        .filter(|_| actor.player.is_some())
-    {
-        actor.state().home.parent = Link::to(parent.instance_id());
+fn reentered(actor: &Rc<Actor>, settings: Settings) {
+    let config = actor.config();
+    // Another thread may have changed the settings while the actor was outside the tree.
+    if config.settings != settings {
+        actor.reconfigure(settings, config.inherited_regions.clone());
     }
-    if actor.life.get() == Life::Retired {
-        actor.life.set(Life::Contending);
-        take_id(actor);
+    let _stale = std::mem::take(&mut actor.data().outer_connections);
+    // A player belongs wherever the game takes it.
+    if let Some(parent) = ffi::get_parent(actor.node).filter(|_| actor.player.is_some()) {
+        actor.data().placement.parent = Link::to(parent);
+    }
+    if take_id(actor) {
         arrival::enqueue(actor);
     }
 }
 
-fn register(
-    Component {
+fn register(component: Component) {
+    let Component {
         id,
         settings,
         stable_id,
-        is_adopted,
-    }: Component,
-) {
+        is_internal,
+    } = component;
     let mut lineage = ffi::lineage(id).filter_map(engine::node);
     let (Some(component), Some(node), Some(parent)) =
         (lineage.next(), lineage.next(), lineage.next())
@@ -82,13 +78,11 @@ fn register(
         return;
     };
     if markers::first(MarkerKind::Actor, node.instance_id()) != Some(id) {
-        engine::error(format!(
+        return engine::error(format!(
             "{} has more than one StateComponent, and only the first counts. Remove the others.",
             engine::describe(&node)
         ));
-        return;
     }
-
     let world = worlds::world_of(&node);
     let Some(root) = world
         .as_ref()
@@ -98,46 +92,44 @@ fn register(
     };
     let keys = Keys { root: &root };
     let scope = keys.of_actor(&node, settings.origin);
-    let identity = expected(|expected| expected.remove(&node.instance_id())).unwrap_or_else(|| {
+    let expected = state(|state| {
+        if let Some(world) = &world {
+            state
+                .core
+                .ledger
+                .note_world(&world.id, world.scene.as_ref());
+        }
+        state.expected.remove(&node.instance_id())
+    });
+    let Expected { identity, spawned } = expected.unwrap_or_else(|| {
         let key = keys
             .of_component(&component, &scope, &stable_id)
             .filter(|_| settings.origin != Origin::Runtime);
-        identify(
-            &settings,
-            world
-                .as_ref()
-                .map(|world| world.id.clone())
-                .unwrap_or_default(),
-            key,
-            !stable_id.is_empty(),
-        )
+        let world = world.map(|world| world.id).unwrap_or_default();
+        identify(&settings, world, key, !stable_id.is_empty())
     });
-    if let Some(world) = &world {
-        registry(|registry| registry.ledger.note_world(&world.id, world.scene.as_ref()));
-    }
-    let home = Home {
+    let placement = Placement {
         parent: Link::to(parent.instance_id()),
         name: node.get_name(),
-        index: -1,
+        sibling_index: None,
         next_sibling: None,
         source: rebuild::source_of(&node),
         scope,
-        above: None,
         component_name: component.get_name(),
-        is_adopted,
+        has_internal_component: is_internal,
     };
-    let setup = Setup::shared(settings, inherited_regions(&node), identity.spawned);
-    let actor = Actor::new(identity.who, node.instance_id(), id, setup, home);
-    registry(|registry| registry.by_component.insert(actor.component, actor.clone()));
+    let config = ActorConfig::shared(settings, inherited_regions(&node), spawned);
+    let actor = Actor::add(identity, node.instance_id(), id, config, placement);
     take_id(&actor);
     consumption::listen(&actor);
     note_origin(&actor, &node, node == root);
     arrival::enqueue(&actor);
-    if actor.setup().settings.capture_timing == CaptureTiming::Immediate {
+    if actor.config().settings.capture_timing == CaptureTiming::Immediate {
         capture_when_ready(&actor, node);
     }
 }
 
+/// An actor with no `key` is spawned, and gets a random one.
 fn identify(
     settings: &Settings,
     world: WorldId,
@@ -145,72 +137,58 @@ fn identify(
     has_stable_id: bool,
 ) -> Expected {
     if settings.is_player {
-        let is_free =
-            |index: &u32| registry::find(&player_id(*index)).is_none_or(|holder| has_left(&holder));
-        return as_player((0..).find(is_free).unwrap_or_default());
+        let is_free = |index: &u32| {
+            registry::find(&Identity::of_player(*index).id).is_none_or(|holder| holder.has_left())
+        };
+        let identity = Identity::of_player((0..).find(is_free).unwrap_or_default());
+        return Expected {
+            identity,
+            spawned: false,
+        };
     }
     let (spawned, is_stable) = (key.is_none(), key.is_some() && has_stable_id);
     let key = key.unwrap_or_else(|| format!("~{}", uuid::Uuid::new_v4().simple()));
-    Expected {
-        who: Credentials {
-            id: ScopedId::new(world, key),
-            is_stable,
-            player: None,
-        },
-        spawned,
-    }
+    let identity = Identity {
+        id: ScopedId::new(world, key),
+        is_stable,
+        player: None,
+    };
+    Expected { identity, spawned }
 }
 
-/// A player is the same actor in every level.
-pub fn player_id(index: u32) -> ScopedId {
-    ScopedId::new("", format!("player/{index}"))
-}
-
-pub fn as_player(index: u32) -> Expected {
-    Expected {
-        who: Credentials {
-            id: player_id(index),
-            is_stable: true,
-            player: Some(index),
-        },
-        spawned: false,
+/// Asks for the actor's ID. False if the actor had it all along, and so needs no settling.
+pub fn take_id(actor: &Actor) -> bool {
+    let mut effect = actor.handle(Event::Entered);
+    if let Effect::Wait { holder } = effect
+        && let Some(holder) = registry::get(holder).filter(|holder| holder.has_left())
+    {
+        departure::end_now(&holder);
+        effect = actor.handle(Event::Entered);
     }
-}
-
-pub fn has_left(holder: &Actor) -> bool {
-    !holder.is_registered()
-        || holder
-            .node()
-            .is_none_or(|node| !node.is_inside_tree() || engine::is_leaving(&node))
-}
-
-/// Registers a contender, unless a living actor holds its ID.
-pub fn take_id(actor: &Rc<Actor>) {
-    if let Some(holder) = registry::find(&actor.id).filter(|holder| holder.is_registered()) {
-        if !has_left(&holder) {
-            return;
-        }
-        departure::retire(&holder);
+    if let Effect::Arrive {
+        predecessor: Some(dead),
+    } = effect
+        && let Some(dead) = registry::get(dead)
+    {
+        registry::release(&dead);
+        rebuild::note_predecessor(actor, dead);
     }
-    actor.life.set(Life::Arriving);
-    if let Some(dead) = registry(|registry| registry.insert(actor)) {
-        actor.state().rare().predecessor = Some(dead);
-    }
+    effect != Effect::None
 }
 
 /// Notes what code gave the actor before its `_ready`, since no scene file can say.
 fn note_origin(actor: &Actor, node: &Gd<Node>, is_world_root: bool) {
-    let setup = actor.setup();
-    if node.is_node_ready() || is_world_root || !setup.needs_baseline() {
+    let config = actor.config();
+    if node.is_node_ready() || is_world_root || !config.needs_baseline() {
         return;
     }
-    if setup.policy.spawned && setup.policy.outlives_its_world() {
+    if config.policy.spawned && config.policy.outlives_its_world() {
         let changes = spawned::set_before_ready(actor, node);
-        actor.state().rare().spawned_with = changes;
+        actor.extras_mut().spawned_with = changes;
     }
-    if actor.state().home.source.is_none() {
+    if actor.data().placement.source.is_none() {
         let blueprint = Snapshot::capture(node, Reach::Blueprint, &Shared::default());
-        actor.state().blueprint = Some(Rc::new(blueprint));
+        actor.data().blueprint = Some(Rc::new(blueprint));
     }
 }
 
@@ -218,9 +196,11 @@ fn capture_when_ready(actor: &Actor, mut node: Gd<Node>) {
     if node.is_node_ready() {
         return baseline::recapture(actor);
     }
-    let component = actor.component;
+    let key = actor.key();
     let capture = Callable::from_fn("wsrf_capture", move |_| {
-        registry::of_component(component).inspect(|actor| baseline::recapture(actor));
+        if let Some(actor) = registry::get(key) {
+            baseline::recapture(&actor);
+        }
     });
     node.connect_flags("ready", &capture, ConnectFlags::ONE_SHOT);
 }

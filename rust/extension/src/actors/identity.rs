@@ -1,61 +1,66 @@
 //! The key that tells an actor from the others in its world, and finds it again in the next run.
 //!
-//! A *scope* is the key of a node on the way down. `None` means spawned: it has none that lasts.
+//! A *scope* is the key of a node on the way down. A spawned node has none that lasts,
+//! so its scope is `None`.
 
 use std::rc::Rc;
 
 use engine::quirks::is_auto_name;
-use engine::{ffi, name, shared};
+use engine::{ffi, name};
 use godot::classes::InstancePlaceholder;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wsrf_core::world::ScopedId;
 
-use super::setup::Origin;
+use super::config::Origin;
+use super::state::state;
 use super::worlds;
 use crate::project::files;
 use crate::project::markers::{self, MarkerKind};
 use crate::snapshot::values;
 
-/// Written by the editor on an instance whose path no longer gives its key.
+/// The editor writes this metadata on an instance whose path no longer gives its key.
 const KEY: &str = "_wsrf_key";
 
-/// Written by `WSRF.assign_id`.
+/// `WSRF.assign_id` writes this metadata.
 const ASSIGNED: &str = "_wsrf_id";
 
 pub type Scope = Option<Rc<str>>;
 
 #[derive(Default)]
-struct Scopes {
+pub struct Scopes {
     /// The nodes that entered the tree in this frame.
     fresh: FxHashSet<InstanceId>,
-    /// How many nodes of a scene with made-up names each parent got in this frame.
+    /// How many unnamed instances of each scene each parent got in this frame.
     counts: FxHashMap<(InstanceId, String), u32>,
     /// The scopes of nodes that code added, which depend on when that was.
     settled: FxHashMap<InstanceId, Scope>,
     prune_at: usize,
 }
 
-shared!(fn scopes() -> Scopes);
+impl Scopes {
+    pub fn note_entered(&mut self, node: InstanceId) {
+        self.fresh.insert(node);
+    }
 
-pub fn note_entered(node: InstanceId) {
-    scopes(|scopes| scopes.fresh.insert(node));
+    pub fn end_frame(&mut self) {
+        if !self.fresh.is_empty() {
+            (self.fresh, self.counts) = Default::default();
+        }
+        if self.settled.len() > self.prune_at {
+            self.settled.retain(|id, _| id.lookup_validity());
+            self.prune_at = (self.settled.len() * 2).max(64);
+        }
+    }
 }
 
+fn scopes<R>(borrow: impl FnOnce(&mut Scopes) -> R) -> R {
+    state(|state| borrow(&mut state.scopes))
+}
+
+/// Whether the node entered the tree in this frame.
 pub fn is_fresh(node: InstanceId) -> bool {
     scopes(|scopes| scopes.fresh.contains(&node))
-}
-
-pub fn end_frame() {
-    scopes(|scopes| {
-        if !scopes.fresh.is_empty() {
-            (scopes.fresh, scopes.counts) = Default::default();
-        }
-        if scopes.settled.len() > scopes.prune_at {
-            scopes.settled.retain(|id, _| id.lookup_validity());
-            scopes.prune_at = (scopes.settled.len() * 2).max(64);
-        }
-    });
 }
 
 /// Gives a re-created node the scope of the one that it replaces.
@@ -77,7 +82,7 @@ pub fn authored_id(component: &Gd<Node>, stable_id: &str) -> Option<ScopedId> {
     Some(ScopedId::new(worlds::describe(&root).id, key))
 }
 
-/// The same for many. In the editor, each look at a world reads its file.
+/// The IDs of many such components. Each world is described once, since that reads its file.
 pub fn authored_ids(components: impl Iterator<Item = Gd<Node>>) -> Vec<Option<ScopedId>> {
     let mut worlds = FxHashMap::default();
     let id_of = |component: Gd<Node>| {
@@ -89,7 +94,7 @@ pub fn authored_ids(components: impl Iterator<Item = Gd<Node>>) -> Vec<Option<Sc
     components.map(id_of).collect()
 }
 
-/// With the root of its world.
+/// Gives the root of the component's world, and its key there.
 fn authored_key(component: &Gd<Node>, stable_id: &str) -> Option<(Gd<Node>, String)> {
     let top = std::iter::successors(component.get_owner(), |node| node.get_owner()).last()?;
     let is_root = |node: &Gd<Node>| {
@@ -132,7 +137,7 @@ impl Keys<'_> {
                 actor.as_ref().and(self.of(&owner))?
             }
             Some(_) => actor.clone()?,
-            // A component made by code, whose `stable_id` is meant to last wherever it is added.
+            // Code made this component, and its `stable_id` is meant to last wherever it is added.
             None if node.get_owner().is_some() && !node.get_scene_file_path().is_empty() => {
                 actor.clone()?
             }
@@ -155,9 +160,10 @@ impl Keys<'_> {
             ));
         }
         if let Some(owner) = self.owner(node) {
-            let key = match node.has_meta(&name!(KEY)) {
-                true => node.get_meta(KEY).to_string(),
-                false => engine::path_down(owner.instance_id(), node.instance_id()),
+            let key = if node.has_meta(&name!(KEY)) {
+                node.get_meta(KEY).to_string()
+            } else {
+                engine::path_down(owner.instance_id(), node.instance_id())
             };
             return Some(join(&self.of(&owner)?, &key));
         }
@@ -207,7 +213,8 @@ impl Keys<'_> {
         Some(join(&self.of(&parent)?, &self.added_key(node)))
     }
 
-    /// A room whose name was taken: by the same room on its way out, or by its placeholder.
+    /// A room loses its name to the same room on its way out, or to its own placeholder. It still
+    /// gets the scope that this name would give.
     fn taken_over(&self, room: &Gd<Node>, parent: &Gd<Node>) -> Scope {
         let scene = Some(room.get_scene_file_path()).filter(|path| !path.is_empty())?;
         engine::children(parent).into_iter().find_map(|sibling| {
@@ -230,7 +237,7 @@ impl Keys<'_> {
         })
     }
 
-    /// Its scene file and name, or its order where the engine made the name up.
+    /// A node that code added is known by its scene file and its name, or by its order if it has none.
     fn added_key(&self, node: &Gd<Node>) -> String {
         let scene = scene_name(node);
         match (is_auto_name(&node.get_name()), node.get_parent()) {
@@ -252,8 +259,9 @@ fn scene_name(node: &Gd<Node>) -> String {
 }
 
 fn join(scope: &str, key: &str) -> Rc<str> {
-    match scope.is_empty() || key.is_empty() {
-        true => format!("{scope}{key}").into(),
-        false => format!("{scope}/{key}").into(),
+    if scope.is_empty() || key.is_empty() {
+        format!("{scope}{key}").into()
+    } else {
+        format!("{scope}/{key}").into()
     }
 }

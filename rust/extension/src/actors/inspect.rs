@@ -1,16 +1,15 @@
-//! A view of world state for the debugger. It changes nothing.
+//! A view of world state for the debugger. It changes no actor and no record.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use godot::prelude::*;
+use wsrf_core::world::actors::Actors;
 use wsrf_core::world::{Case, FileRef, Policy, Record, ScopedId, WorldId};
 
-use super::actor::{Actor, Life};
-use super::registry::{self, registry};
-use super::{departure, order};
+use super::state::state;
+use super::{departure, registry};
 
-/// What only a loaded actor can tell, kept by the debugger for when it is away.
+/// What only a loaded actor can tell. The debugger keeps it for when the actor is away.
 pub struct Sighting {
     pub node: InstanceId,
     pub path: String,
@@ -28,9 +27,9 @@ pub struct Change {
 
 /// Notes the loaded actors that `seen` lacks, or has under another node or policy.
 pub fn sight(seen: &mut BTreeMap<ScopedId, Sighting>) {
-    let actors: Vec<_> = registry(|registry| registry.by_id.values().cloned().collect());
-    for actor in actors {
-        let policy = &actor.setup().policy;
+    departure::retire_orphans();
+    for actor in registry::select(Actors::holders) {
+        let policy = &*actor.config().policy;
         let is_known = |old: &Sighting| old.node == actor.node && old.policy == *policy;
         if !seen.get(&actor.id).is_some_and(is_known) {
             let sighting = Sighting {
@@ -45,8 +44,12 @@ pub fn sight(seen: &mut BTreeMap<ScopedId, Sighting>) {
 
 /// Every world that has held an actor, with its scene.
 pub fn worlds() -> BTreeMap<WorldId, Option<FileRef>> {
-    registry(|registry| {
-        (registry.ledger.worlds.iter())
+    state(|state| {
+        state
+            .core
+            .ledger
+            .worlds
+            .iter()
             .map(|(id, memory)| (id.clone(), memory.scene.clone()))
             .collect()
     })
@@ -54,10 +57,16 @@ pub fn worlds() -> BTreeMap<WorldId, Option<FileRef>> {
 
 /// The actors of which something is remembered.
 pub fn remembered() -> Vec<ScopedId> {
-    registry(|registry| {
-        (registry.ledger.worlds.iter())
+    state(|state| {
+        state
+            .core
+            .ledger
+            .worlds
+            .iter()
             .flat_map(|(world, memory)| {
-                (memory.records.iter())
+                memory
+                    .records
+                    .iter()
                     .filter(|(_, record)| !record.is_blank())
                     .map(|(key, _)| ScopedId::new(world.clone(), key.clone()))
             })
@@ -66,28 +75,51 @@ pub fn remembered() -> Vec<ScopedId> {
 }
 
 pub fn regions() -> Vec<String> {
-    registry(|registry| (registry.ledger.regions.iter().map(ToString::to_string)).collect())
+    state(|state| {
+        state
+            .core
+            .ledger
+            .regions
+            .iter()
+            .map(ToString::to_string)
+            .collect()
+    })
 }
 
 /// `policy` is the one that the actor had when it was last seen.
 pub fn case(id: &ScopedId, policy: &Policy) -> Case {
     let actor = registry::find(id);
     let living = actor.as_ref().filter(|actor| actor.is_registered());
-    let is_dead = |actor: &Rc<Actor>| actor.life.get() == Life::Dead;
-    let dead_above = (actor.iter().flat_map(|actor| order::actors_above(actor)))
-        .find(is_dead)
+    let ancestors = registry::select(|core| {
+        actor
+            .iter()
+            .flat_map(|actor| core.ancestors(actor.key()))
+            .collect()
+    });
+    let dead_above = ancestors
+        .iter()
+        .find(|above| above.is_dead())
         .map(|above| above.path());
-    let is_killed = living.is_some_and(|actor| departure::is_killed(actor));
-    registry(|registry| {
+    let is_gone = actor
+        .as_ref()
+        .is_some_and(|actor| actor.is_dead() || actor.is_killed());
+    let is_consumed = living.map(|actor| actor.is_consumed());
+    state(|state| {
         let blank = Record::default();
-        let record = (registry.ledger.record(id).filter(|_| living.is_none())).unwrap_or(&blank);
-        let resets = registry.ledger.resets.iter();
+        let record = state
+            .core
+            .ledger
+            .record(id)
+            .filter(|_| living.is_none())
+            .unwrap_or(&blank);
+        let resets = state.core.ledger.resets.iter();
         Case {
             policy: policy.clone(),
             loaded: actor.is_some(),
-            destroyed: is_killed || record.destroyed || actor.as_ref().is_some_and(is_dead),
-            consumed: living.map_or(record.consumed, |actor| actor.consumed.get()),
-            resets: (resets.filter(|reset| reset.at > record.since))
+            destroyed: is_gone || record.destroyed,
+            consumed: is_consumed.unwrap_or(record.consumed),
+            resets: resets
+                .filter(|reset| reset.at > record.since)
                 .map(|reset| reset.request.clone())
                 .collect(),
             dead_above,
@@ -98,13 +130,15 @@ pub fn case(id: &ScopedId, policy: &Policy) -> Case {
 
 /// How a living actor differs from its baseline. Runs the game's getters and `_wsrf_capture`.
 pub fn changes(id: &ScopedId) -> Vec<Change> {
-    let actor = registry::find(id).filter(|actor| actor.is_live());
+    let actor = registry::find(id).filter(|actor| actor.is_alive());
     let Some((actor, baseline)) =
         actor.and_then(|actor| Some((actor.clone(), actor.baseline(false)?)))
     else {
         return Vec::new();
     };
-    (actor.differences(&baseline).into_iter())
+    actor
+        .differences(&baseline)
+        .into_iter()
         .map(|difference| Change {
             before: baseline.value_before(&difference),
             address: difference.address,

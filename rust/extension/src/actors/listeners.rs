@@ -1,28 +1,29 @@
-//! Who listens to a spawned actor. The code that dropped a key and connected its `picked_up` does not
-//! run again when WSRF brings the key back.
+//! Saves the connections from a spawned actor to its level. The code that dropped a key and connected
+//! its `picked_up` does not run again when WSRF brings the key back.
 //!
 //! A save must not call whatever it likes, so these are only connections from a signal of the actor's
 //! script, to a script's method in the same level, with no bound arguments.
 
+use engine::Connection;
 use godot::classes::Script;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use wsrf_core::world::Changes;
 
-use super::references::Outlook;
+use super::references::ReferenceScope;
 use super::worlds;
 use crate::codec::Decoder;
 use crate::snapshot::Difference;
 
-/// Among a spawned actor's set-up. Each is `[signal, target, method, deferred, one shot]`.
+/// The label among a spawned actor's set-up. Each listener is `[signal, target, method, deferred, one shot]`.
 const LABEL: &str = "@listeners";
 const FLAGS: [ConnectFlags; 2] = [ConnectFlags::DEFERRED, ConnectFlags::ONE_SHOT];
 
-pub fn note(node: &Gd<Node>, outlook: &Outlook, setup: &mut Changes) {
+pub fn note(node: &Gd<Node>, scope: &ReferenceScope, setup: &mut Changes) {
     let mut listeners = VarArray::new();
     for signal in declared(node, Script::get_script_signal_list) {
-        let connections = node.get_signal_connection_list(&signal);
-        listeners.extend((connections.iter_shared()).filter_map(|found| describe(node, &found)));
+        let connections = Connection::all_from(node.instance_id(), &signal);
+        listeners.extend(connections.iter().filter_map(|found| describe(node, found)));
     }
     if !listeners.is_empty() {
         let difference = Difference {
@@ -31,28 +32,30 @@ pub fn note(node: &Gd<Node>, outlook: &Outlook, setup: &mut Changes) {
             value: listeners.to_variant(),
             kept: false,
         };
-        for (address, values) in outlook.encode([difference].iter()) {
+        for (address, values) in scope.encode([difference].iter()) {
             setup.entry(address).or_default().extend(values);
         }
     }
 }
 
-fn describe(node: &Gd<Node>, connection: &VarDictionary) -> Option<Variant> {
-    let signal: Signal = connection.get("signal")?.try_to().ok()?;
-    let callable: Callable = connection.get("callable")?.try_to().ok()?;
-    let flags: u64 = connection.get("flags")?.try_to::<u32>().ok()?.into();
+fn describe(node: &Gd<Node>, connection: &Connection) -> Option<Variant> {
+    let Connection {
+        signal,
+        callable,
+        flags,
+    } = connection;
     let target = engine::node(callable.object_id().filter(|_| !callable.is_custom())?)?;
     let is_outside = *node != target && !node.is_ancestor_of(&target);
-    let [deferred, once] = FLAGS.map(|flag| flags & flag.ord() != 0);
+    let [deferred, once] = FLAGS.map(|flag| u64::from(*flags) & flag.ord() != 0);
     let method = callable.method_name()?;
     is_outside.then(|| varray![&signal.name(), &target, &method, deferred, once].to_variant())
 }
 
 /// Takes the listeners out of `setup`, to be given to [`connect`].
-pub fn take(setup: &mut Changes, outlook: &Outlook) -> VarArray {
+pub fn take(setup: &mut Changes, scope: &ReferenceScope) -> VarArray {
     let saved = setup.get_mut(".").and_then(|values| values.remove(LABEL));
     let decoded = saved.and_then(|saved| {
-        Decoder::new(outlook, [&saved].into_iter())
+        Decoder::new(scope, [&saved].into_iter())
             .decode(&saved)
             .ok()
     });
@@ -61,7 +64,7 @@ pub fn take(setup: &mut Changes, outlook: &Outlook) -> VarArray {
         .unwrap_or_default()
 }
 
-/// Call once the actor is in the tree, since its `_ready` or the level may connect some themselves.
+/// Call this once the actor is in the tree, since its `_ready` or the level may connect some themselves.
 pub fn connect(node: &Gd<Node>, listeners: &VarArray) {
     for listener in listeners.iter_shared() {
         _ = listener
@@ -84,7 +87,8 @@ fn connect_one(node: &Gd<Node>, fields: &VarArray) -> Option<()> {
         let flags = (0..FLAGS.len())
             .filter(|at| is_set(*at))
             .map(|at| FLAGS[at].ord());
-        (node.clone()).connect_flags(&signal, &callable, ConnectFlags::from_ord(flags.sum()));
+        node.clone()
+            .connect_flags(&signal, &callable, ConnectFlags::from_ord(flags.sum()));
     }
     Some(())
 }
@@ -95,7 +99,8 @@ fn declared(node: &Gd<Node>, list: fn(&Script) -> Array<VarDictionary>) -> Vec<S
         .get_script()
         .map(|script| list(&script))
         .unwrap_or_default();
-    (members.iter_shared())
+    members
+        .iter_shared()
         .filter_map(|member| member.get("name")?.try_to_relaxed().ok())
         .collect()
 }

@@ -1,24 +1,20 @@
-//! Between an actor and its record, in both directions.
+//! Takes an actor's record, and writes a record or a baseline to an actor.
 
 use std::rc::Rc;
 
 use engine::ffi;
-use engine::quirks::is_auto_name;
-use wsrf_core::world::{Changes, Memory, Record};
+use wsrf_core::world::{Changes, Memory, PolicyEdits, Record};
 
 use super::actor::Actor;
-use super::references::Outlook;
-use super::registry::registry;
-use super::setup::{self, Settings};
-use super::{consumption, rebuild, spawned};
+use super::references::ReferenceScope;
+use super::state::state;
+use super::{consumption, rebuild, riders, spawned};
 use crate::snapshot::tweens::Tweens;
-use crate::snapshot::{
-    Difference, Extent, Overlay, Restore, Shared, Snapshot, Unresolved, move_under,
-};
+use crate::snapshot::{Difference, Extent, Overlay, Restore, Shared, Snapshot, Unresolved};
 
 /// What went wrong while an actor was written to.
 #[derive(Default)]
-pub struct Trouble {
+pub struct RestoreProblems {
     pub failures: Vec<String>,
     pub warnings: Vec<String>,
 }
@@ -26,28 +22,20 @@ pub struct Trouble {
 impl Actor {
     /// Its record as it is now. One that `is_ending` gets no changes that a reset would undo.
     pub fn record(&self, is_ending: bool) -> Record {
-        let setup = self.setup();
-        let consumed = consumption::check(self);
-        let authored = self.state().authored.clone();
-        let mut record = Record {
-            consumed,
-            edits: setup.policy.edits_since(&authored.policy),
-            baseline: self
-                .state()
-                .peek(|rare| rare.recaptured.as_ref().map(|(_, changes)| changes.clone())),
-            since: registry(|registry| registry.ledger.clock()),
-            ..Record::default()
-        };
+        consumption::check(self);
+        let policy = self.config().policy.clone();
+        let mut record = state(|state| state.core.begin_record(self.key()));
+        record.baseline = self.extra(|extras| Some(extras.recaptured.as_ref()?.1.clone()));
         let Some(first) = self.first_baseline() else {
             return record;
         };
-        let wants_changes = !is_ending && setup.policy.remembers(consumed) == Memory::Everything;
-        if setup.policy.spawned && wants_changes {
+        let wants_changes = !is_ending && policy.remembers(record.consumed) == Memory::Everything;
+        if policy.spawned && wants_changes {
             spawned::describe(self, &first, &mut record);
         } else if wants_changes || first.has_kept() {
             let differences = self.differences(&first);
-            let outlook = self.outlook(&first);
-            record.kept = outlook.encode(differences.iter().filter(|difference| difference.kept));
+            let scope = self.reference_scope(&first);
+            record.kept = scope.encode(differences.iter().filter(|difference| difference.kept));
             if wants_changes {
                 record.changes = self.changes(&first, &differences);
             }
@@ -55,8 +43,8 @@ impl Actor {
         record
     }
 
-    pub fn outlook<'a>(&'a self, own: &'a Snapshot) -> Outlook<'a> {
-        Outlook {
+    pub fn reference_scope<'a>(&'a self, own: &'a Snapshot) -> ReferenceScope<'a> {
+        ReferenceScope {
             own,
             world: &self.id.world,
         }
@@ -64,23 +52,20 @@ impl Actor {
 
     pub fn differences(&self, baseline: &Snapshot) -> Vec<Difference> {
         let mut differences = baseline.differences(self.player.is_some());
-        let home = self.state().home.parent.id();
-        let parent =
-            ffi::get_parent(self.node).filter(|parent| *parent != home && self.player.is_none());
-        differences.extend(
-            parent
-                .and_then(engine::node)
-                .as_ref()
-                .map(Difference::moved_under),
-        );
+        if self.player.is_none() && !self.is_under_its_parent() {
+            let parent = ffi::get_parent(self.node).and_then(engine::node);
+            differences.extend(parent.as_ref().map(Difference::moved_under));
+        }
         differences
     }
 
     pub fn changes(&self, first: &Snapshot, differences: &[Difference]) -> Changes {
         let mut changes = self
-            .outlook(first)
+            .reference_scope(first)
             .encode(differences.iter().filter(|difference| !difference.kept));
-        let unresolved = self.state().peek(|rare| rare.unresolved.clone());
+        let unresolved = self
+            .extra(|extras| Some(extras.unresolved.clone()))
+            .unwrap_or_default();
         add_unresolved(&mut changes, first, unresolved);
         changes
     }
@@ -88,12 +73,12 @@ impl Actor {
     pub fn snapshot(&self, shared: &Shared) -> Option<Snapshot> {
         Some(Snapshot::capture(
             &self.node()?,
-            self.setup().reach(true),
+            self.config().reach(true),
             shared,
         ))
     }
 
-    /// A snapshot on its own, and not one of a batch.
+    /// Takes a snapshot of this actor alone, where arriving actors share the work.
     pub fn snapshot_now(&self) -> Option<Rc<Snapshot>> {
         let mut snapshot = self.snapshot(&Shared::default())?;
         Tweens::of(snapshot.node_ids()).note_in(&mut snapshot);
@@ -102,27 +87,28 @@ impl Actor {
 
     fn overlay(&self, baseline: &Snapshot, all: &[&Changes]) -> Overlay {
         let mut overlay = Overlay::default();
-        all.iter()
-            .for_each(|changes| baseline.decode(changes, &self.outlook(baseline), &mut overlay));
+        for changes in all {
+            baseline.decode(changes, &self.reference_scope(baseline), &mut overlay);
+        }
         overlay
     }
 
     /// Makes the actor what a record says.
-    pub fn take_on(
-        self: &Rc<Self>,
+    pub fn apply_record(
+        &self,
         record: &Record,
         mut extent: Extent,
         tweens: &mut Tweens,
-    ) -> Trouble {
-        self.take_on_policy(record);
-        let mut trouble = Trouble::default();
-        self.state().peek(|rare| rare.recaptured = None);
+    ) -> RestoreProblems {
+        self.apply_policy_edits(&record.edits);
+        let mut problems = RestoreProblems::default();
+        let _outdated = self.extra(|extras| extras.recaptured.take());
         if let Some(changes) = &record.baseline {
-            self.write(&[changes], extent, tweens, &mut trouble);
+            self.write(&[changes], extent, tweens, &mut problems);
             let recaptured = self
                 .snapshot_now()
                 .map(|snapshot| (snapshot, changes.clone()));
-            self.state().rare().recaptured = recaptured;
+            self.extras_mut().recaptured = recaptured;
             extent = Extent::Everything;
         } else if extent == Extent::Overlay && !record.changes.is_empty() {
             extent = Extent::Changes;
@@ -131,29 +117,29 @@ impl Actor {
             &[&record.changes, &record.kept],
             extent,
             tweens,
-            &mut trouble,
+            &mut problems,
         );
-        self.consumed.set(record.consumed);
-        trouble
+        self.set_consumed(record.consumed);
+        problems
     }
 
-    fn take_on_policy(&self, record: &Record) {
-        let (authored, present) = (self.state().authored.clone(), self.setup());
-        if present.policy.edits_since(&authored.policy) == record.edits {
+    fn apply_policy_edits(&self, edits: &PolicyEdits) {
+        let (authored, present) = (self.data().authored.clone(), self.config());
+        if present.policy.edits_since(&authored.policy) == *edits {
             return;
         }
-        let settings = edited(&present.settings, &authored.settings, record);
+        let settings = present.settings.edited(&authored.settings, edits);
         if let Some(mut component) = self.component() {
             component.bind_mut().take_settings(settings);
         }
     }
 
     /// Returns the actor to its baseline, in place.
-    pub fn return_to_baseline(self: &Rc<Self>, forced: bool, tweens: &mut Tweens) -> Trouble {
+    pub fn return_to_baseline(&self, forced: bool, tweens: &mut Tweens) -> RestoreProblems {
         if forced {
-            self.state().peek(|rare| rare.recaptured = None);
+            let _outdated = self.extra(|extras| extras.recaptured.take());
         }
-        let mut trouble = Trouble::default();
+        let mut problems = RestoreProblems::default();
         self.write(
             &[],
             if forced {
@@ -162,19 +148,19 @@ impl Actor {
                 Extent::Resettable
             },
             tweens,
-            &mut trouble,
+            &mut problems,
         );
-        self.consumed.set(false);
-        trouble
+        self.set_consumed(false);
+        problems
     }
 
     /// The one way in which an actor is written to: its baseline, with `changes` laid over it.
     fn write(
-        self: &Rc<Self>,
+        &self,
         changes: &[&Changes],
         extent: Extent,
         tweens: &mut Tweens,
-        trouble: &mut Trouble,
+        problems: &mut RestoreProblems,
     ) {
         let from_first = extent != Extent::Resettable;
         let Some(mut baseline) = self.baseline(from_first) else {
@@ -188,19 +174,19 @@ impl Actor {
                 .map(|changes| baseline.losses(changes))
                 .unwrap_or_default();
             if baseline.has_lost_nodes(&losses) {
-                baseline = self.mend(&baseline, &losses);
+                baseline = self.remake_lost_nodes(&baseline, &losses);
             }
         }
         let mut overlay = self.overlay(&baseline, changes);
         let is_player = self.player.is_some();
         if is_whole && !is_player && !overlay.moves_the_actor() {
-            self.go_home();
+            self.return_to_parent();
         }
         let how = Restore {
             extent,
             overlay: &overlay,
             is_player,
-            remove_added: super::removal::remove_added,
+            remove_added: riders::remove_added,
         };
         if baseline.restore(&how) && changes.is_empty() {
             tweens.look_again(baseline.node_ids());
@@ -210,85 +196,57 @@ impl Actor {
             "." => "its _wsrf_restore returned false".to_owned(),
             _ => format!("_wsrf_restore of {address} returned false"),
         };
-        trouble
+        problems
             .failures
             .extend(baseline.restore_extras(&how).into_iter().map(refusal));
-        trouble.warnings.append(&mut overlay.warnings);
-        self.state().peek(|rare| {
-            rare.provisional
+        problems.warnings.append(&mut overlay.warnings);
+        self.extra(|extras| {
+            extras
+                .provisional
                 .as_mut()
-                .map(|applied| *applied = overlay.clone())
+                .map(|applied| applied.clone_from(&overlay))
         });
         if overlay.unresolved.is_empty() {
-            self.state().peek(|rare| rare.unresolved.clear());
+            let _resolved = self.take_unresolved();
         } else {
-            self.state().rare().unresolved = overlay.unresolved;
-            registry(|registry| registry.waiting.insert(self.node, self.clone()));
+            self.extras_mut().unresolved = overlay.unresolved;
+            state(|state| state.unresolved.insert(self.key()));
         }
+    }
+
+    fn take_unresolved(&self) -> Vec<Unresolved> {
+        self.extra(|extras| Some(std::mem::take(&mut extras.unresolved)))
+            .unwrap_or_default()
     }
 
     /// Makes lost nodes again, for an actor that is not replaced as a whole.
-    fn mend(&self, baseline: &Rc<Snapshot>, overlay: &Overlay) -> Rc<Snapshot> {
-        let (mended, renewed) = baseline.with_lost_nodes_remade(overlay);
-        let mended = Rc::new(mended);
-        let mut state = self.state();
-        match &mut state.first {
-            Some(first) if Rc::ptr_eq(first, baseline) => *first = mended.clone(),
-            _ => state
-                .rare()
-                .recaptured
-                .iter_mut()
-                .for_each(|(recaptured, _)| *recaptured = mended.clone()),
+    fn remake_lost_nodes(&self, baseline: &Rc<Snapshot>, overlay: &Overlay) -> Rc<Snapshot> {
+        let (remade, renewed) = baseline.with_lost_nodes_remade(overlay);
+        let remade = Rc::new(remade);
+        if self
+            .first_baseline()
+            .is_some_and(|first| Rc::ptr_eq(&first, baseline))
+        {
+            self.data().first_baseline = Some(remade.clone());
+        } else if let Some((recaptured, _)) = &mut self.extras_mut().recaptured {
+            *recaptured = remade.clone();
         }
-        drop(state);
         rebuild::repoint(&renewed.into_iter().collect());
-        mended
+        remade
     }
 
-    fn is_at_home(&self) -> bool {
-        let home = &self.state().home;
-        ffi::get_parent(self.node) == Some(home.parent.id())
-            && (ffi::get_name(self.node) == home.name || is_auto_name(&home.name))
-    }
-
-    pub fn go_home(&self) {
-        if !rebuild::give_up_seat(self.node) && self.is_at_home() {
-            return;
-        }
-        let home = self.state().home.clone();
-        let (Some(mut node), Some(parent)) = (self.node(), home.parent.node()) else {
-            return;
-        };
-        move_under(&node, &parent);
-        if node.is_instance_valid() && node.get_parent() == Some(parent) {
-            let is_absent = |other: &&Rc<Actor>| {
-                let seat = &other.state().home;
-                seat.parent == home.parent
-                    && seat.index < home.index
-                    && other.node().and_then(|other| other.get_parent()) != node.get_parent()
-            };
-            let actors: Vec<_> = registry(|registry| registry.by_id.values().cloned().collect());
-            let empty_before = actors.iter().filter(is_absent).count();
-            rebuild::take_seat(&mut node, &home, empty_before as i32);
-            self.first_baseline().inspect(|first| first.restore_owner());
-        }
-    }
-
-    /// Writes the references that could not be found before, unless the game has moved on.
-    pub fn resolve_references(self: &Rc<Self>) {
-        let Some(first) = self.first_baseline() else {
+    /// Writes the references that could not be found before, unless the game has changed those values.
+    pub fn resolve_references(&self) {
+        let Some(first) = self.first_baseline().filter(|_| self.is_alive()) else {
             return;
         };
         let mut changes = Changes::new();
-        let unresolved = self
-            .state()
-            .peek(|rare| std::mem::take(&mut rare.unresolved));
-        add_unresolved(&mut changes, &first, unresolved);
+        add_unresolved(&mut changes, &first, self.take_unresolved());
         self.write(
             &[&changes],
             Extent::Overlay,
             &mut Tweens::default(),
-            &mut Trouble::default(),
+            &mut RestoreProblems::default(),
         );
     }
 }
@@ -303,22 +261,5 @@ fn add_unresolved(changes: &mut Changes, first: &Snapshot, unresolved: Vec<Unres
             .entry(entry.address)
             .or_default()
             .insert(entry.label, entry.value);
-    }
-}
-
-/// `present`, with the regions, reasons and persistence of the record, or else the authored ones.
-pub fn edited(present: &Settings, authored: &Settings, record: &Record) -> Settings {
-    let edits = &record.edits;
-    Settings {
-        regions: edits
-            .regions
-            .as_deref()
-            .map_or_else(|| authored.regions.clone(), setup::names),
-        reasons: edits
-            .reasons
-            .as_deref()
-            .map_or_else(|| authored.reasons.clone(), setup::names),
-        persistence: edits.persistence.unwrap_or(authored.persistence),
-        ..present.clone()
     }
 }

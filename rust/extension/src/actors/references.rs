@@ -1,20 +1,21 @@
 //! How a record names the nodes and objects that its actor points at.
 
 use godot::prelude::*;
+use wsrf_core::world::actors::Actors;
 use wsrf_core::world::{Anchor, Changes, NodeRef, Value, WorldId};
 
-use super::registry::{self, registry};
-use super::worlds;
+use super::{registry, worlds};
 use crate::codec::{Encoder, References};
+use crate::project::markers::{self, MarkerKind};
 use crate::snapshot::{Difference, Snapshot};
 
-/// References as seen from one actor.
-pub struct Outlook<'a> {
+/// Names objects as one actor sees them: its own by their address, and other nodes by an anchor.
+pub struct ReferenceScope<'a> {
     pub own: &'a Snapshot,
     pub world: &'a WorldId,
 }
 
-impl Outlook<'_> {
+impl ReferenceScope<'_> {
     pub fn encode<'d>(&self, differences: impl Iterator<Item = &'d Difference>) -> Changes {
         let mut encoder = Encoder::new(self);
         let mut changes = Changes::new();
@@ -30,7 +31,7 @@ impl Outlook<'_> {
     }
 }
 
-impl References for Outlook<'_> {
+impl References for ReferenceScope<'_> {
     fn name(&self, object: InstanceId) -> Option<Value> {
         if let Some(address) = self.own.address_of(object) {
             return Some(Value::Part(address));
@@ -59,11 +60,8 @@ pub fn name_node(node: &Gd<Node>, world: &WorldId) -> Option<NodeRef> {
     let root = worlds::find(world);
     engine::lineage(node).find_map(|above| {
         // An actor that left the tree a moment before this one is no longer registered, but still there.
-        let actor = crate::project::markers::first(
-            crate::project::markers::MarkerKind::Actor,
-            above.instance_id(),
-        )
-        .and_then(registry::of_component);
+        let actor =
+            markers::first(MarkerKind::Actor, above.instance_id()).and_then(registry::of_component);
         let anchor = match actor {
             Some(actor) => Anchor::Actor(actor.id.clone()),
             None if Some(&above) == root.as_ref() => Anchor::World,
@@ -77,28 +75,23 @@ pub fn name_node(node: &Gd<Node>, world: &WorldId) -> Option<NodeRef> {
     })
 }
 
+/// Names a freed node by the dead actor whose baseline has it.
 fn name_dead(node: InstanceId) -> Option<NodeRef> {
-    registry(|registry| {
-        registry
-            .dead
-            .get(&node)
-            .into_iter()
-            .chain(registry.dead.values())
-            .find_map(|actor| {
-                let path = actor.first_baseline()?.address_of(node)?;
-                Some(NodeRef {
-                    anchor: Anchor::Actor(actor.id.clone()),
-                    path,
-                })
-            })
+    let mut dead = registry::select(Actors::dead);
+    // The node is usually the actor itself, so that one is tried first.
+    dead.sort_by_key(|actor| actor.node != node);
+    dead.iter().find_map(|actor| {
+        let path = actor.first_baseline()?.address_of(node)?;
+        Some(NodeRef {
+            anchor: Anchor::Actor(actor.id.clone()),
+            path,
+        })
     })
 }
 
 pub fn find_node(reference: &NodeRef, world: &WorldId) -> Option<Gd<Node>> {
     let anchor = match &reference.anchor {
-        Anchor::Actor(id) => registry::find(id)
-            .filter(|actor| actor.is_registered())?
-            .node()?,
+        Anchor::Actor(id) => registry::find_registered(id)?.node()?,
         Anchor::World => worlds::find(world)?,
         Anchor::Root => engine::root()?,
     };

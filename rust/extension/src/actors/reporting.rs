@@ -1,28 +1,32 @@
-//! Telling the game, and the report, that an actor was written to.
+//! Tells the game, and the report, that an actor was written to.
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use engine::{name, shared};
+use engine::name;
 use godot::prelude::*;
 use wsrf_core::world::{Failure, Report, ResetRequest};
 
 use super::actor::Actor;
 use super::classes::RequestObject;
 use super::consumption;
-use super::recording::Trouble;
+use super::recording::RestoreProblems;
+use super::state::state;
 
 /// A reset or restore that has begun. Its report is whole once [`super::is_settled`].
 pub struct Job(Rc<RefCell<Report>>);
 
 #[derive(Default)]
-struct Reporting {
+pub struct Reporting {
     /// The job that is under way.
     job: Weak<RefCell<Report>>,
+    /// The last request that a signal carried, so that all actors of a reset share one object.
     request: Option<(ResetRequest, Variant)>,
 }
 
-shared!(fn reporting() -> Reporting);
+fn reporting<R>(borrow: impl FnOnce(&mut Reporting) -> R) -> R {
+    state(|state| borrow(&mut state.reporting))
+}
 
 impl Job {
     pub(super) fn begin(request: &ResetRequest) -> Job {
@@ -64,16 +68,14 @@ pub fn started(actor: &Actor, request: &ResetRequest) {
     actor.emit(&name!("actor_reset_started"), &[object_for(request)]);
 }
 
-/// Call after anything was written to an actor.
-pub fn finish(actor: &Actor, trouble: Trouble, reset: Option<&ResetRequest>) {
-    trouble
-        .failures
-        .into_iter()
-        .for_each(|failure| fail(actor, failure));
-    trouble
-        .warnings
-        .into_iter()
-        .for_each(|warning| warn(format!("{}: {warning}.", actor.path())));
+/// Call this after anything was written to an actor.
+pub fn finish(actor: &Actor, problems: RestoreProblems, reset: Option<&ResetRequest>) {
+    for failure in problems.failures {
+        fail(actor, failure);
+    }
+    for warning in problems.warnings {
+        warn(format!("{}: {warning}.", actor.path()));
+    }
     consumption::run_after_restore(actor);
     actor.emit(&name!("state_restored"), &[]);
     if let Some(request) = reset {
@@ -82,12 +84,10 @@ pub fn finish(actor: &Actor, trouble: Trouble, reset: Option<&ResetRequest>) {
 }
 
 fn object_for(request: &ResetRequest) -> Variant {
-    reporting(|reporting| match &reporting.request {
-        Some((known, object)) if known == request => object.clone(),
-        _ => reporting
-            .request
-            .insert((request.clone(), RequestObject::of(request).to_variant()))
-            .1
-            .clone(),
-    })
+    let last =
+        reporting(|reporting| reporting.request.take()).filter(|(known, _)| known == request);
+    let last = last.unwrap_or_else(|| (request.clone(), RequestObject::of(request).to_variant()));
+    let object = last.1.clone();
+    reporting(|reporting| reporting.request = Some(last));
+    object
 }

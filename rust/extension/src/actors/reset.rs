@@ -1,253 +1,233 @@
-//! Resets and loads. Both bring a set of actors to a state: in place where that is exact, and else
-//! by making them anew.
+//! Carries out resets and loads. Both bring a set of actors to a state: in place where that is
+//! exact, and else by making them anew.
 
 use std::rc::Rc;
 
 use engine::ffi;
-use wsrf_core::world::{Ledger, Record, Recreate, ResetRequest, ScopedId, Verdict};
+use wsrf_core::world::actors::{Actors, Effect, Ending, Event, Identity, Key, State};
+use wsrf_core::world::{Ledger, Record, Recreate, ResetRequest, ScopedId};
 
-use super::actor::{Actor, Life};
-use super::departure::{self, Cause};
-use super::registry::{self, registry};
+use super::actor::Actor;
 use super::reporting::{self, Job};
-use super::{arrival, consumption, entry, order, rebuild, worlds};
+use super::state::state;
+use super::{arrival, consumption, departure, rebuild, registry, worlds};
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{Extent, Overlay, Snapshot};
 
 /// Whom a reset is for.
 pub enum Target {
-    /// The request's region.
+    /// The actors of the request's region.
     Region,
     Actor(ScopedId),
     /// A player's own respawn. One that the game freed is re-created.
     Player(u32),
 }
 
+/// What is left to do to an actor once every actor that must go has been removed.
 enum Step {
-    Reset,
-    TakeOn(Box<Record>),
+    Restore,
+    Apply(Box<Record>),
     Rebuild,
 }
 
 /// Runs game code. Call it only while [`super::is_settled`].
 pub fn reset(request: &ResetRequest, target: Target) -> Job {
     let job = Job::begin(request);
-    let single = match &target {
+    let is_respawn = matches!(target, Target::Player(_));
+    let only = match target {
         Target::Region => None,
-        Target::Actor(id) => Some(id.clone()),
-        Target::Player(index) => Some(entry::player_id(*index)),
-    };
-    let gather = || match &single {
-        Some(id) => registry::find(id).into_iter().collect(),
-        None => {
-            let mut actors = registry(|registry| registry.in_region(&request.region));
-            actors.retain(|actor| actor.player.is_none());
-            actors
-        }
+        Target::Actor(id) => Some(id),
+        Target::Player(index) => Some(Identity::of_player(index).id),
     };
     let mut steps = Vec::new();
-    for actor in order::sorted(without_the_leaving(gather())) {
-        let must_live = matches!(target, Target::Player(_)) && actor.life.get() == Life::Dead;
-        steps.extend(plan_reset(&actor, request, must_live).map(|step| (actor, step)));
+    for actor in gather(|core| core.reached_by(request, only.as_ref())) {
+        steps.extend(plan_reset(&actor, request, is_respawn).map(|step| (actor, step)));
     }
-    let doubt = registry(|registry| match &single {
-        Some(id) => {
-            registry.ledger.owe(id, request);
-            None
-        }
-        None => {
-            registry.ledger.log(request);
-            registry.ledger.unknown_region_warning(&request.region)
-        }
+    let warning = state(|state| {
+        state.core.log_reset(request, only.as_ref());
+        let ledger = only.is_none().then_some(&state.core.ledger)?;
+        ledger.unknown_region_warning(&request.region)
     });
-    if let Some(doubt) = doubt {
-        engine::warn(&doubt);
-        reporting::warn(doubt);
+    if let Some(warning) = warning {
+        engine::warn(&warning);
+        reporting::warn(warning);
     }
     carry_out(steps, Some(request));
     job
 }
 
-/// Replaces all that is remembered, and makes every live actor what `ledger` says: a load, a roll
-/// back or, with an empty ledger, a new game. Runs game code. Call it only while [`super::is_settled`].
+/// Replaces all that is remembered, and makes every loaded actor what `ledger` says. That is a
+/// load, a roll back or, with an empty ledger, a new game. Runs game code. Call it only while
+/// [`super::is_settled`].
 pub fn restore(mut ledger: Ledger) -> Job {
     let job = Job::begin(&ResetRequest::new("*", "", true));
-    let actors = registry(|registry| registry.by_id.values().cloned().collect());
     let mut steps = Vec::new();
-    for actor in order::sorted(without_the_leaving(actors)) {
+    for actor in gather(Actors::holders) {
         steps.extend(plan_load(&actor, &ledger).map(|step| (actor, step)));
-    }
-    for (actor, _) in steps
-        .iter()
-        .filter(|(actor, step)| actor.is_live() && matches!(step, Step::TakeOn(_)))
-    {
-        ledger.forget(&actor.id);
     }
     for world in worlds::loaded_worlds() {
         ledger.note_world(&world.id, world.scene.as_ref());
     }
-    registry(|registry| registry.replace_ledger(ledger));
+    state(|state| state.core.replace_ledger(ledger));
     carry_out(steps, None);
     arrival::look_for_spawned();
     job
 }
 
-/// All that is remembered, live actors included. Runs game code.
+/// All that is remembered, with the records of the living actors. Runs game code.
 pub fn capture() -> Ledger {
-    let mut actors: Vec<_> = registry(|registry| registry.by_id.values().cloned().collect());
-    actors.retain(|actor| actor.is_live());
-    let mut ledger = registry(|registry| registry.ledger.clone());
-    for actor in actors {
-        let is_killed = departure::is_killed(&actor);
-        let parting = actor.state().peek(|rare| rare.parting.clone());
-        let mut record = parting.unwrap_or_else(|| actor.record(is_killed));
-        let policy = &actor.setup().policy;
-        if is_killed {
-            record.destroy(policy);
-        }
-        if !record.is_blank() {
-            ledger.remember(&actor.id, record, policy);
+    let mut ledger = state(|state| state.core.ledger.clone());
+    for actor in registry::select(Actors::holders) {
+        let is_killed = actor.is_killed();
+        let exit_record = state(|state| match state.core.state(actor.key()) {
+            State::Live => Some(None),
+            State::Outside { record, .. } => Some(Some(Record::clone(record))),
+            _ => None,
+        });
+        if let Some(exit_record) = exit_record {
+            let record = exit_record.unwrap_or_else(|| actor.record(is_killed));
+            state(|state| {
+                state
+                    .core
+                    .add_to_save(actor.key(), record, is_killed, &mut ledger);
+            });
         }
     }
     ledger
 }
 
-/// Completes the departures that the game has begun, so that each actor is either here or gone.
-fn without_the_leaving(mut actors: Vec<Rc<Actor>>) -> Vec<Rc<Actor>> {
-    departure::retire_detached();
-    for actor in actors.iter().filter(|actor| actor.is_live()) {
+/// Gives the chosen actors in their order. First it completes the departures that the game has
+/// begun, so that each is either here or gone.
+fn gather(choose: impl FnOnce(&Actors) -> Vec<Key>) -> Vec<Rc<Actor>> {
+    departure::retire_orphans();
+    let mut actors = registry::select(choose);
+    departure::end_detached();
+    for actor in actors.iter().filter(|actor| actor.is_alive()) {
         let queued = ffi::lineage(actor.node).filter(|node| ffi::is_queued_for_deletion(*node));
-        match queued.last().and_then(engine::node) {
+        let Some(top) = queued.last().and_then(engine::node) else {
+            continue;
+        };
+        if registry::of_node(top.instance_id()).is_some_and(|top| top.is_killed()) {
             // The kill is the game's own, so its handlers run.
-            Some(node)
-                if registry::of_node(node.instance_id())
-                    .is_some_and(|top| departure::is_killed(&top)) =>
-            {
-                node.free()
-            }
-            Some(room) => departure::unload(&room),
-            None => {}
+            top.free();
+        } else {
+            departure::note_unloading(&top);
         }
     }
-    actors.retain(|actor| matches!(actor.life.get(), Life::Live | Life::Dead));
-    actors
+    actors.retain(|actor| actor.is(|state| state.is_alive() || state.is_dead()));
+    registry::sorted(&actors)
 }
 
-/// Decides what a reset does to an actor, and removes it if that is part of it.
-fn plan_reset(actor: &Rc<Actor>, request: &ResetRequest, must_live: bool) -> Option<Step> {
-    let consumed = if actor.is_live() {
-        consumption::check(actor)
+/// Asks the core what the reset does to an actor, and removes the actor if that is part of it.
+fn plan_reset(actor: &Actor, request: &ResetRequest, is_respawn: bool) -> Option<Step> {
+    consumption::check(actor);
+    let is_revival = is_respawn && actor.is_dead();
+    match actor.handle(if is_revival {
+        Event::Revive(request)
     } else {
-        actor.consumed.get()
-    };
-    let verdict = if must_live {
-        Verdict::Restore
-    } else {
-        actor.setup().policy.verdict(request, consumed)
-    };
-    let is_pooled = || actor.state().peek(|rare| rare.parting.is_some());
-    match (verdict, actor.life.get()) {
-        (Verdict::Restore, Life::Live) => {
+        Event::Reset(request)
+    }) {
+        Effect::Restore => {
             let baseline = actor.baseline(request.forced);
             if !baseline
                 .is_some_and(|baseline| must_be_replaced(actor, &baseline, &Overlay::default()))
             {
-                return Some(Step::Reset);
+                return Some(Step::Restore);
             }
             reporting::started(actor, request);
-            departure::remove(actor, Cause::Replaced);
-        }
-        (Verdict::Restore, Life::Dead) => {}
-        (Verdict::Remove, Life::Live) if !is_pooled() => {
-            reporting::started(actor, request);
-            departure::remove(actor, Cause::Swept);
-            reporting::report(|report| report.removed += 1);
-            return None;
-        }
-        _ => {
-            reporting::report(|report| report.skipped += 1);
-            return None;
-        }
-    }
-    actor.state().rare().due = Some(request.clone());
-    Some(Step::Rebuild)
-}
-
-fn plan_load(actor: &Rc<Actor>, ledger: &Ledger) -> Option<Step> {
-    let authored = actor.state().authored.clone();
-    let record = ledger.preview(&actor.id, &authored.policy).record;
-    let is_pooled = actor.state().peek(|rare| rare.parting.is_some());
-    match (actor.life.get(), authored.policy.spawned, record.destroyed) {
-        (Life::Live, true, _) if !is_pooled => {
-            departure::remove(actor, Cause::Swept);
-            reporting::report(|report| report.removed += 1);
-        }
-        (Life::Dead, true, _) => departure::forget(actor),
-        (Life::Live, false, true) if !worlds::was_root(actor.node) => {
-            actor.consumed.set(record.consumed);
-            departure::remove(actor, Cause::Destroyed);
-        }
-        (Life::Live, false, _) => {
-            let first = actor.first_baseline()?;
-            if !must_be_replaced(actor, &first, &first.losses(&record.changes)) {
-                return Some(Step::TakeOn(Box::new(record)));
-            }
-            departure::remove(actor, Cause::Replaced);
+            departure::remove(actor, Ending::Unloaded);
+            actor.handle(Event::Revive(request));
             return Some(Step::Rebuild);
         }
-        (Life::Dead, false, false) => return Some(Step::Rebuild),
-        _ => {}
-    }
-    if actor.life.get() == Life::Dead {
-        actor.consumed.set(record.consumed);
-        actor.reconfigure(
-            super::recording::edited(&actor.setup().settings, &authored.settings, &record),
-            authored.inherited_regions.clone(),
-        );
-    }
+        Effect::Rebuild => return Some(Step::Rebuild),
+        Effect::Free(why) => {
+            reporting::started(actor, request);
+            departure::remove(actor, why);
+            reporting::report(|report| report.removed += 1)
+        }
+        _ => reporting::report(|report| report.skipped += 1),
+    };
     None
 }
 
+fn plan_load(actor: &Rc<Actor>, ledger: &Ledger) -> Option<Step> {
+    let is_world_root = worlds::was_root(actor.node);
+    let load = || {
+        actor.handle(Event::Load {
+            ledger,
+            is_world_root,
+        })
+    };
+    let mut effect = load();
+    match effect {
+        Effect::Apply(record) => {
+            let first = actor.first_baseline()?;
+            if !must_be_replaced(actor, &first, &first.losses(&record.changes)) {
+                return Some(Step::Apply(record));
+            }
+            departure::remove(actor, Ending::Unloaded);
+            effect = load();
+        }
+        Effect::Free(why) => {
+            departure::remove(actor, why);
+            reporting::report(|report| report.removed += u32::from(why == Ending::Removed));
+            effect = load();
+        }
+        _ => {}
+    }
+    if let Effect::Edit(edits) = &effect {
+        let authored = actor.data().authored.clone();
+        let settings = actor.config().settings.edited(&authored.settings, edits);
+        actor.reconfigure(settings, authored.inherited_regions.clone());
+    }
+    (effect == Effect::Rebuild).then_some(Step::Rebuild)
+}
+
 fn must_be_replaced(actor: &Actor, baseline: &Snapshot, overlay: &Overlay) -> bool {
-    let wanted = match actor.setup().settings.recreate {
+    let is_wanted = match actor.config().settings.recreate {
         Recreate::WhenNeeded => !baseline.can_restore_exactly(overlay),
         Recreate::Always => true,
         Recreate::OnlyIfFreed => false,
     };
-    wanted && actor.can_be_replaced()
+    is_wanted && actor.can_be_replaced()
 }
 
+/// `request` is `None` for a load.
 fn carry_out(steps: Vec<(Rc<Actor>, Step)>, request: Option<&ResetRequest>) {
-    // The carried go home first, so that only the seats of the dead are empty.
-    (steps.iter())
-        .filter(|(actor, step)| !matches!(step, Step::Rebuild) && actor.player.is_none())
-        .for_each(|(actor, _)| actor.go_home());
-    let to_rebuild = steps
-        .iter()
-        .filter(|(_, step)| matches!(step, Step::Rebuild));
+    // Move reparented and pooled actors back first. Rebuilt actors work out their index from the
+    // gaps among their siblings.
+    for (actor, _) in &steps {
+        if actor.player.is_none() && actor.node().is_some() && !actor.is_killed() {
+            actor.return_to_parent();
+        }
+    }
+    let to_rebuild = steps.iter().filter(|(actor, step)| {
+        matches!(step, Step::Rebuild) && actor.node().is_none_or(|node| engine::is_leaving(&node))
+    });
     let mut built = rebuild::prepare(to_rebuild.map(|(actor, _)| actor));
-    let in_place = steps.iter().filter(|(actor, _)| actor.is_live());
+    let forced = request.is_none_or(|request| request.forced);
+    let in_place = steps.iter().filter(|(actor, _)| actor.is_alive());
     let baselines: Vec<_> = in_place
-        .filter_map(|(actor, _)| actor.baseline(request.is_none_or(|request| request.forced)))
+        .filter_map(|(actor, _)| actor.baseline(forced))
         .collect();
     let mut tweens = Tweens::of(baselines.iter().flat_map(|baseline| baseline.node_ids()));
     for (actor, step) in steps {
-        if let (Step::Reset, Some(request), true) = (&step, request, actor.is_live()) {
+        if let (Step::Restore, Some(request)) = (&step, request)
+            && actor.is_alive()
+        {
             reporting::started(&actor, request);
         }
-        let trouble = match step {
+        let problems = match step {
             Step::Rebuild => {
                 built.add(&actor);
                 continue;
             }
-            _ if !actor.is_live() => continue,
-            Step::Reset => {
-                actor.return_to_baseline(request.is_some_and(|request| request.forced), &mut tweens)
-            }
-            Step::TakeOn(record) => actor.take_on(&record, Extent::Everything, &mut tweens),
+            _ if !actor.is_alive() => continue,
+            Step::Restore => actor.return_to_baseline(forced, &mut tweens),
+            Step::Apply(record) => actor.apply_record(&record, Extent::Everything, &mut tweens),
         };
-        reporting::report(|report| report.restored += u32::from(trouble.failures.is_empty()));
-        reporting::finish(&actor, trouble, request);
+        reporting::report(|report| report.restored += u32::from(problems.failures.is_empty()));
+        reporting::finish(&actor, problems, request);
     }
     arrival::schedule();
 }

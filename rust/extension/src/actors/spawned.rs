@@ -4,30 +4,21 @@
 use std::rc::Rc;
 
 use engine::quirks::is_auto_name;
-use engine::shared;
+
 use godot::classes::PackedScene;
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
-use wsrf_core::world::{Changes, PolicyEdits, Record, ScopedId, Spawn, WorldId};
+use wsrf_core::world::actors::Identity;
+use wsrf_core::world::{Changes, Policy, PolicyEdits, Record, ScopedId, Spawn, WorldId};
 
-use super::actor::{Actor, Credentials};
-use super::entry::{self, Expected};
-use super::references::{Outlook, find_node, name_node};
-use super::registry::{self, registry};
-use super::{identity, listeners, rebuild, reporting, worlds};
+use super::actor::Actor;
+use super::cache::untouched_scenes;
+use super::references::{ReferenceScope, find_node, name_node};
+use super::state::state;
+use super::{StateComponent, entry, identity, listeners, registry, reporting, riders, worlds};
 use crate::project::files;
 use crate::snapshot::{Difference, Extent, Overlay, PathLists, Reach, Restore, Shared, Snapshot};
 
-#[derive(Default)]
-struct Spawned {
-    /// Each scene as its file has it.
-    untouched: FxHashMap<GString, Rc<Snapshot>>,
-    /// Those whose parent has yet to return.
-    waiting: Vec<ScopedId>,
-}
-
-shared!(fn spawned() -> Spawned);
-
+/// Captures a node whose `_ready` has not run, and so calls no getter and no hook.
 fn unready(node: &Gd<Node>) -> Snapshot {
     let reach = Reach::Actor {
         automatic: true,
@@ -41,18 +32,18 @@ fn unready(node: &Gd<Node>) -> Snapshot {
 /// The scene file's values on the nodes of `present`.
 fn as_in_file(node: &Gd<Node>, present: &Snapshot) -> Option<Snapshot> {
     let path = Some(node.get_scene_file_path()).filter(|path| !path.is_empty())?;
-    let known = spawned(|spawned| spawned.untouched.get(&path).cloned());
+    let known = untouched_scenes(|scenes| scenes.get(&path).cloned());
     let untouched = known.or_else(|| {
         let instance = try_load::<PackedScene>(&path).ok()?.instantiate()?;
         let snapshot = Rc::new(unready(&instance));
         instance.free();
-        spawned(|spawned| spawned.untouched.insert(path, snapshot.clone()));
+        untouched_scenes(|scenes| scenes.insert(path, snapshot.clone()));
         Some(snapshot)
     })?;
     Some(untouched.aligned_with(present).0)
 }
 
-/// Live state and connections are `_ready`'s to make.
+/// Whether a scene file could hold the value. `_ready` makes live state and connections by itself.
 fn is_stored(difference: &Difference) -> bool {
     !difference.label.starts_with('@') || ["@groups", "@metadata"].contains(&&*difference.label)
 }
@@ -61,7 +52,7 @@ pub fn set_before_ready(actor: &Actor, node: &Gd<Node>) -> Changes {
     let Some(file) = as_in_file(node, &unready(node)) else {
         return Changes::new();
     };
-    actor.outlook(&file).encode(
+    actor.reference_scope(&file).encode(
         file.differences(false)
             .iter()
             .filter(|difference| is_stored(difference)),
@@ -96,15 +87,19 @@ pub fn describe(actor: &Actor, first: &Snapshot, record: &mut Record) {
                 .any(|known| (&known.address, &known.label) == (&new.address, &new.label))
     };
     let more: Vec<_> = file.differences(false).into_iter().filter(is_new).collect();
-    record.changes = actor.outlook(&file).encode(differences.iter().chain(&more));
-    let policy = actor.setup().policy.clone();
+    record.changes = actor
+        .reference_scope(&file)
+        .encode(differences.iter().chain(&more));
+    let policy = Policy::clone(&actor.config().policy);
     record.edits = PolicyEdits {
         regions: Some(policy.regions),
         reasons: Some(policy.reasons),
         persistence: Some(policy.persistence),
     };
-    let mut setup = actor.state().peek(|rare| rare.spawned_with.clone());
-    listeners::note(&node, &actor.outlook(first), &mut setup);
+    let mut setup = actor
+        .extra(|extras| Some(extras.spawned_with.clone()))
+        .unwrap_or_default();
+    listeners::note(&node, &actor.reference_scope(first), &mut setup);
     record.spawn = Some(Box::new(Spawn {
         scene: files::scene_of(&node).unwrap_or_default(),
         parent,
@@ -117,17 +112,9 @@ pub fn describe(actor: &Actor, first: &Snapshot, record: &mut Record) {
     }));
 }
 
-pub fn is_any_waiting() -> bool {
-    spawned(|spawned| !spawned.waiting.is_empty())
-}
-
-pub fn wait_for_home(id: &ScopedId) {
-    spawned(|spawned| spawned.waiting.push(id.clone()));
-}
-
 /// Makes the remembered actors again whose parents have just returned, or `all` that have a parent.
 pub fn bring_back(all: bool) {
-    let mut waiting = spawned(|spawned| std::mem::take(&mut spawned.waiting));
+    let mut waiting = state(|state| std::mem::take(&mut state.awaiting_parent));
     if all {
         let loaded = worlds::loaded_worlds().into_iter().map(|world| world.id);
         waiting = loaded
@@ -136,10 +123,8 @@ pub fn bring_back(all: bool) {
             .collect();
     }
     for id in waiting {
-        let spawn = registry(|registry| registry.ledger.record(&id)?.spawn.clone());
-        let Some(spawn) =
-            spawn.filter(|_| registry::find(&id).is_none_or(|holder| !holder.is_registered()))
-        else {
+        let spawn = state(|state| state.core.ledger.record(&id)?.spawn.clone());
+        let Some(spawn) = spawn.filter(|_| registry::find_registered(&id).is_none()) else {
             continue;
         };
         let is_back = |parent: &Gd<Node>| {
@@ -147,14 +132,15 @@ pub fn bring_back(all: bool) {
         };
         match find_node(&spawn.parent, &id.world).filter(is_back) {
             Some(parent) => make(id, &spawn, parent),
-            None => wait_for_home(&id),
+            None => state(|state| state.awaiting_parent.push(id)),
         }
     }
 }
 
 fn remembered_in(world: WorldId) -> Vec<ScopedId> {
-    registry(|registry| {
-        let records = registry
+    state(|state| {
+        let records = state
+            .core
             .ledger
             .worlds
             .get(&world)
@@ -180,34 +166,32 @@ fn make(id: ScopedId, spawn: &Spawn, mut parent: Gd<Node>) {
     }
     let snapshot = unready(&node);
     let mut overlay = Overlay::default();
-    let outlook = Outlook {
+    let scope = ReferenceScope {
         own: &snapshot,
         world: &id.world,
     };
     let mut setup = spawn.setup.clone();
-    let listeners = listeners::take(&mut setup, &outlook);
-    snapshot.decode(&setup, &outlook, &mut overlay);
+    let listeners = listeners::take(&mut setup, &scope);
+    snapshot.decode(&setup, &scope, &mut overlay);
     snapshot.restore(&Restore {
         extent: Extent::Overlay,
         overlay: &overlay,
         is_player: false,
-        remove_added: super::removal::remove_added,
+        remove_added: riders::remove_added,
     });
     identity::pin(node.instance_id(), None);
     entry::expect(
         node.instance_id(),
-        Expected {
-            who: Credentials {
-                id,
-                is_stable: false,
-                player: None,
-            },
-            spawned: true,
+        Identity {
+            id,
+            is_stable: false,
+            player: None,
         },
+        true,
     );
     parent.add_child(&node);
     if node.is_instance_valid() {
         listeners::connect(&node, &listeners);
-        rebuild::ensure_component(&node, None);
+        StateComponent::add_to(&node, None, &"StateComponent".into(), false);
     }
 }

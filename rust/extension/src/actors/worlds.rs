@@ -1,10 +1,11 @@
 //! Which world a node is in, and which world is the current one.
 
-use engine::{ffi, shared};
+use engine::ffi;
 use godot::prelude::*;
 use wsrf_core::world::{FileRef, WorldId};
 
 use super::classes::WorldMarker;
+use super::state::state;
 use crate::project::files;
 use crate::project::markers::{self, MarkerKind};
 
@@ -18,12 +19,11 @@ pub struct World {
     pub scene: Option<FileRef>,
 }
 
-shared! {
-    /// In the order in which they entered.
-    fn loaded() -> Vec<World>
+fn loaded<R>(borrow: impl FnOnce(&mut Vec<World>) -> R) -> R {
+    state(|state| borrow(&mut state.worlds))
 }
 
-/// `None` in the game-wide world, whose ID is empty.
+/// The level that a node is in. It is `None` in the game-wide world, whose ID is empty.
 pub fn world_of(node: &Gd<Node>) -> Option<World> {
     let root = ffi::lineage(node.instance_id()).find(|node| is_root(*node))?;
     let known = loaded(|loaded| loaded.iter().find(|world| world.root == root).cloned());
@@ -65,11 +65,10 @@ pub fn loaded_worlds() -> Vec<World> {
     })
 }
 
-/// Call when a child of the tree's root, or the parent of a `WSRFWorld`, enters the tree.
-pub fn entered(node: &Gd<Node>) {
-    if is_root(node.instance_id()) {
-        enter(node);
-        super::departure::note_homes_lost();
+/// Call this when a child of the tree's root, or the parent of a `WSRFWorld`, enters the tree.
+pub fn entered(node: InstanceId) {
+    if let Some(root) = engine::node(node).filter(|_| is_root(node)) {
+        enter(&root);
         super::arrival::look_for_spawned();
     }
 }
@@ -83,7 +82,7 @@ fn enter(root: &Gd<Node>) -> World {
     world
 }
 
-/// Works outside the tree too.
+/// Describes the world of which this node is the root. It need not be in the tree.
 pub fn describe(root: &Gd<Node>) -> World {
     let scene = files::scene_of(root);
     let marker = markers::first(MarkerKind::World, root.instance_id());
@@ -93,7 +92,9 @@ pub fn describe(root: &Gd<Node>) -> World {
         .map(|marker| marker.get("display_name").to_string());
     let id = match marker.map(|marker| marker.get("world_id").to_string()) {
         Some(id) if !id.trim().is_empty() => id.trim().to_owned(),
-        _ => (scene.clone()).map_or_else(|| root.get_name().to_string(), files::stable_name_of),
+        _ => scene
+            .clone()
+            .map_or_else(|| root.get_name().to_string(), files::stable_name_of),
     };
     World {
         id: id.into(),
@@ -126,7 +127,7 @@ fn is_root(node: InstanceId) -> bool {
     is_top && engine::node(node).is_some_and(is_level)
 }
 
-/// Also true once the level has left the tree.
+/// Whether the node is a world's root, or was one until it left the tree.
 pub fn was_root(node: InstanceId) -> bool {
     loaded(|loaded| loaded.iter().any(|world| world.root == node))
 }

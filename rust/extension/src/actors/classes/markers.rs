@@ -33,7 +33,9 @@ impl INode for WorldMarker {
             NodeNotification::ENTER_TREE if engine::is_playing() => {
                 let level = self.base().get_parent();
                 let _reentry = self.base_mut();
-                level.inspect(worlds::entered);
+                if let Some(level) = level {
+                    worlds::entered(level.instance_id());
+                }
             }
             _ => {}
         }
@@ -62,7 +64,8 @@ pub struct RegionMarker {
     #[export]
     #[var(set)]
     regions: PackedStringArray,
-    /// One whose actors have all died must not start to speak for its parent's.
+    /// A childless region applies to its parent's actors. This keeps one whose children were freed
+    /// from doing so.
     had_children: bool,
     base: Base<Node>,
 }
@@ -74,20 +77,20 @@ impl RegionMarker {
         self.regions = regions;
         if self.base().is_inside_tree() {
             self.base_mut().update_configuration_warnings();
-            self.refile_actors();
+            self.update_actors();
         }
     }
 }
 
 impl RegionMarker {
-    fn refile_actors(&mut self) {
+    fn update_actors(&mut self) {
         let Some(parent) = self.base().get_parent().filter(|_| engine::is_playing()) else {
             return;
         };
         let _reentry = self.base_mut();
         for node in engine::branch(&parent) {
             if let Some(actor) = registry::of_node(node.instance_id()) {
-                actor.reconfigure(actor.setup().settings.clone(), inherited_regions(&node));
+                actor.reconfigure(actor.config().settings.clone(), inherited_regions(&node));
             }
         }
     }
@@ -101,14 +104,14 @@ impl INode for RegionMarker {
                 markers::follow(MarkerKind::Region, &self.to_gd().upcast(), what);
             }
             NodeNotification::CHILD_ORDER_CHANGED => self.had_children = engine::is_playing(),
-            // Added to a level that is running already.
+            // The region is added to a level that is running already.
             NodeNotification::ENTER_TREE
                 if self
                     .base()
                     .get_parent()
                     .is_some_and(|parent| parent.is_node_ready()) =>
             {
-                self.refile_actors()
+                self.update_actors();
             }
             _ => {}
         }
@@ -124,7 +127,7 @@ impl INode for RegionMarker {
     }
 }
 
-/// The tags of the nearest `WSRFRegion`. Works in the editor and outside the tree.
+/// The tags of the nearest `WSRFRegion`. This works in the editor and outside the tree.
 pub fn inherited_regions(node: &Gd<Node>) -> PackedStringArray {
     let mut below = None;
     for above in ffi::lineage(node.instance_id()) {

@@ -1,6 +1,5 @@
 //! The Godot classes of world state. They hold settings and pass calls on.
 
-mod choices;
 mod component;
 mod markers;
 mod policy;

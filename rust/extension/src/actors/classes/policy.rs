@@ -71,7 +71,7 @@ const SHARED: [&str; 12] = [
 ];
 
 pub fn copy(from: &Gd<Object>, to: &mut Gd<Object>) {
-    SHARED
-        .into_iter()
-        .for_each(|name| to.set(name, &from.get(name)));
+    for name in SHARED {
+        to.set(name, &from.get(name));
+    }
 }

@@ -1,4 +1,4 @@
-//! Instantiating one branch of a scene, as loading the level would have, from its `SceneState`.
+//! Instantiates one branch of a scene, as loading the level would have, from its `SceneState`.
 
 use godot::classes::{ClassDb, PackedScene, SceneState};
 use godot::prelude::*;
@@ -169,7 +169,9 @@ fn set_script(node: &mut Gd<Node>, script: &Variant) {
     let names = layout.iter().flat_map(|layout| layout.exported_variables());
     let kept: Vec<_> = names.map(|name| (name, node.get(name))).collect();
     node.set("script", script);
-    kept.iter().for_each(|(name, value)| node.set(*name, value));
+    for (name, value) in kept {
+        node.set(name, &value);
+    }
 }
 
 /// A scene stores an exported node as its path, and doesn't say that it did.
@@ -194,8 +196,9 @@ fn holds_nodes(node: &Gd<Node>, name: &StringName, stored: &Variant) -> bool {
 
 /// `set` ignores a collection whose type isn't the variable's.
 fn retyped(value: Variant, present: &Variant) -> Variant {
-    match present.get_type() == value.get_type() && present.call("is_typed", &[]).booleanize() {
-        true => values::refilled(present, values::items(&value)),
-        false => value,
+    if present.get_type() == value.get_type() && present.call("is_typed", &[]).booleanize() {
+        values::refilled(present, values::items(&value))
+    } else {
+        value
     }
 }

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::scenes::steps;
-use crate::actors::actor::Home;
+use crate::actors::placement::Placement;
 use crate::snapshot::values;
 
 /// `Object.CONNECT_PERSIST`, and the engine's own flag for what came from a scene file.
@@ -36,12 +36,13 @@ impl Pending {
                     .to_variant(),
                 _ => value,
             };
-            let value = match values::is_collection(&stored) {
-                true => values::refilled(
+            let value = if values::is_collection(&stored) {
+                values::refilled(
                     &node.get(&name),
                     values::items(&stored).into_iter().map(resolve).collect(),
-                ),
-                false => resolve(stored),
+                )
+            } else {
+                resolve(stored)
             };
             node.set(&name, &value);
         }
@@ -61,7 +62,7 @@ impl Pending {
                 unbinds,
             );
             let signal = state.get_connection_signal(at);
-            if source.has_signal(&signal) && !source.is_connected(&signal, &callable) {
+            if source.has_signal(&signal) {
                 engine::connect_once(
                     &source.upcast(),
                     &signal,
@@ -72,7 +73,7 @@ impl Pending {
         }
     }
 
-    /// Call once the branch has its parent.
+    /// Call this once the branch has its parent.
     pub fn finish(self) {
         for (node, owner) in self.owners {
             if let (Some(mut node), Some(owner)) = (engine::node(node), engine::node(owner))
@@ -92,10 +93,11 @@ pub struct Finder {
 }
 
 impl Finder {
-    pub fn expect(&mut self, node: &Gd<Node>, home: &Home) {
-        self.parents.insert(node.instance_id(), home.parent.clone());
+    pub fn expect(&mut self, node: &Gd<Node>, placement: &Placement) {
+        self.parents
+            .insert(node.instance_id(), placement.parent.clone());
         self.children.insert(
-            (home.parent.id(), home.name.to_string()),
+            (placement.parent.id(), placement.name.to_string()),
             node.instance_id(),
         );
     }

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use engine::{Link, shared};
+use engine::Link;
 use godot::classes::{PackedScene, ResourceLoader, SceneState};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
 
-/// Paths in order, so that a branch is one run, each with an index into the state.
+use crate::actors::cache::loaded_scenes;
+
+/// Paths with their indexes in the state. They are sorted, so that the paths of a branch are adjacent.
 type Index = Vec<(Vec<String>, i32)>;
 
 /// One scene file, without its base.
@@ -18,25 +19,23 @@ pub struct Layer {
     pub connections: Index,
 }
 
-struct Loaded {
-    /// CapturedValue so that it stays in the engine's cache.
+pub struct LoadedScene {
+    /// The scene is held so that it stays in the engine's cache.
     _scene: Gd<PackedScene>,
-    /// Base scenes first. Worked out at the first need.
+    /// The scene and its bases, bases first. They are indexed when first needed.
     layers: Option<Rc<[Layer]>>,
-    /// An instance of it. When that is gone, the scene is let go.
-    witness: InstanceId,
+    /// When this instance of the scene is gone, the scene is released.
+    last_instance: InstanceId,
 }
-
-shared!(fn scenes() -> FxHashMap<GString, Loaded>);
 
 /// Where a scene file has this node: the scene's root, and the path from there.
 pub fn source_of(node: &Gd<Node>) -> Option<(Link, Rc<str>)> {
     let owner = node.get_owner()?;
     let path = Some(owner.get_scene_file_path()).filter(|path| !path.is_empty())?;
-    let is_held = scenes(|scenes| {
+    let is_held = loaded_scenes(|scenes| {
         scenes
             .get_mut(&path)
-            .map(|loaded| loaded.witness = owner.instance_id())
+            .map(|loaded| loaded.last_instance = owner.instance_id())
             .is_some()
     });
     if !is_held && ResourceLoader::singleton().has_cached(&path) {
@@ -50,28 +49,27 @@ fn hold(root: &Gd<Node>) -> Option<Gd<PackedScene>> {
     let path = root.get_scene_file_path();
     let exists = !path.is_empty() && ResourceLoader::singleton().exists(&path);
     let scene = exists.then(|| try_load::<PackedScene>(&path).ok())??;
-    scenes(|scenes| {
-        scenes.entry(path).or_insert(Loaded {
+    loaded_scenes(|scenes| {
+        scenes.entry(path).or_insert(LoadedScene {
             _scene: scene.clone(),
             layers: None,
-            witness: root.instance_id(),
+            last_instance: root.instance_id(),
         });
     });
     Some(scene)
 }
 
 pub fn release_unused() {
-    let unused: Vec<_> = scenes(|scenes| {
+    let _unused: Vec<_> = loaded_scenes(|scenes| {
         scenes
-            .extract_if(|_, loaded| !loaded.witness.lookup_validity())
+            .extract_if(|_, loaded| !loaded.last_instance.lookup_validity())
             .collect()
     });
-    drop(unused);
 }
 
 pub fn layers(root: &Gd<Node>) -> Option<Rc<[Layer]>> {
     let path = root.get_scene_file_path();
-    if let Some(known) = scenes(|scenes| scenes.get(&path)?.layers.clone()) {
+    if let Some(known) = loaded_scenes(|scenes| scenes.get(&path)?.layers.clone()) {
         return Some(known);
     }
     let states = std::iter::successors(hold(root)?.get_state(), |state| {
@@ -79,7 +77,7 @@ pub fn layers(root: &Gd<Node>) -> Option<Rc<[Layer]>> {
     });
     let mut layers: Vec<Layer> = states.map(Layer::of).collect();
     layers.reverse();
-    scenes(|scenes| Some(scenes.get_mut(&path)?.layers.insert(layers.into()).clone()))
+    loaded_scenes(|scenes| Some(scenes.get_mut(&path)?.layers.insert(layers.into()).clone()))
 }
 
 pub fn steps(path: &(impl ToString + ?Sized)) -> Vec<String> {

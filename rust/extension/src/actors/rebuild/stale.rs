@@ -1,13 +1,14 @@
-//! Pointing the game's script variables at re-created nodes.
+//! Points the game's script variables at re-created nodes.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use engine::{ffi, shared};
+use engine::ffi;
 use godot::global::is_same;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::actors::cache::holders;
 use crate::snapshot::{Layout, values};
 
 /// Each old node's ID with that of its successor.
@@ -16,8 +17,9 @@ pub type Renewed = FxHashMap<InstanceId, InstanceId>;
 /// Collections and objects nested deeper than this are not searched.
 const DEPTH: usize = 32;
 
+/// The nodes that may hold a reference to another.
 #[derive(Default)]
-struct Holders {
+pub struct Holders {
     /// Nodes that entered the tree and were not looked at yet, which costs a load nothing.
     unsorted: Vec<InstanceId>,
     prune_at: usize,
@@ -25,8 +27,6 @@ struct Holders {
     /// which is roughly their order in memory.
     known: BTreeMap<InstanceId, Rc<Layout>>,
 }
-
-shared!(fn holders() -> Holders);
 
 pub fn note_entered(node: InstanceId) {
     holders(|holders| {
@@ -49,7 +49,7 @@ pub struct Patched {
 }
 
 impl Patched {
-    /// A node that lists itself in its `_ready` has done so again.
+    /// A node that adds itself to the array in its `_ready` is now there twice. This drops the second.
     pub fn drop_repeats(&self) {
         if let Some(last) = places(&self.array, self.node).get(self.count) {
             self.array.call("remove_at", &[(*last as i64).to_variant()]);
@@ -137,7 +137,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The node to put in place of `value`. Collections and script objects are mended where they are.
+    /// The node to put in place of `value`. Collections and script objects are changed in place.
     fn successor(&mut self, value: &Variant) -> Option<Gd<Node>> {
         let id = value.object_id_unchecked();
         if let Some(id) = id.filter(|id| !id.is_ref_counted()) {
@@ -149,12 +149,14 @@ impl<'a> Search<'a> {
         };
         if is_new && self.open.len() < self.depth {
             self.open.push(value.clone());
-            match id.map(|id| (id, ffi::get_script(id).is_nil())) {
-                Some((_, true)) => {}
-                Some((id, false)) => {
-                    _ = ffi::object(id).map(|object| self.variables(id, &Layout::of(&object)))
-                }
+            match id {
                 None => self.collection(value),
+                Some(id) if ffi::get_script(id).is_nil() => {}
+                Some(id) => {
+                    if let Some(object) = ffi::object(id) {
+                        self.variables(id, &Layout::of(&object));
+                    }
+                }
             }
             self.open.pop();
         }
@@ -171,9 +173,9 @@ impl<'a> Search<'a> {
         if replaced.is_empty() {
             return;
         }
-        replaced
-            .iter()
-            .for_each(|(at, node)| items[*at] = node.to_variant());
+        for (at, node) in &replaced {
+            items[*at] = node.to_variant();
+        }
         if collection.get_type() == VariantType::ARRAY {
             for (at, node) in replaced {
                 collection.call("set", &[(at as i64).to_variant(), node.to_variant()]);
@@ -190,7 +192,7 @@ impl<'a> Search<'a> {
             }
             return;
         }
-        // Keys keep their order only if all are written again, and a typed dictionary refuses the dead.
+        // Keys keep their order only if all are written again, and a typed dictionary refuses a freed node.
         let is_typed = collection.call("is_typed", &[]).booleanize();
         let is_refused = |item: &Variant| {
             is_typed

@@ -6,8 +6,8 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use wsrf_core::world::Persistence;
 
 use super::StateComponent;
-use crate::actors::classes::choices::Choice;
-use crate::actors::{arrival, departure, entry, registry};
+
+use crate::actors::{arrival, departure, entry};
 use crate::project::markers::{self, MarkerKind};
 
 #[godot_api]
@@ -22,28 +22,20 @@ impl INode for StateComponent {
                     id: self.base().instance_id(),
                     settings: self.settings(),
                     stable_id: self.stable_id.chars().iter().collect(),
-                    is_adopted: self.is_internal,
+                    is_internal: self.is_internal,
                 };
                 self.in_game(|_| entry::entered(component));
             }
-            N::EXIT_TREE => {
-                self.in_game(|id| drop(registry::of_component(id).inspect(departure::exiting)))
-            }
-            N::INTERNAL_PHYSICS_PROCESS => self.in_game(|_| arrival::hold_physics()),
-            N::PREDELETE if self.has_entered => {
-                self.in_game(|id| match godot::init::is_main_thread() {
-                    true => departure::freed(id),
-                    false => Callable::from_sync_fn("wsrf_freed", move |_| departure::freed(id))
-                        .call_deferred(&[]),
-                })
-            }
+            N::EXIT_TREE => self.in_game(departure::exiting),
+            N::INTERNAL_PHYSICS_PROCESS => self.in_game(|_| arrival::guard_physics_step()),
+            N::PREDELETE if self.has_entered => self.in_game(freed),
             _ => {}
         }
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         let is_unused = property.property_name == "consumed_when"
-            && Persistence::of(self.persistence) != Persistence::OneShot;
+            && self.persistence != Persistence::OneShot as i32;
         if is_unused {
             property.usage = PropertyUsageFlags::NO_EDITOR;
         }
@@ -73,11 +65,22 @@ impl INode for StateComponent {
 }
 
 impl StateComponent {
-    /// Runs `work`, which may run game code that calls this component, unless in the editor.
+    /// Runs `work` unless this is the editor. Game code that it runs may call this component.
     fn in_game(&mut self, work: impl FnOnce(InstanceId)) {
         if engine::is_playing() {
             let reentry = self.base_mut();
             work(reentry.instance_id());
         }
     }
+}
+
+/// A game may free a level on the thread that loaded it.
+fn freed(component: InstanceId) {
+    #[cfg(feature = "threads")]
+    if !godot::init::is_main_thread() {
+        let on_main_thread =
+            Callable::from_sync_fn("wsrf_freed", move |_| departure::freed(component));
+        return on_main_thread.call_deferred(&[]);
+    }
+    departure::freed(component);
 }

@@ -6,10 +6,10 @@ use godot::prelude::*;
 use wsrf_core::world::Preset;
 
 use super::StateComponent;
-use crate::actors::actor::{Actor, Life};
-use crate::actors::classes::choices::Choice;
+use crate::actors::actor::Actor;
+
 use crate::actors::classes::policy::{self, PolicyResource};
-use crate::actors::registry::{self, registry};
+
 use crate::actors::{baseline, consumption};
 use crate::snapshot;
 
@@ -18,14 +18,9 @@ impl StateComponent {
     /// Writes the values of one of the `PRESET_*` constants. They stay editable.
     #[func]
     pub fn apply_behavior_preset(&mut self, preset: i32) {
-        self.behavior_preset = Preset::accept(
-            preset,
-            self.behavior_preset,
-            "behavior_preset",
-            &self.base(),
-        );
-        if let Some(preset) = Preset::checked(preset) {
-            self.take_settings(self.with_preset(preset));
+        if self.accepts("behavior_preset", preset, Preset::from_repr) {
+            self.behavior_preset = preset;
+            self.take_settings(self.with_preset(Preset::from_repr(preset).unwrap_or_default()));
         }
         if !engine::is_playing() {
             self.base_mut().notify_property_list_changed();
@@ -61,14 +56,15 @@ impl StateComponent {
     /// Makes the actor's present state the one that resets return it to. That is remembered and saved.
     #[func(gd_self)]
     fn recapture_initial_state(this: Gd<Self>) {
-        Self::actor_for(&this, "recapture_initial_state")
-            .inspect(|actor| baseline::recapture(actor));
+        if let Some(actor) = Self::required_actor(&this, "StateComponent.recapture_initial_state") {
+            baseline::recapture(&actor);
+        }
     }
 
     /// Whether WSRF looks after the actor. It does from the moment when the component enters the tree.
     #[func(gd_self)]
     fn is_registered(this: Gd<Self>) -> bool {
-        Self::actor(&this).is_some()
+        Self::actor(&this, "StateComponent.is_registered").is_some()
     }
 
     /// The component's parent.
@@ -80,24 +76,20 @@ impl StateComponent {
     /// Consumes a one shot: resets leave it alone from now on, and all of it is remembered.
     #[func(gd_self)]
     fn mark_consumed(this: Gd<Self>) {
-        Self::actor_for(&this, "mark_consumed").inspect(|actor| actor.consumed.set(true));
+        // An actor in a thread group calls this from its own `_process`.
+        if !godot::init::is_main_thread() {
+            this.upcast::<Object>().call_deferred("mark_consumed", &[]);
+        } else if let Some(actor) = Self::required_actor(&this, "StateComponent.mark_consumed") {
+            actor.set_consumed(true);
+        }
     }
 
     /// Whether the actor is a consumed one shot. It is right in the actor's `_ready` already.
     #[func(gd_self)]
     fn is_consumed(this: Gd<Self>) -> bool {
-        Self::actor(&this).is_some_and(|actor| match actor.life.get() {
-            Life::Live => consumption::check(&actor),
-            _ => {
-                actor.consumed.get()
-                    || registry(|registry| {
-                        registry
-                            .ledger
-                            .preview(&actor.id, &actor.setup().policy)
-                            .record
-                            .consumed
-                    })
-            }
+        Self::actor(&this, "StateComponent.is_consumed").is_some_and(|actor| {
+            consumption::check(&actor);
+            actor.is_consumed()
         })
     }
 
@@ -112,19 +104,21 @@ impl StateComponent {
 }
 
 impl StateComponent {
-    fn actor(this: &Gd<Self>) -> Option<Rc<Actor>> {
-        let has_entered = this.bind().has_entered;
-        has_entered
-            .then(|| registry::of_component(this.instance_id()))?
+    fn actor(this: &Gd<Self>, call: &str) -> Option<Rc<Actor>> {
+        this.bind()
+            .known_actor(call)
             .filter(|actor| actor.is_registered())
     }
 
-    fn actor_for(this: &Gd<Self>, method: &str) -> Option<Rc<Actor>> {
-        let actor = Self::actor(this);
+    fn required_actor(this: &Gd<Self>, call: &str) -> Option<Rc<Actor>> {
+        if engine::is_off_main_thread(call) {
+            return None;
+        }
+        let actor = Self::actor(this, call);
         if actor.is_none() {
             let path = engine::describe(&this.clone().upcast());
             engine::error(format!(
-                "{method} was called on {path}, which is not registered. Add its actor to the tree first."
+                "{call} was called on {path}, which is not registered. Add its actor to the tree first."
             ));
         }
         actor

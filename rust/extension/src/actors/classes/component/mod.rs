@@ -2,15 +2,15 @@
 
 mod lifecycle;
 mod methods;
+mod numbers;
 mod settings;
 
 use engine::ffi::string_lists;
 use godot::prelude::*;
 use wsrf_core::world::{Memory, Persistence, Recreate, RuntimeMode, reason};
 
-use super::choices::Choice;
 use super::reports::RequestObject;
-use crate::actors::setup::{CaptureTiming, Origin, RestoreMode};
+use crate::actors::config::{CaptureTiming, Origin, RestoreMode};
 
 /// Makes its parent an actor, which WSRF resets, remembers and saves.
 ///
@@ -115,9 +115,9 @@ pub struct StateComponent {
     /// the class default, and the preset would then write over it.
     #[var(get = _get_preset_edits, set = _set_preset_edits, usage_flags = [STORAGE, INTERNAL])]
     preset_edits: PhantomVar<VarDictionary>,
-    /// Added by WSRF itself, out of the game's sight.
-    pub is_internal: bool,
-    /// Whether the registry has heard of it. Until then it may be on any thread.
+    /// Whether WSRF added it, as an internal child that the game does not see.
+    is_internal: bool,
+    /// Whether it has ever entered the tree. Until then it touches no shared state, on any thread.
     has_entered: bool,
     base: Base<Node>,
 }
@@ -251,9 +251,10 @@ impl StateComponent {
 
     #[func]
     fn set_persistence(&mut self, value: i32) {
-        self.persistence =
-            Persistence::accept(value, self.persistence, "persistence", &self.base());
-        self.changed();
+        if self.accepts("persistence", value, Persistence::from_repr) {
+            self.persistence = value;
+            self.changed();
+        }
     }
 
     #[func]
@@ -264,32 +265,34 @@ impl StateComponent {
 
     #[func]
     fn set_memory(&mut self, value: i32) {
-        self.memory = Memory::accept(value, self.memory, "memory", &self.base());
-        self.changed();
+        if self.accepts("memory", value, Memory::from_repr) {
+            self.memory = value;
+            self.changed();
+        }
     }
 
     #[func]
     fn set_restore_mode(&mut self, value: i32) {
-        self.restore_mode =
-            RestoreMode::accept(value, self.restore_mode, "restore_mode", &self.base());
-        self.changed();
+        if self.accepts("restore_mode", value, RestoreMode::from_repr) {
+            self.restore_mode = value;
+            self.changed();
+        }
     }
 
     #[func]
     fn set_recreate(&mut self, value: i32) {
-        self.recreate = Recreate::accept(value, self.recreate, "recreate", &self.base());
-        self.changed();
+        if self.accepts("recreate", value, Recreate::from_repr) {
+            self.recreate = value;
+            self.changed();
+        }
     }
 
     #[func]
     fn set_runtime_actor_mode(&mut self, value: i32) {
-        self.runtime_actor_mode = RuntimeMode::accept(
-            value,
-            self.runtime_actor_mode,
-            "runtime_actor_mode",
-            &self.base(),
-        );
-        self.changed();
+        if self.accepts("runtime_actor_mode", value, RuntimeMode::from_repr) {
+            self.runtime_actor_mode = value;
+            self.changed();
+        }
     }
 
     #[func]
@@ -324,15 +327,18 @@ impl StateComponent {
 
     #[func]
     fn set_origin(&mut self, value: i32) {
-        self.origin = Origin::accept(value, self.origin, "origin", &self.base());
-        self.changed();
+        if self.accepts("origin", value, Origin::from_repr) {
+            self.origin = value;
+            self.changed();
+        }
     }
 
     #[func]
     fn set_capture_timing(&mut self, value: i32) {
-        self.capture_timing =
-            CaptureTiming::accept(value, self.capture_timing, "capture_timing", &self.base());
-        self.changed();
+        if self.accepts("capture_timing", value, CaptureTiming::from_repr) {
+            self.capture_timing = value;
+            self.changed();
+        }
     }
 
     #[func]

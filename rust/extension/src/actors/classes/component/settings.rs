@@ -1,26 +1,58 @@
-//! Between a component's properties and the settings that its actor works with.
+//! Converts between a component's properties and the settings that its actor works with.
+
+use std::rc::Rc;
 
 use engine::ffi::string_lists;
+use engine::quirks::is_auto_name;
+use godot::classes::node::InternalMode;
 use godot::prelude::*;
-use wsrf_core::world::{Preset, ScopedId};
+use wsrf_core::world::{Memory, Persistence, Preset, Recreate, RuntimeMode, ScopedId};
 
 use super::StateComponent;
-use crate::actors::classes::choices::Choice;
-use crate::actors::setup::{Origin, Settings};
+
+use crate::actors::actor::Actor;
+use crate::actors::config::{CaptureTiming, Origin, RestoreMode, Settings};
 use crate::actors::{identity, registry};
+use crate::project::markers;
 use crate::snapshot::PathLists;
 
 impl StateComponent {
+    /// Gives a node a new component, unless it has one or was freed.
+    pub fn add_to(
+        node: &Gd<Node>,
+        settings: Option<Settings>,
+        name: &StringName,
+        is_internal: bool,
+    ) {
+        if !node.is_instance_valid() || markers::is_actor(node) {
+            return;
+        }
+        let mut component = Self::new_alloc();
+        if let Some(settings) = settings {
+            component.bind_mut().take_settings(settings);
+        }
+        component.bind_mut().is_internal = is_internal;
+        if !name.is_empty() && !is_auto_name(name) {
+            component.set_name(name);
+        }
+        let mode = if is_internal {
+            InternalMode::BACK
+        } else {
+            InternalMode::DISABLED
+        };
+        node.clone().add_child_ex(&component).internal(mode).done();
+    }
+
     pub fn settings(&self) -> Settings {
         Settings {
             regions: self.regions.clone(),
             reasons: self.reset_reasons.clone(),
-            persistence: Choice::of(self.persistence),
+            persistence: Persistence::from_repr(self.persistence).unwrap_or_default(),
             consumed_when: self.consumed_when.clone(),
-            memory: Choice::of(self.memory),
-            restore_mode: Choice::of(self.restore_mode),
-            recreate: Choice::of(self.recreate),
-            runtime_mode: Choice::of(self.runtime_actor_mode),
+            memory: Memory::from_repr(self.memory).unwrap_or_default(),
+            restore_mode: RestoreMode::from_repr(self.restore_mode).unwrap_or_default(),
+            recreate: Recreate::from_repr(self.recreate).unwrap_or_default(),
+            runtime_mode: RuntimeMode::from_repr(self.runtime_actor_mode).unwrap_or_default(),
             paths: PathLists {
                 tracked: self.tracked_properties.clone(),
                 ignored: self.ignored_properties.clone(),
@@ -28,8 +60,8 @@ impl StateComponent {
             },
             after_restore: self.after_restore.clone(),
             is_player: self.is_player,
-            origin: Choice::of(self.origin),
-            capture_timing: Choice::of(self.capture_timing),
+            origin: Origin::from_repr(self.origin).unwrap_or_default(),
+            capture_timing: CaptureTiming::from_repr(self.capture_timing).unwrap_or_default(),
             priority: self.reset_priority,
         }
     }
@@ -37,19 +69,19 @@ impl StateComponent {
     pub fn take_settings(&mut self, settings: Settings) {
         self.regions = settings.regions;
         self.reset_reasons = settings.reasons;
-        self.persistence = settings.persistence.number();
+        self.persistence = settings.persistence as i32;
         self.consumed_when = settings.consumed_when;
-        self.memory = settings.memory.number();
-        self.restore_mode = settings.restore_mode.number();
-        self.recreate = settings.recreate.number();
-        self.runtime_actor_mode = settings.runtime_mode.number();
+        self.memory = settings.memory as i32;
+        self.restore_mode = settings.restore_mode as i32;
+        self.recreate = settings.recreate as i32;
+        self.runtime_actor_mode = settings.runtime_mode as i32;
         self.tracked_properties = settings.paths.tracked;
         self.ignored_properties = settings.paths.ignored;
         self.persistent_properties = settings.paths.persistent;
         self.after_restore = settings.after_restore;
         self.is_player = settings.is_player;
-        self.origin = settings.origin.number();
-        self.capture_timing = settings.capture_timing.number();
+        self.origin = settings.origin as i32;
+        self.capture_timing = settings.capture_timing as i32;
         self.reset_priority = settings.priority;
         self.changed();
     }
@@ -78,20 +110,20 @@ impl StateComponent {
         let written = |settings: Settings| {
             [
                 ("reset_reasons", settings.reasons.to_variant()),
-                ("persistence", settings.persistence.number().to_variant()),
-                ("memory", settings.memory.number().to_variant()),
-                ("recreate", settings.recreate.number().to_variant()),
-                ("origin", settings.origin.number().to_variant()),
+                ("persistence", Variant::from(settings.persistence as i32)),
+                ("memory", Variant::from(settings.memory as i32)),
+                ("recreate", Variant::from(settings.recreate as i32)),
+                ("origin", Variant::from(settings.origin as i32)),
                 ("is_player", settings.is_player.to_variant()),
             ]
         };
-        let pairs = written(self.settings())
-            .into_iter()
-            .zip(written(self.with_preset(Preset::of(self.behavior_preset))));
+        let pairs = written(self.settings()).into_iter().zip(written(
+            self.with_preset(Preset::from_repr(self.behavior_preset).unwrap_or_default()),
+        ));
         let mut edits = VarDictionary::new();
-        pairs
-            .filter(|(own, preset)| own != preset)
-            .for_each(|((name, value), _)| edits.set(name, &value));
+        for ((name, value), _) in pairs.filter(|(own, preset)| own != preset) {
+            edits.set(name, &value);
+        }
         edits
     }
 
@@ -100,10 +132,22 @@ impl StateComponent {
             return;
         }
         if !engine::is_playing() {
-            self.base_mut().update_configuration_warnings();
-        } else if let Some(actor) = registry::of_component(self.node().instance_id()) {
-            actor.reconfigure(self.settings(), actor.setup().inherited_regions.clone());
+            return self.base_mut().update_configuration_warnings();
         }
+        // Outside the tree any thread may set a property. The actor reads it when it enters again.
+        if !godot::init::is_main_thread() && !self.base().is_inside_tree() {
+            return;
+        }
+        if let Some(actor) = self.known_actor("A setter of StateComponent") {
+            actor.reconfigure(self.settings(), actor.config().inherited_regions.clone());
+        }
+    }
+
+    /// The component's actor, registered or not. `call` names the caller in the error that another
+    /// thread gets.
+    pub(super) fn known_actor(&self, call: &str) -> Option<Rc<Actor>> {
+        let may_ask = self.has_entered && !engine::is_off_main_thread(call);
+        may_ask.then(|| registry::of_component(self.base().instance_id()))?
     }
 
     pub(super) fn node(&self) -> Gd<Node> {
@@ -111,13 +155,11 @@ impl StateComponent {
     }
 
     pub(super) fn identity(&self) -> Option<ScopedId> {
-        if self.has_entered && engine::is_playing() {
-            let actor = registry::of_component(self.node().instance_id());
-            return actor
-                .filter(|actor| actor.is_registered())
-                .map(|actor| actor.id.clone());
+        if !engine::is_playing() {
+            return self.authored_id();
         }
-        (!engine::is_playing()).then(|| self.authored_id())?
+        let actor = self.known_actor("StateComponent.get_scoped_id")?;
+        actor.is_registered().then(|| actor.id.clone())
     }
 
     /// Its ID as its scene gives it, with no game running.

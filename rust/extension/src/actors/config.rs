@@ -2,35 +2,39 @@
 
 use std::rc::{Rc, Weak};
 
-use engine::shared;
 use godot::prelude::*;
+use strum::FromRepr;
 use wsrf_core::tag::Tag;
-use wsrf_core::world::{Memory, Persistence, Policy, Recreate, RuntimeMode};
+use wsrf_core::world::{Memory, Persistence, Policy, PolicyEdits, Recreate, RuntimeMode};
 
+use super::cache::recent_configs;
 use crate::snapshot::{PathLists, Reach};
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, FromRepr)]
+#[repr(i32)]
 pub enum RestoreMode {
     #[default]
-    AutomaticThenScript,
-    Automatic,
-    Script,
+    AutomaticThenScript = 0,
+    Automatic = 1,
+    Script = 2,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, FromRepr)]
+#[repr(i32)]
 pub enum Origin {
     #[default]
-    Auto,
-    Placed,
-    Runtime,
+    Auto = 0,
+    Placed = 1,
+    Runtime = 2,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, FromRepr)]
+#[repr(i32)]
 pub enum CaptureTiming {
     #[default]
-    Deferred,
-    Immediate,
-    Manual,
+    Deferred = 0,
+    Immediate = 1,
+    Manual = 2,
 }
 
 /// A `StateComponent`'s properties, but for its preset and ID.
@@ -52,28 +56,45 @@ pub struct Settings {
     pub priority: i32,
 }
 
-pub struct Setup {
+pub struct ActorConfig {
     pub settings: Settings,
-    /// From the nearest `WSRFRegion`.
+    /// The tags of the nearest `WSRFRegion`.
     pub inherited_regions: PackedStringArray,
-    pub policy: Policy,
+    pub policy: Rc<Policy>,
 }
 
-shared!(fn recent() -> Vec<Weak<Setup>>);
+impl Settings {
+    /// These settings, with the regions, reasons and persistence of `edits` or else of `authored`.
+    pub fn edited(&self, authored: &Settings, edits: &PolicyEdits) -> Settings {
+        Settings {
+            regions: edits
+                .regions
+                .as_deref()
+                .map_or_else(|| authored.regions.clone(), names),
+            reasons: edits
+                .reasons
+                .as_deref()
+                .map_or_else(|| authored.reasons.clone(), names),
+            persistence: edits.persistence.unwrap_or(authored.persistence),
+            ..self.clone()
+        }
+    }
+}
 
-impl Setup {
+impl ActorConfig {
+    /// Gives the configuration of a recent actor if that is equal, which saves memory.
     pub fn shared(
         settings: Settings,
         inherited_regions: PackedStringArray,
         spawned: bool,
-    ) -> Rc<Setup> {
+    ) -> Rc<ActorConfig> {
         const REMEMBERED: usize = 16;
-        let is_wanted = |setup: &Rc<Setup>| {
-            setup.policy.spawned == spawned
-                && setup.settings == settings
-                && setup.inherited_regions == inherited_regions
+        let is_wanted = |config: &Rc<ActorConfig>| {
+            config.policy.spawned == spawned
+                && config.settings == settings
+                && config.inherited_regions == inherited_regions
         };
-        if let Some(known) = recent(|recent| {
+        if let Some(known) = recent_configs(|recent| {
             recent
                 .iter()
                 .rev()
@@ -83,7 +104,7 @@ impl Setup {
             return known;
         }
         let own_regions = tags(&settings.regions);
-        let policy = Policy {
+        let policy = Rc::new(Policy {
             regions: if own_regions.is_empty() {
                 tags(&inherited_regions)
             } else {
@@ -95,20 +116,21 @@ impl Setup {
             runtime_mode: settings.runtime_mode,
             spawned,
             is_player: settings.is_player,
-        };
-        let setup = Rc::new(Setup {
+            priority: settings.priority,
+        });
+        let config = Rc::new(ActorConfig {
             settings,
             inherited_regions,
             policy,
         });
-        recent(|recent| {
+        recent_configs(|recent| {
             recent.drain(..recent.len().saturating_sub(REMEMBERED - 1));
-            recent.push(Rc::downgrade(&setup));
+            recent.push(Rc::downgrade(&config));
         });
-        setup
+        config
     }
 
-    /// A spawned actor that resets only sweep away is never compared with anything.
+    /// A spawned actor that resets only remove is never compared with anything.
     pub fn needs_baseline(&self) -> bool {
         !self.policy.spawned
             || self.policy.outlives_its_world()
@@ -134,6 +156,6 @@ fn tags(names: &PackedStringArray) -> Vec<Tag> {
     tags.filter(|tag| !tag.is_empty()).collect()
 }
 
-pub fn names(tags: &[Tag]) -> PackedStringArray {
+fn names(tags: &[Tag]) -> PackedStringArray {
     tags.iter().map(|tag| GString::from(tag.as_str())).collect()
 }

@@ -1,0 +1,38 @@
+//! All that this folder keeps between calls, apart from its caches.
+
+use std::rc::Rc;
+
+use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use wsrf_core::world::ScopedId;
+use wsrf_core::world::actors::{Actors, Key};
+
+use super::actor::Actor;
+use super::arrival::Arrivals;
+use super::entry::Expected;
+use super::identity::Scopes;
+use super::rebuild::Rebuilding;
+use super::reporting::Reporting;
+use super::worlds::World;
+
+#[derive(Default)]
+pub struct State {
+    /// The lifecycle and the ledger.
+    pub core: Actors,
+    /// The engine's side of each actor that the core knows.
+    pub actors: FxHashMap<Key, Rc<Actor>>,
+    /// The loaded worlds, in the order in which they entered.
+    pub worlds: Vec<World>,
+    pub scopes: Scopes,
+    /// The identities of the nodes that WSRF is about to add.
+    pub expected: FxHashMap<InstanceId, Expected>,
+    pub arrivals: Arrivals,
+    pub rebuilding: Rebuilding,
+    pub reporting: Reporting,
+    /// The actors whose records name a node that is not loaded.
+    pub unresolved: FxHashSet<Key>,
+    /// The saved spawned actors whose parent has yet to return.
+    pub awaiting_parent: Vec<ScopedId>,
+}
+
+engine::shared!(pub fn state() -> State);
