@@ -1,0 +1,128 @@
+extends RefCounted
+## Carries out steps in the real game.
+
+const Judge := preload("judge.gd")
+const Kinds := preload("kinds.gd")
+const Setup := preload("setup.gd")
+const Step := preload("step.gd")
+## Enough for a level that lays itself out late, and for a slow move.
+const SETTLE_FRAMES := 6
+const SLOW_FRAMES := 20
+
+## The ID of each site that was lit, by its level and name.
+var site_ids := {}
+
+var _judge: Judge
+var _tree: SceneTree
+var _tickets: Array[WSRFTicket] = []
+var _slow := false
+
+
+func _init(judge: Judge, tree: SceneTree) -> void:
+	_judge = judge
+	_tree = tree
+
+
+## Returns in the same frame, unless the step itself takes several.
+func play(step: Step) -> void:
+	if step.thing:
+		_move(step)
+		return
+	match step.verb:
+		"put":
+			var crate := _player().get_node("Hands").get_child(0)
+			crate.put(_place(step.arguments[0]), int(step.arguments[1]))
+		"walk":
+			_player().position.y = Setup.STANDS[step.arguments[0]].y
+		"leave":
+			Doors.call(step.arguments[0], step.arguments[1])
+		"detach":
+			await Doors.detach()
+		"toggle":
+			_tree.set_group("tiles", "enabled", false)
+			await frames(2)
+			_tree.set_group("tiles", "enabled", true)
+		"rest":
+			var site: RestSite = Doors.level().get_node(step.arguments[0] + "/RestSite")
+			var level: String = Doors.level().get_meta("place")
+			site_ids["%s %s" % [level, step.arguments[0]]] = site.get_site_id()
+			_tickets.append(WSRF.rest(site))
+		"travel":
+			_tickets.append(WSRF.fast_travel(site_ids[" ".join(step.arguments)]))
+		"die":
+			_tickets.append(WSRF.respawn())
+		"save":
+			_tickets.append(WSRF.quick_save())
+		"load":
+			_tickets.append(WSRF.quick_load())
+		"title":
+			Doors.show_title()
+			await frames(3)
+			if "save" in step.arguments:
+				await _finish(WSRF.quick_save())
+			_tickets.append(WSRF.quick_load())
+		"new_game":
+			await _finish(WSRF.new_game())
+			Doors.change_scene(Setup.LEVELS[0])
+		"quit", "update":
+			ProjectSettings.set_setting("wsrf/save/save_on_quit", "save" in step.arguments)
+		"wait":
+			pass
+		_:
+			push_error("There is no such step.")
+
+
+## Waits until all that the steps began has ended.
+func settle() -> void:
+	while _tickets:
+		await _finish(_tickets.pop_front())
+	await frames(2)
+	while not _tree.get_nodes_in_group("cell").all(_has_streamed):
+		await _wait_for_threads()
+	await frames(SLOW_FRAMES if _slow else SETTLE_FRAMES)
+	_slow = false
+
+
+func frames(count: int) -> void:
+	for _frame in count:
+		await _tree.process_frame
+
+
+func _move(step: Step) -> void:
+	_slow = _slow or "slow" in Kinds.of(step.thing)
+	for sight: Dictionary in _judge.sights():
+		if sight.thing == step.thing and sight.word.begins_with(step.arguments[0]):
+			sight.node.call(step.verb)
+			return
+	push_error("%s has no %s." % [step.thing, step.arguments[0]])
+
+
+func _finish(ticket: WSRFTicket) -> void:
+	while ticket.result == null:
+		await _wait_for_threads()
+	var result := ticket.result
+	if not result.ok:
+		push_error("The %s ended with %s: %s" % [result.kind, result.code, result.message])
+
+
+## Frames are not held to real time, so without a pause hundreds would pass during one write.
+func _wait_for_threads() -> void:
+	OS.delay_usec(500)
+	await _tree.process_frame
+
+
+func _has_streamed(cell: WSRFStreamCell) -> bool:
+	if _player() == null:
+		return true
+	var distance: float = _player().global_position.distance_to(cell.get_parent().global_position)
+	return (distance < cell.load_distance) == (cell.get_room() != null)
+
+
+func _player() -> Node:
+	return _tree.get_first_node_in_group("player")
+
+
+func _place(place: String) -> Node:
+	if "." not in place:
+		return Doors.level()
+	return Doors.level().get_node(place.get_slice(".", 1) + "/Cell").get_room()

@@ -1,0 +1,6 @@
+extends "piece.gd"
+
+
+func take() -> void:
+	Purse.add(self)
+	queue_free()
