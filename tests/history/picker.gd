@@ -182,6 +182,7 @@ func _is_on(step: Step) -> bool:
 	var leaves := step.verb == "leave"
 	var drops := step.verb == "kill" and step.kind() in ["boss", "bag_boss"]
 	var strays: bool = step.verb == "walk" or (step.verb == "put" and step.arguments[0] != lay_in)
+	var lifts_in_save := step.verb == "lift" and _follows("save")
 	var needs := {
 		scene_tiles = step.verb == "toggle",
 		drop_and_leave = drops and step.haste == Step.SAME_FRAME,
@@ -192,7 +193,8 @@ func _is_on(step: Step) -> bool:
 		boss_await_left = step.verb in UNANNOUNCED and _follows("consumed_boss"),
 		carry_to_rooms = holds and strays and lay_in in _model.loaded_places(),
 		carry_to_levels = holds and step.verb in ["leave", "die", "travel", "detach"],
-		carry_in_saves = holds and step.verb in SAVES_OR_LOADS,
+		carry_in_saves = (holds and step.verb in SAVES_OR_LOADS) or lifts_in_save,
+		eager_spawner = step.verb == "detach" and _follows("marked_spawner"),
 	}
 	return needs.keys().all(func(part): return not needs[part] or part in _setup.parts)
 

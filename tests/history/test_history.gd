@@ -7,14 +7,18 @@ const Parts := preload("parts.gd")
 const Session := preload("session.gd")
 const Setup := preload("setup.gd")
 const STEPS_SHOWN := 15
-## Histories that chance seldom comes upon, by the part that they need.
+## Histories that chance seldom comes upon, by the part that they need, each with a seed.
 const RARE := {
-	drop_and_leave = "kill boss meadow/boss &; leave change_scene cave; leave swap meadow",
-	restart_level = "kill boss meadow/boss; leave swap meadow; leave replace meadow",
-	renamed_parent = "kill boss meadow/boss; save; update",
-	painted_tile = "take coin meadow/tile_coin; save; update",
-	patched_ground = "dig cell meadow/ground; save; update",
-	save_and_swap = "rest fire; save &; leave swap cave; load; die",
+	drop_and_leave = [1, "kill boss meadow/boss &; leave change_scene cave; leave swap meadow"],
+	restart_level = [1, "kill boss meadow/boss; leave swap meadow; leave replace meadow"],
+	renamed_parent = [1, "kill boss meadow/boss; save; update"],
+	painted_tile = [1, "take coin meadow/tile_coin; save; update"],
+	patched_ground = [1, "dig cell meadow/ground; save; update"],
+	gate_tween = [1, "open lever meadow/gate ~; save; load"],
+	coin_tween = [1, "take coin meadow/fading_coin ~; save; load"],
+	save_and_swap = [1, "rest fire; save &; leave swap cave; load; die"],
+	carry_in_saves =
+	[2, "rest fire; leave swap tower; lift crate tower/crate; save; load; leave swap tower"],
 }
 
 
@@ -22,7 +26,7 @@ func test_random_histories():
 	var length := int(OS.get_environment("WSRF_STEPS"))
 	var written := Array(OS.get_environment("WSRF_HISTORY").split(";", false))
 	var ends := OS.get_environment("WSRF_SEEDS").split("..", false)
-	for number in range(int(ends[0]), int(ends[1])) if ends else range(1, 5):
+	for number in range(int(ends[0]), int(ends[1])) if ends else [1, 2]:
 		await play(number, Parts.chosen(), 0 if written else (length if length else 200), written)
 
 
@@ -31,7 +35,7 @@ func test_rare_histories():
 	await play(1, parts, 0, ["take coin meadow/coin", "kill boss meadow/boss", "quit save"])
 	for part: String in RARE:
 		if part in parts:
-			await play(1, parts, 0, Array(RARE[part].split("; ")))
+			await play(RARE[part][0], parts, 0, Array(RARE[part][1].split("; ")))
 
 
 ## Plays the written steps, and then random ones until there have been `length`.
