@@ -3,7 +3,7 @@
 use godot::classes::GDScript;
 use godot::meta::ClassId;
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ffi::Class;
 use crate::link::Links;
@@ -12,6 +12,7 @@ use crate::shared;
 shared!(pub fn classes() -> FxHashMap<ClassId, Class>);
 shared!(pub fn empty_array() -> Option<AnyArray>);
 shared!(pub fn links() -> Links);
+shared!(pub fn noted() -> FxHashSet<String>);
 shared!(pub fn instance_maker() -> Option<Gd<GDScript>>);
 
 /// Gives a `StringName` that is made only once, for code that runs for every actor. Use it only on

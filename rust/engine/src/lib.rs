@@ -19,7 +19,7 @@ mod tree;
 
 pub use connection::{Connection, connect_once, method_callable};
 pub use link::Link;
-pub use messages::{announce, error, warn};
+pub use messages::{announce, error, note_once, warn};
 pub use properties::{Property, properties};
 pub use removal::remove_quietly;
 pub use skipped_step::{Processing, end_skipped_step, skip_physics_step};

@@ -1,6 +1,6 @@
 //! Sends signals, errors and warnings to the game.
 
-use godot::classes::Engine;
+use godot::classes::{Engine, Os};
 use godot::prelude::*;
 
 /// Emits one of the `WSRF` singleton's signals.
@@ -17,4 +17,12 @@ pub fn error(message: impl std::fmt::Display) {
 
 pub fn warn(message: impl std::fmt::Display) {
     godot::global::push_warning(&[format!("WSRF: {message}").to_variant()]);
+}
+
+/// Tells a developer that WSRF had to guess, once for each `key` and only in a debug build. Name
+/// the node and the remedy.
+pub fn note_once(key: String, message: impl std::fmt::Display) {
+    if Os::singleton().is_debug_build() && crate::cache::noted(|noted| noted.insert(key)) {
+        warn(message);
+    }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::process::{self, cargo};
-use crate::{demo, engine, fetch, files, godot};
+use crate::{demo, engine, fetch, files, godot, tidy};
 
 const GDSCRIPT_FOLDERS: [&str; 3] = ["addons", "godot_project", "tests"];
 
@@ -43,6 +43,7 @@ pub fn lint() -> Result<()> {
     let without_threads = ["check", "--package", "wsrf", "--no-default-features"];
     let outcomes = [
         process::run(&mut cargo(&["fmt", "--all", "--check"])),
+        tidy::run(),
         gdtoolkit("gdformat", &["--check"]),
         gdtoolkit("gdlint", &[]),
         process::run(&mut cargo(&clippy)),

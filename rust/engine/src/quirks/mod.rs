@@ -4,7 +4,7 @@
 //! `tests/editor/test_export.gd` repeats the cases of `tests/quirks/` in a release export.
 
 mod auto_names;
-mod awaits;
+pub mod awaits;
 mod branch_scenes;
 pub mod callables;
 mod script_getters;

@@ -49,10 +49,7 @@ impl Rules {
         let policy = Policy {
             regions: tags(regions.as_slice()),
             reasons: tags(reasons.as_slice()),
-            persistence: [Persistence::Persistent, Persistence::OneShot]
-                .into_iter()
-                .find(|choice| *choice as i32 == persistence)
-                .unwrap_or_default(),
+            persistence: Persistence::from_repr(persistence).unwrap_or_default(),
             is_player,
             ..Policy::default()
         };

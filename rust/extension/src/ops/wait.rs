@@ -50,11 +50,7 @@ pub struct Answer(Rc<Cell<Option<Variant>>>);
 
 impl Answer {
     pub fn of(returned: Variant) -> Self {
-        let coroutine = returned
-            .try_to::<Gd<Object>>()
-            .ok()
-            .filter(|object| object.is_class("GDScriptFunctionState"))
-            .map(|state| Signal::from_object_signal(&state, "completed"));
+        let coroutine = engine::quirks::awaits::completion(&returned);
         let signal = coroutine.or_else(|| returned.try_to::<Signal>().ok());
         let Some(signal) = signal.filter(|signal| signal.object().is_some()) else {
             return Self(Rc::new(Cell::new(Some(returned))));

@@ -150,9 +150,8 @@ impl CapturedConnection {
                 engine::method_callable(&call.target.object()?, &call.name, &binds, call.unbinds)
             }
             Call::Fixed(lambda) => lambda.callable()?.clone(),
-            Call::Await(callable) => {
-                let is_waiting = callable.object()?.call("is_valid", vslice![true]);
-                is_waiting.booleanize().then(|| callable.clone())?
+            Call::Await(resume) => {
+                engine::quirks::awaits::is_still_waiting(resume).then(|| resume.clone())?
             }
         };
         callable.is_valid().then_some((source, callable))
