@@ -21,7 +21,7 @@ pub use connection::{Connection, connect_once, method_callable};
 pub use link::Link;
 pub use messages::{announce, error, note_once, warn};
 pub use properties::{Property, properties};
-pub use removal::remove_quietly;
+pub use removal::{remove_quietly, remove_telling};
 pub use skipped_step::{Processing, end_skipped_step, skip_physics_step};
 pub use threads::is_off_main_thread;
 pub use tree::*;

@@ -6,6 +6,11 @@ use crate::{Connection, ffi, name};
 
 /// Frees a branch. The game's handlers of `tree_exiting` and the like don't run, but `_exit_tree` does.
 pub fn remove_quietly(node: &Gd<Node>) {
+    remove_telling(node, &[]);
+}
+
+/// Like [`remove_quietly`], but the handlers of these `listeners` do run.
+pub fn remove_telling(node: &Gd<Node>, listeners: &[InstanceId]) {
     let child_exiting = name!("child_exiting_tree");
     let signals = [
         name!("tree_exiting"),
@@ -14,11 +19,11 @@ pub fn remove_quietly(node: &Gd<Node>) {
     ];
     for inner in ffi::branch(node.instance_id()) {
         for signal in &signals {
-            cut_games_connections(inner, signal);
+            cut_games_connections(inner, signal, listeners);
         }
     }
     if let Some(mut parent) = node.get_parent() {
-        let cut = cut_games_connections(parent.instance_id(), &child_exiting);
+        let cut = cut_games_connections(parent.instance_id(), &child_exiting, &[]);
         parent.remove_child(node);
         for connection in cut {
             connection.connect_from(&parent.clone().upcast());
@@ -30,8 +35,18 @@ pub fn remove_quietly(node: &Gd<Node>) {
 }
 
 /// The engine's own connections stay, because an area must learn that a body has gone.
-fn cut_games_connections(node: InstanceId, signal: &StringName) -> Vec<Connection> {
-    let connections = Connection::games_from(node, signal);
+fn cut_games_connections(
+    node: InstanceId,
+    signal: &StringName,
+    but: &[InstanceId],
+) -> Vec<Connection> {
+    let mut connections = Connection::games_from(node, signal);
+    connections.retain(|connection| {
+        connection
+            .callable
+            .object_id()
+            .is_none_or(|listener| !but.contains(&listener))
+    });
     for connection in &connections {
         connection.disconnect();
     }

@@ -22,6 +22,25 @@ impl ScopedId {
         }
     }
 
+    /// A new ID for a spawned actor.
+    pub fn spawned(world: WorldId, random: u128) -> Self {
+        Self::new(world, format!("~{random:032x}"))
+    }
+
+    /// The ID of an actor that belongs to this spawned one's scene, at `path` from it.
+    pub fn nested(&self, path: &str) -> Self {
+        Self::new(self.world.clone(), format!("{}/{path}", self.key))
+    }
+
+    /// The spawned actor that this one is [nested](Self::nested) in, if there is one.
+    pub fn spawned_host(&self) -> Option<Self> {
+        let (host, _) = self.key.split_once('/')?;
+        let random = host.strip_prefix('~').filter(|random| random.len() == 32)?;
+        u128::from_str_radix(random, 16)
+            .ok()
+            .map(|_| Self::new(self.world.clone(), host))
+    }
+
     /// Reads what [`fmt::Display`] wrote.
     pub fn parse(text: &str) -> Option<Self> {
         let (world, key) = text.split_once('|')?;

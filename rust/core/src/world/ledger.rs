@@ -68,8 +68,8 @@ impl Ledger {
 
     /// Takes the record of an actor that leaves, as far as its policy remembers it.
     pub fn remember(&mut self, id: &ScopedId, mut record: Record, policy: &Policy) {
-        if policy.spawned && (record.destroyed || record.spawn.is_none()) {
-            return;
+        if policy.spawned && record.spawn.is_none() {
+            return self.forget_nested(id);
         }
         record.trim(policy);
         let memory = self.worlds.entry(id.world.clone()).or_default();
@@ -113,6 +113,50 @@ impl Ledger {
         {
             Arc::make_mut(memory).records.remove(&id.key);
         }
+    }
+
+    /// Forgets the actors that were nested in a spawned one which is gone for good.
+    pub fn forget_nested(&mut self, host: &ScopedId) {
+        for id in self.nested_in(host) {
+            self.forget(&id);
+        }
+    }
+
+    /// Gives the records of a spawned actor, and of those nested in it, to another.
+    pub fn hand_over(&mut self, from: &ScopedId, to: &ScopedId) {
+        for old in self.nested_in(from).iter().chain([from]) {
+            if let Some(memory) = self.worlds.get_mut(&old.world)
+                && let Some(record) = Arc::make_mut(memory).records.remove(&old.key)
+            {
+                let key = old.key.replacen(&*from.key, &to.key, 1);
+                Arc::make_mut(self.worlds.entry(to.world.clone()).or_default())
+                    .records
+                    .insert(key.into(), record);
+            }
+        }
+    }
+
+    fn nested_in(&self, host: &ScopedId) -> Vec<ScopedId> {
+        let prefix = host.nested("").key;
+        let records = self
+            .worlds
+            .get(&host.world)
+            .map(|memory| memory.records.range(prefix.clone()..));
+        let keys = records.into_iter().flatten().map(|(key, _)| key);
+        keys.take_while(|key| key.starts_with(&*prefix))
+            .map(|key| ScopedId::new(host.world.clone(), key.clone()))
+            .collect()
+    }
+
+    /// The records of the actors that WSRF brings back itself, in every world.
+    pub fn spawns(&self) -> impl Iterator<Item = (ScopedId, &Record)> {
+        self.worlds.iter().flat_map(|(world, memory)| {
+            let records = memory
+                .records
+                .iter()
+                .filter(|(_, record)| record.spawn.is_some());
+            records.map(|(key, record)| (ScopedId::new(world.clone(), key.clone()), record))
+        })
     }
 
     /// Makes every actor that is away owe this reset.
@@ -166,6 +210,14 @@ impl Ledger {
                         id.world = new.clone();
                     }
                 });
+                if let Some(place) = record
+                    .spawn
+                    .as_mut()
+                    .and_then(|spawn| spawn.whereabouts.as_mut())
+                    && let Some(new) = renamed.get(&place.world)
+                {
+                    place.world = new.clone();
+                }
                 // Where two worlds become one, what was written under today's ID is the later.
                 if new.is_none() || !target.records.contains_key(&key) {
                     target.records.insert(key, record);

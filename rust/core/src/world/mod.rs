@@ -17,7 +17,7 @@ pub use ledger::{Claim, Ledger, LoggedReset, WorldMemory};
 pub use policy::{
     Memory, Persistence, Policy, PolicyEdits, Preset, PresetValues, Recreate, RuntimeMode, Verdict,
 };
-pub use record::{Changes, Record, Spawn};
+pub use record::{Changes, Record, Source, Spawn, Whereabouts};
 pub use reset::{Failure, Rank, Report, ResetRequest, reason};
 pub use source::may_have_pending_work;
 pub use value::{Anchor, ElementType, Math, NodeRef, ObjectValue, ScriptRef, Value};

@@ -110,6 +110,8 @@ pub struct Policy {
     pub spawned: bool,
     pub is_player: bool,
     pub priority: i32,
+    /// The tag that holds while the actor is consumed.
+    pub consumed_tag: Option<Tag>,
 }
 
 /// The parts of a policy that were changed in play, and so belong to the actor's record.
@@ -179,6 +181,7 @@ impl Policy {
             regions: edits.regions.unwrap_or_else(|| self.regions.clone()),
             reasons: edits.reasons.unwrap_or_else(|| self.reasons.clone()),
             persistence: edits.persistence.unwrap_or(self.persistence),
+            consumed_tag: self.consumed_tag.clone(),
             ..*self
         }
     }

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{FileRef, Memory, NodeRef, Persistence, Policy, PolicyEdits, ResetRequest, Value};
+use super::{
+    FileRef, Memory, NodeRef, Persistence, Policy, PolicyEdits, ResetRequest, Value, WorldId,
+};
+use crate::tag::Tag;
 
 /// Differences from an actor's first baseline: address, then property, then value.
 ///
@@ -15,6 +18,8 @@ pub type Changes = BTreeMap<String, BTreeMap<String, Value>>;
 pub struct Record {
     pub destroyed: bool,
     pub consumed: bool,
+    /// The `consumed_tag` of a consumed actor, by which it is counted while it is not loaded.
+    pub tag: Option<Tag>,
     /// What a reset undoes.
     pub changes: Changes,
     /// The `persistent_properties`, which only a forced reset undoes.
@@ -22,7 +27,8 @@ pub struct Record {
     /// What resets return to, once the game has recaptured the baseline.
     pub baseline: Option<Changes>,
     pub edits: PolicyEdits,
-    /// Set for a spawned actor that WSRF brings back itself.
+    /// Set for an actor that WSRF brings back itself: a spawned one, or a placed one that was
+    /// moved to another parent.
     pub spawn: Option<Box<Spawn>>,
     /// The ledger's clock when this was written. The actor owes the resets logged after it.
     pub since: u64,
@@ -30,7 +36,7 @@ pub struct Record {
     pub owed: Vec<ResetRequest>,
 }
 
-/// How to make a spawned actor again. Its changes are differences from the scene file.
+/// How to make an actor again where no level's file has it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spawn {
     pub scene: FileRef,
@@ -39,6 +45,37 @@ pub struct Spawn {
     pub name: String,
     /// What the game set before `add_child`, and `_ready` therefore expects.
     pub setup: Changes,
+    /// Saves of the first release lack this, and so does an actor outside every level.
+    pub whereabouts: Option<Whereabouts>,
+    /// Set for a placed actor. The changes of any other are differences from its scene file.
+    pub source: Option<Source>,
+    /// Set for a spawned actor that came as its level started. If the level adds one with these
+    /// values on a later visit, that is the same actor.
+    pub laid_out: Option<Changes>,
+}
+
+/// Where an actor stood, in a form that outlasts the renaming of its parent.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Whereabouts {
+    /// The world of its parent, which need not be that of its ID.
+    pub world: WorldId,
+    /// The path from that world's root to the lowest node above the actor that code added. The
+    /// actor waits while this room is not loaded.
+    pub room: String,
+    /// The path from the room to the parent. Scene files have these nodes, so only an update can
+    /// take them away.
+    pub path: String,
+    /// Its global transform, or nil if it is neither 2D nor 3D.
+    pub transform: Value,
+}
+
+/// Where a placed actor comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    /// Its path in the spawn's scene.
+    pub path: String,
+    /// The regions that it inherits there.
+    pub regions: Vec<Tag>,
 }
 
 impl Record {
@@ -61,10 +98,20 @@ impl Record {
         self.destroyed = true;
         self.consumed |= policy.persistence == Persistence::OneShot;
         self.changes.clear();
+        // A level that lays the actor out again must be able to learn that it was taken.
+        self.spawn.take_if(|spawn| spawn.laid_out.is_none());
+    }
+
+    /// Whether it is of a placed actor that stood under another parent than its own.
+    pub fn is_moved(&self) -> bool {
+        self.spawn
+            .as_ref()
+            .is_some_and(|spawn| spawn.source.is_some())
     }
 
     /// Drops what the policy says does not outlast an unload.
     pub fn trim(&mut self, policy: &Policy) {
+        self.tag = policy.consumed_tag.clone().filter(|_| self.consumed);
         let memory = policy.remembers(self.consumed);
         if memory != Memory::Everything {
             self.changes = self.baseline.clone().unwrap_or_default();
@@ -82,15 +129,20 @@ impl Record {
         }
         self.destroyed = false;
         self.consumed = false;
+        self.tag = None;
+        self.spawn.take_if(|spawn| spawn.source.is_some());
         self.changes = self.baseline.clone().unwrap_or_default();
     }
 
     /// Calls `visit` on every node reference in the record.
     pub fn visit_nodes(&mut self, visit: &mut impl FnMut(&mut NodeRef)) {
         let all = [&mut self.changes, &mut self.kept].into_iter();
-        let setup = self.spawn.as_mut().map(|spawn| &mut spawn.setup);
+        let of_spawn = self
+            .spawn
+            .iter_mut()
+            .flat_map(|spawn| spawn.laid_out.iter_mut().chain([&mut spawn.setup]));
         all.chain(&mut self.baseline)
-            .chain(setup)
+            .chain(of_spawn)
             .flat_map(|changes| changes.values_mut())
             .flat_map(|properties| properties.values_mut())
             .for_each(|value| value.visit_nodes(visit));

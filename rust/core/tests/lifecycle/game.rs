@@ -116,7 +116,7 @@ impl Game {
         match deed {
             Deed::Hurt(health) => values.changes = changes(*health),
             Deed::Earn(coins) => values.kept = changes(*coins),
-            Deed::Consume => self.core.set_consumed(key, true),
+            Deed::Consume => self.core.consume(key),
             Deed::Recapture => values.baseline = Some(values.changes.clone()),
             Deed::Recast(role) => {
                 let edits = role.policy().edits_since(&self.authored[actor]);
@@ -165,7 +165,7 @@ impl Game {
                         .unwrap()
                         .values
                         .reset(request.forced);
-                    self.core.set_consumed(key, false);
+                    self.core.note_restored(key, &Record::default());
                 }
                 Effect::Rebuild => to_rebuild.push(key),
                 Effect::Free(why) => self.remove(key, why),
@@ -322,16 +322,17 @@ impl Game {
                 self.apply(key, arrival.claim.record);
             }
         }
-        // The innermost go first, so that none is taken for unloaded with its host.
-        for key in destroyed.into_iter().rev() {
-            self.remove(key, Ending::Destroyed);
+        for key in destroyed {
+            if self.nodes.contains_key(&key) {
+                self.remove(key, Ending::Destroyed);
+            }
         }
     }
 
     fn apply(&mut self, key: Key, record: Record) {
         let policy = self.core.get(key).unwrap().authored.edited(&record.edits);
         self.core.set_policy(key, policy.into());
-        self.core.set_consumed(key, record.consumed);
+        self.core.note_restored(key, &record);
         self.nodes.get_mut(&key).unwrap().values = record;
     }
 
@@ -375,6 +376,9 @@ impl Game {
             },
             name: String::new(),
             setup: Changes::new(),
+            whereabouts: None,
+            source: None,
+            laid_out: None,
         };
         Box::new(Record {
             changes: values.changes.clone(),

@@ -12,7 +12,8 @@ use wsrf_core::site::{SiteState, Transition};
 use wsrf_core::tag::Tag;
 use wsrf_core::world::{
     Anchor, Changes, ElementType, FileRef, Ledger, LoggedReset, Math, NodeRef, ObjectValue,
-    Persistence, PolicyEdits, Record, ResetRequest, ScopedId, ScriptRef, Spawn, Value, WorldMemory,
+    Persistence, PolicyEdits, Record, ResetRequest, ScopedId, ScriptRef, Source, Spawn, Value,
+    Whereabouts, WorldMemory,
 };
 
 fn text() -> BoxedStrategy<String> {
@@ -174,15 +175,33 @@ fn record() -> BoxedStrategy<Record> {
             reasons,
             persistence,
         });
-    let spawn = (file(), node(), text(), changes()).prop_map(|(scene, parent, name, setup)| {
-        Box::new(Spawn {
-            scene,
-            parent,
-            name,
-            setup,
-        })
-    });
-    let flags = any::<(bool, bool)>();
+    let whereabouts =
+        (name(), text(), text(), leaf()).prop_map(|(world, room, path, transform)| Whereabouts {
+            world,
+            room,
+            path,
+            transform,
+        });
+    let source = (text(), vec(tag(), 0..2)).prop_map(|(path, regions)| Source { path, regions });
+    let optional = (
+        option::of(whereabouts),
+        option::of(source),
+        option::of(changes()),
+    );
+    let spawn = (file(), node(), text(), changes(), optional).prop_map(
+        |(scene, parent, name, setup, (whereabouts, source, laid_out))| {
+            Box::new(Spawn {
+                scene,
+                parent,
+                name,
+                setup,
+                whereabouts,
+                source,
+                laid_out,
+            })
+        },
+    );
+    let flags = (any::<bool>(), any::<bool>(), option::of(tag()));
     let values = (changes(), changes(), option::of(changes()));
     (
         flags,
@@ -193,10 +212,11 @@ fn record() -> BoxedStrategy<Record> {
         vec(request(), 0..2),
     )
         .prop_map(
-            |((destroyed, consumed), (changes, kept, baseline), edits, spawn, since, owed)| {
+            |((destroyed, consumed, tag), (changes, kept, baseline), edits, spawn, since, owed)| {
                 Record {
                     destroyed,
                     consumed,
+                    tag,
                     changes,
                     kept,
                     baseline,

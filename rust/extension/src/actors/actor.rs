@@ -48,6 +48,12 @@ pub struct Extras {
     pub provisional: Option<Overlay>,
     /// For a spawned actor, what the game set before `add_child`.
     pub spawned_with: Changes,
+    /// For a spawned actor that came as its level started, the values that tell it from others.
+    pub laid_out: Option<Changes>,
+    /// For a placed actor that was moved, the scene file that has it, and its path there.
+    pub source: Option<(GString, String)>,
+    /// Whether WSRF made it where it was put down, and not in its own room.
+    pub is_made_elsewhere: bool,
     pub unresolved: Vec<Unresolved>,
     /// The connection to the signal that `consumed_when` names.
     pub consumed_by: Option<(Signal, Callable)>,
@@ -122,8 +128,8 @@ impl Actor {
         state(|state| state.core.is_consumed(self.key()))
     }
 
-    pub fn set_consumed(&self, consumed: bool) {
-        state(|state| state.core.set_consumed(self.key(), consumed));
+    pub fn consume(&self) {
+        state(|state| state.core.consume(self.key()));
     }
 
     /// Hold this for one expression, and never while game code runs.

@@ -13,8 +13,12 @@ use wsrf_core::world::actors::{Arrival, Effect, Ending, Event, Rewrite, State};
 use super::actor::Actor;
 use super::config::CaptureTiming;
 use super::recording::RestoreProblems;
+use super::spawners::Counters;
 use super::state::state;
-use super::{baseline, departure, entry, rebuild, registry, reporting, spawned};
+use super::{
+    baseline, departure, entry, laid_out, moved, pools, rebuild, registry, reporting, returning,
+    unsettled,
+};
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{Extent, Overlay, Shared, broken_paths};
 
@@ -139,18 +143,24 @@ fn settle() {
     });
     if world_entered {
         departure::retire_orphans();
+        pools::forget_freed();
     }
+    unsettled::remember_stranded();
     for actor in to_retake.iter().filter(|actor| actor.is_alive()) {
         baseline::retake(actor, None);
     }
+    actors.retain(|actor| !is_copy_of_moved(actor));
     actors.retain(|actor| admit(actor));
     rebuild::remove_duplicate_spawns(&mut actors);
     for actor in &actors {
         check_placement(actor);
     }
     let mut tweens = take_baselines(&actors);
-    let (actors, claims) = claim_records(&actors);
+    note_spawned(&actors, world_entered);
+    let newcomers = actors;
+    let (actors, claims) = claim_records(&newcomers);
     let successors = rebuild::inherit_baselines(&actors);
+    pools::note_listed(&newcomers);
 
     // Every record is written before any actor is removed, since a record may name one of those.
     let mut has_written = false;
@@ -174,7 +184,12 @@ fn settle() {
         actor.resolve_references();
     }
     for (actor, arrival) in actors.iter().zip(&claims) {
-        if arrival.claim.record.destroyed && actor.is_alive() {
+        let record = &arrival.claim.record;
+        if actor.is_alive()
+            && !moved::remove_if_elsewhere(actor, record)
+            && record.destroyed
+            && !super::worlds::was_root(actor.node)
+        {
             departure::remove(actor, Ending::Destroyed);
         }
     }
@@ -188,7 +203,43 @@ fn settle() {
             );
         }
     }
-    spawned::bring_back(world_entered);
+    returning::bring_back(world_entered);
+}
+
+/// Whether the actor's room has returned while the actor itself stands in another. It is then removed.
+fn is_copy_of_moved(actor: &Actor) -> bool {
+    if !actor.is(|state| matches!(state, State::Waiting { .. })) || rebuild::is_under_way() {
+        return false;
+    }
+    let Some(holder) = registry::find(&actor.id).filter(|holder| !holder.has_left()) else {
+        return false;
+    };
+    if moved::has_no_parent_to_return_to(&holder) {
+        moved::replace_copy(&holder, actor);
+        return true;
+    }
+    // The copy of an actor under a moved one goes with the copy of that one.
+    let ancestors = registry::select(|core| core.ancestors(holder.key()).collect());
+    ancestors.iter().any(|above| above.is_moved())
+}
+
+fn note_spawned(actors: &[Rc<Actor>], world_entered: bool) {
+    let is_room = |actor: &Rc<Actor>| {
+        actor.data().placement.source.is_some()
+            && actor.id.spawned_host().is_none()
+            && !actor.config().policy.spawned
+    };
+    if world_entered || (!rebuild::is_under_way() && actors.iter().any(is_room)) {
+        laid_out::begin_visit();
+    }
+    let mut counters = Counters::default();
+    for actor in actors.iter().filter(|actor| actor.config().policy.spawned) {
+        if !actor.config().policy.outlives_its_world() {
+            counters.check_saved_count(actor);
+        } else if state(|state| state.core.ledger.record(&actor.id).is_none()) {
+            laid_out::recognize(actor);
+        }
+    }
 }
 
 /// Whether the actor is still there to be settled, and has its ID.

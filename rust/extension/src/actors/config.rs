@@ -117,6 +117,7 @@ impl ActorConfig {
             spawned,
             is_player: settings.is_player,
             priority: settings.priority,
+            consumed_tag: None,
         });
         let config = Rc::new(ActorConfig {
             settings,
@@ -148,7 +149,7 @@ impl ActorConfig {
     }
 }
 
-fn tags(names: &PackedStringArray) -> Vec<Tag> {
+pub fn tags(names: &PackedStringArray) -> Vec<Tag> {
     let tags = names
         .as_slice()
         .iter()
@@ -156,6 +157,6 @@ fn tags(names: &PackedStringArray) -> Vec<Tag> {
     tags.filter(|tag| !tag.is_empty()).collect()
 }
 
-fn names(tags: &[Tag]) -> PackedStringArray {
+pub fn names(tags: &[Tag]) -> PackedStringArray {
     tags.iter().map(|tag| GString::from(tag.as_str())).collect()
 }

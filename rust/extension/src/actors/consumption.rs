@@ -21,7 +21,7 @@ pub fn listen(actor: &Actor) {
     let component = actor.component;
     let callable = Callable::from_fn("wsrf_consumed", move |_| {
         if let Some(actor) = registry::of_component(component) {
-            actor.set_consumed(true);
+            actor.consume();
         }
     });
     signal.connect(&callable);
@@ -53,7 +53,7 @@ pub fn check(actor: &Actor) {
             .extra(|extras| extras.consumed_by.as_ref().map(|_| ()))
             .is_none();
     if is_due && evaluate(actor, "consumed_when", text).is_some_and(|value| value.booleanize()) {
-        actor.set_consumed(true);
+        actor.consume();
     }
 }
 

@@ -10,14 +10,18 @@ use wsrf_core::world::actors::{Actors, Departure, Effect, Ending, Event, State};
 
 use super::actor::Actor;
 use super::state::state;
-use super::{rebuild, registry, riders, worlds};
+use super::{moved, rebuild, registry, riders, unsettled, worlds};
 use crate::snapshot::tweens;
 
 /// The component's `EXIT_TREE`.
 pub fn exiting(component: InstanceId) {
-    let Some(actor) = registry::of_component(component).filter(|actor| actor.is_alive()) else {
+    let Some(actor) = registry::of_component(component) else {
         return;
     };
+    unsettled::settle_now(&actor);
+    if !actor.is_alive() {
+        return;
+    }
     take_exit_record(&actor, actor.is_killed());
     if let Some(mut node) = engine::node(component).filter(|_| !worlds::was_root(actor.node)) {
         let exited = Callable::from_fn("wsrf_exited", move |_| exited(component));
@@ -44,6 +48,7 @@ fn exited(component: InstanceId) {
         for inner in registry::in_branch(actor.node) {
             note_outer_connections(&inner);
         }
+        moved::note_source(&actor);
         actor.handle(Event::Detached(Departure::Alone));
     }
 }
@@ -74,6 +79,7 @@ pub fn freed(component: InstanceId) {
 
 /// Ends an actor whose node still exists, because another needs its ID or a reset has come.
 pub fn end_now(actor: &Actor) {
+    unsettled::settle_now(actor);
     end(
         actor,
         if actor.is_killed() {
@@ -94,13 +100,18 @@ pub fn end(actor: &Actor, why: Ending) {
         effect = actor.handle(Event::Ended { why, has_baseline });
     }
     if effect == Effect::AwaitParent {
-        state(|state| state.awaiting_parent.push(actor.id.clone()));
+        state(|state| state.awaiting_parent.insert(actor.id.clone()));
     }
 }
 
 /// Frees an actor unnoticed by the game. The actors under it are unloaded with it, and riders are
 /// moved off it first. `Ending::Unloaded` means that a new node is about to take its place.
 pub fn remove(actor: &Actor, why: Ending) {
+    remove_telling(actor, why, &[]);
+}
+
+/// Like [`remove`], but the handlers that these `listeners` have for its leaving do run.
+pub fn remove_telling(actor: &Actor, why: Ending, listeners: &[InstanceId]) {
     let Some(node) = actor.node() else { return };
     if let Some(parent) = node.get_parent() {
         for rider in riders::under(&node) {
@@ -117,10 +128,19 @@ pub fn remove(actor: &Actor, why: Ending) {
             take_exit_record(&inner, is_the_actor);
             note_outer_connections(&inner);
         }
-        end(&inner, if is_the_actor { why } else { Ending::Unloaded });
+        end(
+            &inner,
+            if is_the_actor {
+                why
+            } else if inner.is_killed() {
+                Ending::Destroyed
+            } else {
+                Ending::Unloaded
+            },
+        );
     }
     if let Some(node) = actor.node() {
-        engine::remove_quietly(&node);
+        engine::remove_telling(&node, listeners);
     }
 }
 
@@ -131,6 +151,7 @@ pub fn note_unloading(node: &Gd<Node>) {
     let actors = registry::in_branch(node);
     let is_killed = |actor: &Actor| actor.node != node && actor.is_killed();
     for actor in &actors {
+        unsettled::settle_now(actor);
         if actor.is_alive() && actor.node().is_some_and(|node| node.is_inside_tree()) {
             take_exit_record(actor, is_killed(actor));
         }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use engine::quirks::is_auto_name;
 use engine::{Link, ffi};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
@@ -9,9 +10,9 @@ use wsrf_core::world::actors::{Effect, Event, Identity};
 use wsrf_core::world::{ScopedId, WorldId};
 
 use super::actor::Actor;
-use super::classes::inherited_regions;
+use super::classes::{StateComponent, inherited_regions};
 use super::config::{ActorConfig, CaptureTiming, Origin, Settings};
-use super::identity::Keys;
+use super::identity::{self, Keys};
 use super::placement::Placement;
 use super::state::state;
 use super::{arrival, baseline, consumption, departure, rebuild, registry, spawned, worlds};
@@ -22,11 +23,30 @@ use crate::snapshot::{Reach, Shared, Snapshot};
 pub struct Expected {
     pub identity: Identity,
     pub spawned: bool,
+    /// The regions that it inherits, if it is not added where it belongs.
+    pub regions: Option<PackedStringArray>,
+    /// For a moved actor, the scene file that has it, and its path there.
+    pub source: Option<(GString, String)>,
+}
+
+impl Expected {
+    fn new(identity: Identity, spawned: bool) -> Self {
+        Self {
+            identity,
+            spawned,
+            regions: None,
+            source: None,
+        }
+    }
 }
 
 /// Call this before WSRF adds a node whose identity it knows already.
 pub fn expect(node: InstanceId, identity: Identity, spawned: bool) {
-    state(|state| state.expected.insert(node, Expected { identity, spawned }));
+    state(|state| {
+        state
+            .expected
+            .insert(node, Expected::new(identity, spawned))
+    });
 }
 
 /// What a `StateComponent` says of itself as it enters the tree.
@@ -101,12 +121,21 @@ fn register(component: Component) {
         }
         state.expected.remove(&node.instance_id())
     });
-    let Expected { identity, spawned } = expected.unwrap_or_else(|| {
+    let Expected {
+        identity,
+        spawned,
+        regions,
+        source,
+    } = expected.unwrap_or_else(|| {
         let key = keys
             .of_component(&component, &scope, &stable_id)
             .filter(|_| settings.origin != Origin::Runtime);
         let world = world.map(|world| world.id).unwrap_or_default();
-        identify(&settings, world, key, !stable_id.is_empty())
+        let is_nested = key.is_none() && settings.origin != Origin::Runtime && !settings.is_player;
+        is_nested
+            .then(|| inside_loot(&node))
+            .flatten()
+            .unwrap_or_else(|| identify(&settings, world, key, !stable_id.is_empty()))
     });
     let placement = Placement {
         parent: Link::to(parent.instance_id()),
@@ -118,8 +147,18 @@ fn register(component: Component) {
         component_name: component.get_name(),
         has_internal_component: is_internal,
     };
-    let config = ActorConfig::shared(settings, inherited_regions(&node), spawned);
+    let config = ActorConfig::shared(
+        settings,
+        regions.unwrap_or_else(|| inherited_regions(&node)),
+        spawned,
+    );
     let actor = Actor::add(identity, node.instance_id(), id, config, placement);
+    if source.is_some() {
+        // Its own parent is not known, so it gets the ID of no object.
+        actor.data().placement.parent = Link::to(InstanceId::from_i64(i64::MAX));
+        let mut extras = actor.extras_mut();
+        (extras.source, extras.is_made_elsewhere) = (source, true);
+    }
     take_id(&actor);
     consumption::listen(&actor);
     note_origin(&actor, &node, node == root);
@@ -141,19 +180,62 @@ fn identify(
             registry::find(&Identity::of_player(*index).id).is_none_or(|holder| holder.has_left())
         };
         let identity = Identity::of_player((0..).find(is_free).unwrap_or_default());
-        return Expected {
-            identity,
-            spawned: false,
-        };
+        return Expected::new(identity, false);
     }
     let (spawned, is_stable) = (key.is_none(), key.is_some() && has_stable_id);
-    let key = key.unwrap_or_else(|| format!("~{}", uuid::Uuid::new_v4().simple()));
+    let id = key.map_or_else(
+        || random_id(world.clone()),
+        |key| ScopedId::new(world.clone(), key),
+    );
+    Expected::new(
+        Identity {
+            id,
+            is_stable,
+            player: None,
+        },
+        spawned,
+    )
+}
+
+pub fn random_id(world: WorldId) -> ScopedId {
+    ScopedId::spawned(world, uuid::Uuid::new_v4().as_u128())
+}
+
+/// An actor that comes with the scene of remembered loot counts as placed in that loot, so that
+/// bringing the loot back brings it once.
+fn inside_loot(node: &Gd<Node>) -> Option<Expected> {
+    let node = node.instance_id();
+    let (host, component) = ffi::lineage(node)
+        .skip(1)
+        .find_map(|above| Some((above, markers::first(MarkerKind::Actor, above)?)))?;
+    let is_with_host = |step: InstanceId| {
+        !is_auto_name(&ffi::get_name(step))
+            && (ffi::get_owner(step).is_some() || identity::is_fresh(host))
+    };
+    if !ffi::lineage(node)
+        .take_while(|step| *step != host)
+        .all(is_with_host)
+    {
+        return None;
+    }
+    // The host's component may be a later child, which has yet to enter the tree.
+    if registry::of_component(component).is_none() {
+        let component = Gd::<StateComponent>::try_from_instance_id(component)
+            .ok()?
+            .bind()
+            .describe();
+        register(component);
+    }
+    let host = registry::of_component(component)?;
+    let policy = &host.config().policy;
+    let is_loot =
+        (policy.spawned && policy.outlives_its_world()) || host.id.spawned_host().is_some();
     let identity = Identity {
-        id: ScopedId::new(world, key),
-        is_stable,
+        id: host.id.nested(&engine::path_down(host.node, node)),
+        is_stable: false,
         player: None,
     };
-    Expected { identity, spawned }
+    is_loot.then(|| Expected::new(identity, false))
 }
 
 /// Asks for the actor's ID. False if the actor had it all along, and so needs no settling.
@@ -183,7 +265,7 @@ fn note_origin(actor: &Actor, node: &Gd<Node>, is_world_root: bool) {
         return;
     }
     if config.policy.spawned && config.policy.outlives_its_world() {
-        let changes = spawned::set_before_ready(actor, node);
+        let changes = spawned::set_before_ready(node, &actor.id.world);
         actor.extras_mut().spawned_with = changes;
     }
     if actor.data().placement.source.is_none() {

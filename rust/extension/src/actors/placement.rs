@@ -61,6 +61,12 @@ impl Actor {
         else {
             return false;
         };
+        if self
+            .extra(|extras| extras.is_made_elsewhere.then_some(()))
+            .is_some()
+        {
+            return self.note_own_room();
+        }
         let index = node.get_index();
         let next = (index + 1 < parent.get_child_count())
             .then(|| parent.get_child(index + 1))
@@ -88,8 +94,30 @@ impl Actor {
         true
     }
 
+    /// WSRF has made a moved actor where it was put down. If its own room is loaded, the dead actor
+    /// there knows its placement.
+    fn note_own_room(&self) -> bool {
+        let placement = match rebuild::dead_holder_before(self) {
+            Some(dead) => dead.placement(),
+            None => Placement {
+                sibling_index: Some(0),
+                ..self.placement()
+            },
+        };
+        self.data().placement = placement;
+        true
+    }
+
     pub fn is_under_its_parent(&self) -> bool {
         ffi::get_parent(self.node) == Some(self.data().placement.parent.id())
+    }
+
+    /// Whether it is a placed actor that stands under another parent than its own.
+    pub fn is_moved(&self) -> bool {
+        !self.is_under_its_parent()
+            && self.player.is_none()
+            && !self.config().policy.spawned
+            && ffi::get_parent(self.node).is_some()
     }
 
     /// Puts an actor that was reparented, renamed or taken out of the tree back where it belongs.
@@ -98,13 +126,14 @@ impl Actor {
             let name = &self.data().placement.name;
             ffi::get_name(self.node) == *name || is_auto_name(name)
         };
-        if !rebuild::cancel_reattach(self.node) && self.is_under_its_parent() && has_its_name() {
+        if self.is_under_its_parent() && has_its_name() {
             return;
         }
         let placement = self.placement();
         let (Some(mut node), Some(parent)) = (self.node(), placement.parent.node()) else {
             return;
         };
+        rebuild::cancel_reattach(self.node);
         move_under(&node, &parent);
         if !self.is_under_its_parent() {
             return;

@@ -8,9 +8,12 @@ use wsrf_core::world::{Changes, Memory, PolicyEdits, Record};
 use super::actor::Actor;
 use super::references::ReferenceScope;
 use super::state::state;
-use super::{consumption, rebuild, riders, spawned};
+use super::whereabouts::{self, Parent};
+use super::{consumption, moved, rebuild, riders, spawned};
 use crate::snapshot::tweens::Tweens;
-use crate::snapshot::{Difference, Extent, Overlay, Restore, Shared, Snapshot, Unresolved};
+use crate::snapshot::{
+    Difference, Extent, Overlay, Restore, Shared, Snapshot, Unresolved, move_under,
+};
 
 /// What went wrong while an actor was written to.
 #[derive(Default)]
@@ -32,12 +35,19 @@ impl Actor {
         let wants_changes = !is_ending && policy.remembers(record.consumed) == Memory::Everything;
         if policy.spawned && wants_changes {
             spawned::describe(self, &first, &mut record);
+        } else if policy.spawned
+            && self
+                .extra(|extras| extras.laid_out.as_ref().map(|_| ()))
+                .is_some()
+        {
+            spawned::describe_taken(self, &mut record);
         } else if wants_changes || first.has_kept() {
             let differences = self.differences(&first);
             let scope = self.reference_scope(&first);
             record.kept = scope.encode(differences.iter().filter(|difference| difference.kept));
             if wants_changes {
                 record.changes = self.changes(&first, &differences);
+                record.spawn = self.is_moved().then(|| moved::describe(self)).flatten();
             }
         }
         record
@@ -101,6 +111,15 @@ impl Actor {
         tweens: &mut Tweens,
     ) -> RestoreProblems {
         self.apply_policy_edits(&record.edits);
+        if let Some(values) = record
+            .spawn
+            .as_ref()
+            .and_then(|spawn| spawn.laid_out.as_ref())
+        {
+            self.extras_mut()
+                .laid_out
+                .get_or_insert_with(|| values.clone());
+        }
         let mut problems = RestoreProblems::default();
         let _outdated = self.extra(|extras| extras.recaptured.take());
         if let Some(changes) = &record.baseline {
@@ -119,8 +138,25 @@ impl Actor {
             tweens,
             &mut problems,
         );
-        self.set_consumed(record.consumed);
+        self.move_as_recorded(record);
+        state(|state| state.core.note_restored(self.key(), record));
         problems
+    }
+
+    /// Finds the parent of a spawned or moved actor also in another world, and after an update.
+    fn move_as_recorded(&self, record: &Record) {
+        let (Some(spawn), Some(mut node)) = (&record.spawn, self.node()) else {
+            return;
+        };
+        match whereabouts::find_parent(spawn, &self.id.world) {
+            Parent::Found(parent) if record.is_moved() => move_under(&node, &parent),
+            Parent::Found(_) => {}
+            Parent::Gone { nearest, .. } => {
+                move_under(&node, &nearest);
+                whereabouts::put_in_place(&mut node, spawn);
+            }
+            Parent::Away => {}
+        }
     }
 
     fn apply_policy_edits(&self, edits: &PolicyEdits) {
@@ -150,7 +186,7 @@ impl Actor {
             tweens,
             &mut problems,
         );
-        self.set_consumed(false);
+        state(|state| state.core.note_restored(self.key(), &Record::default()));
         problems
     }
 

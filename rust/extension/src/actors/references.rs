@@ -57,7 +57,9 @@ impl References for ReferenceScope<'_> {
 }
 
 pub fn name_node(node: &Gd<Node>, world: &WorldId) -> Option<NodeRef> {
-    let root = worlds::find(world);
+    let root = worlds::last_world_of(node)
+        .filter(|own| own.id == *world)
+        .and_then(|own| engine::node(own.root));
     engine::lineage(node).find_map(|above| {
         // An actor that left the tree a moment before this one is no longer registered, but still there.
         let actor =

@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use engine::ffi;
 use wsrf_core::world::actors::{Actors, Effect, Ending, Event, Identity, Key, State};
-use wsrf_core::world::{Ledger, Record, Recreate, ResetRequest, ScopedId};
+use wsrf_core::world::{Ledger, Record, Recreate, ResetRequest, ScopedId, Verdict};
 
 use super::actor::Actor;
 use super::reporting::{self, Job};
+use super::spawners::Counters;
 use super::state::state;
-use super::{arrival, consumption, departure, rebuild, registry, worlds};
+use super::{arrival, consumption, departure, moved, pools, rebuild, registry, unsettled, worlds};
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{Extent, Overlay, Snapshot};
 
@@ -30,6 +31,36 @@ enum Step {
     Rebuild,
 }
 
+/// Removes the spawned actors of one reset or load, with care for the pools and spawners around them.
+struct Removal<'a> {
+    is_restored: &'a dyn Fn(&Actor) -> bool,
+    counters: Counters,
+}
+
+impl Removal<'_> {
+    fn remove(&mut self, actor: &Actor, why: Ending) {
+        let Some(node) = actor.node().filter(|_| why == Ending::Removed) else {
+            return departure::remove(actor, why);
+        };
+        if pools::return_to_pool(&node) {
+            return;
+        }
+        let is_restored = |node| {
+            ffi::lineage(node)
+                .find_map(registry::of_node)
+                .is_some_and(|actor| (self.is_restored)(&actor))
+        };
+        pools::check_unlisted(&node, &is_restored);
+        let spawners = self
+            .counters
+            .of(actor.node)
+            .into_iter()
+            .map(|(spawner, _)| spawner);
+        let spawners: Vec<_> = spawners.filter(|spawner| !is_restored(*spawner)).collect();
+        departure::remove_telling(actor, why, &spawners);
+    }
+}
+
 /// Runs game code. Call it only while [`super::is_settled`].
 pub fn reset(request: &ResetRequest, target: Target) -> Job {
     let job = Job::begin(request);
@@ -40,8 +71,20 @@ pub fn reset(request: &ResetRequest, target: Target) -> Job {
         Target::Player(index) => Some(Identity::of_player(index).id),
     };
     let mut steps = Vec::new();
+    let is_restored = |actor: &Actor| {
+        let policy = &actor.config().policy;
+        only.as_ref()
+            .map_or_else(|| policy.is_reached_by(request), |id| *id == actor.id)
+            && policy.verdict(request, actor.is_consumed()) == Verdict::Restore
+    };
+    let mut removal = Removal {
+        is_restored: &is_restored,
+        counters: Counters::default(),
+    };
     for actor in gather(|core| core.reached_by(request, only.as_ref())) {
-        steps.extend(plan_reset(&actor, request, is_respawn).map(|step| (actor, step)));
+        steps.extend(
+            plan_reset(&actor, request, is_respawn, &mut removal).map(|step| (actor, step)),
+        );
     }
     let warning = state(|state| {
         state.core.log_reset(request, only.as_ref());
@@ -62,8 +105,12 @@ pub fn reset(request: &ResetRequest, target: Target) -> Job {
 pub fn restore(mut ledger: Ledger) -> Job {
     let job = Job::begin(&ResetRequest::new("*", "", true));
     let mut steps = Vec::new();
+    let mut removal = Removal {
+        is_restored: &|_| true,
+        counters: Counters::default(),
+    };
     for actor in gather(Actors::holders) {
-        steps.extend(plan_load(&actor, &ledger).map(|step| (actor, step)));
+        steps.extend(plan_load(&actor, &ledger, &mut removal).map(|step| (actor, step)));
     }
     for world in worlds::loaded_worlds() {
         ledger.note_world(&world.id, world.scene.as_ref());
@@ -78,6 +125,7 @@ pub fn restore(mut ledger: Ledger) -> Job {
 pub fn capture() -> Ledger {
     let mut ledger = state(|state| state.core.ledger.clone());
     for actor in registry::select(Actors::holders) {
+        unsettled::settle_now(&actor);
         let is_killed = actor.is_killed();
         let exit_record = state(|state| match state.core.state(actor.key()) {
             State::Live => Some(None),
@@ -119,7 +167,12 @@ fn gather(choose: impl FnOnce(&Actors) -> Vec<Key>) -> Vec<Rc<Actor>> {
 }
 
 /// Asks the core what the reset does to an actor, and removes the actor if that is part of it.
-fn plan_reset(actor: &Actor, request: &ResetRequest, is_respawn: bool) -> Option<Step> {
+fn plan_reset(
+    actor: &Actor,
+    request: &ResetRequest,
+    is_respawn: bool,
+    removal: &mut Removal,
+) -> Option<Step> {
     consumption::check(actor);
     let is_revival = is_respawn && actor.is_dead();
     match actor.handle(if is_revival {
@@ -127,6 +180,12 @@ fn plan_reset(actor: &Actor, request: &ResetRequest, is_respawn: bool) -> Option
     } else {
         Event::Reset(request)
     }) {
+        Effect::Restore if moved::has_no_parent_to_return_to(actor) => {
+            // It gets this reset when its own room returns.
+            reporting::started(actor, request);
+            departure::remove(actor, Ending::Unloaded);
+            reporting::report(|report| report.removed += 1)
+        }
         Effect::Restore => {
             let baseline = actor.baseline(request.forced);
             if !baseline
@@ -142,7 +201,7 @@ fn plan_reset(actor: &Actor, request: &ResetRequest, is_respawn: bool) -> Option
         Effect::Rebuild => return Some(Step::Rebuild),
         Effect::Free(why) => {
             reporting::started(actor, request);
-            departure::remove(actor, why);
+            removal.remove(actor, why);
             reporting::report(|report| report.removed += 1)
         }
         _ => reporting::report(|report| report.skipped += 1),
@@ -150,7 +209,7 @@ fn plan_reset(actor: &Actor, request: &ResetRequest, is_respawn: bool) -> Option
     None
 }
 
-fn plan_load(actor: &Rc<Actor>, ledger: &Ledger) -> Option<Step> {
+fn plan_load(actor: &Rc<Actor>, ledger: &Ledger, removal: &mut Removal) -> Option<Step> {
     let is_world_root = worlds::was_root(actor.node);
     let load = || {
         actor.handle(Event::Load {
@@ -160,6 +219,13 @@ fn plan_load(actor: &Rc<Actor>, ledger: &Ledger) -> Option<Step> {
     };
     let mut effect = load();
     match effect {
+        Effect::Apply(record)
+            if moved::is_elsewhere(actor, &record)
+                || (!record.is_moved() && moved::has_no_parent_to_return_to(actor)) =>
+        {
+            departure::remove(actor, Ending::Unloaded);
+            return None;
+        }
         Effect::Apply(record) => {
             let first = actor.first_baseline()?;
             if !must_be_replaced(actor, &first, &first.losses(&record.changes)) {
@@ -169,7 +235,7 @@ fn plan_load(actor: &Rc<Actor>, ledger: &Ledger) -> Option<Step> {
             effect = load();
         }
         Effect::Free(why) => {
-            departure::remove(actor, why);
+            removal.remove(actor, why);
             reporting::report(|report| report.removed += u32::from(why == Ending::Removed));
             effect = load();
         }

@@ -4,7 +4,7 @@
 use engine::ffi;
 use godot::prelude::*;
 
-use super::{identity, registry};
+use super::{identity, pools, registry};
 use crate::project::{markers, settings};
 
 /// Removes a node that was added under `host` since its baseline, unless it is a rider.
@@ -14,6 +14,7 @@ pub fn remove_added(node: &Gd<Node>, host: &Gd<Node>) {
     if !node.is_instance_valid()
         || is_rider(node.instance_id())
         || node.get_owner().is_some_and(is_the_levels)
+        || pools::return_to_pool(node)
     {
         return;
     }

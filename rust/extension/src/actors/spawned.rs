@@ -12,9 +12,8 @@ use wsrf_core::world::{Changes, Policy, PolicyEdits, Record, ScopedId, Spawn, Wo
 
 use super::actor::Actor;
 use super::cache::untouched_scenes;
-use super::references::{ReferenceScope, find_node, name_node};
-use super::state::state;
-use super::{StateComponent, entry, identity, listeners, registry, reporting, riders, worlds};
+use super::references::ReferenceScope;
+use super::{entry, listeners, riders, whereabouts};
 use crate::project::files;
 use crate::snapshot::{Difference, Extent, Overlay, PathLists, Reach, Restore, Shared, Snapshot};
 
@@ -48,11 +47,11 @@ fn is_stored(difference: &Difference) -> bool {
     !difference.label.starts_with('@') || ["@groups", "@metadata"].contains(&&*difference.label)
 }
 
-pub fn set_before_ready(actor: &Actor, node: &Gd<Node>) -> Changes {
+pub fn set_before_ready(node: &Gd<Node>, world: &WorldId) -> Changes {
     let Some(file) = as_in_file(node, &unready(node)) else {
         return Changes::new();
     };
-    actor.reference_scope(&file).encode(
+    ReferenceScope { own: &file, world }.encode(
         file.differences(false)
             .iter()
             .filter(|difference| is_stored(difference)),
@@ -67,12 +66,6 @@ pub fn describe(actor: &Actor, first: &Snapshot, record: &mut Record) {
             "{} was spawned without a scene file, so it can't be brought back. Instantiate it from a scene.",
             actor.path(),
         ));
-    };
-    let Some(parent) = node
-        .get_parent()
-        .and_then(|parent| name_node(&parent, &actor.id.world))
-    else {
-        return;
     };
     // What `_ready` set and the game set back differs only from the baseline.
     let mut differences = first.differences(false);
@@ -100,70 +93,40 @@ pub fn describe(actor: &Actor, first: &Snapshot, record: &mut Record) {
         .extra(|extras| Some(extras.spawned_with.clone()))
         .unwrap_or_default();
     listeners::note(&node, &actor.reference_scope(first), &mut setup);
-    record.spawn = Some(Box::new(Spawn {
-        scene: files::scene_of(&node).unwrap_or_default(),
+    record.spawn = spawn_of(&node, &actor.id.world, setup);
+    if let Some(spawn) = &mut record.spawn {
+        spawn.laid_out = actor.extra(|extras| extras.laid_out.clone());
+    }
+}
+
+/// Fills in the record of a laid-out actor that is being freed, by which the next visit knows it.
+pub fn describe_taken(actor: &Actor, record: &mut Record) {
+    record.spawn = actor
+        .node()
+        .and_then(|node| spawn_of(&node, &actor.id.world, Changes::new()));
+    if let Some(spawn) = &mut record.spawn {
+        spawn.laid_out = actor.extra(|extras| extras.laid_out.clone());
+    }
+}
+
+pub fn spawn_of(node: &Gd<Node>, world: &WorldId, setup: Changes) -> Option<Box<Spawn>> {
+    let (parent, whereabouts) = whereabouts::note(node, world)?;
+    let name = Some(node.get_name()).filter(|name| !is_auto_name(name));
+    Some(Box::new(Spawn {
+        scene: files::scene_of(node)?,
         parent,
-        name: if is_auto_name(&node.get_name()) {
-            String::new()
-        } else {
-            node.get_name().to_string()
-        },
+        name: name.unwrap_or_default().to_string(),
         setup,
-    }));
+        whereabouts,
+        source: None,
+        laid_out: None,
+    }))
 }
 
-/// Makes the remembered actors again whose parents have just returned, or `all` that have a parent.
-pub fn bring_back(all: bool) {
-    let mut waiting = state(|state| std::mem::take(&mut state.awaiting_parent));
-    if all {
-        let loaded = worlds::loaded_worlds().into_iter().map(|world| world.id);
-        waiting = loaded
-            .chain([WorldId::default()])
-            .flat_map(remembered_in)
-            .collect();
-    }
-    for id in waiting {
-        let spawn = state(|state| state.core.ledger.record(&id)?.spawn.clone());
-        let Some(spawn) = spawn.filter(|_| registry::find_registered(&id).is_none()) else {
-            continue;
-        };
-        let is_back = |parent: &Gd<Node>| {
-            (all || identity::is_fresh(parent.instance_id())) && !engine::is_leaving(parent)
-        };
-        match find_node(&spawn.parent, &id.world).filter(is_back) {
-            Some(parent) => make(id, &spawn, parent),
-            None => state(|state| state.awaiting_parent.push(id)),
-        }
-    }
-}
-
-fn remembered_in(world: WorldId) -> Vec<ScopedId> {
-    state(|state| {
-        let records = state
-            .core
-            .ledger
-            .worlds
-            .get(&world)
-            .into_iter()
-            .flat_map(|memory| &memory.records);
-        records
-            .filter(|(_, record)| record.spawn.is_some())
-            .map(|(key, _)| ScopedId::new(world.clone(), key.clone()))
-            .collect()
-    })
-}
-
-fn make(id: ScopedId, spawn: &Spawn, mut parent: Gd<Node>) {
-    let scene = files::locate(&spawn.scene).and_then(|path| try_load::<PackedScene>(&path).ok());
-    let Some(mut node) = scene.and_then(|scene| scene.instantiate()) else {
-        return reporting::warn(format!(
-            "A saved actor is left out, since its scene {} is not part of the game.",
-            spawn.scene.path
-        ));
-    };
-    if !spawn.name.is_empty() {
-        node.set_name(&spawn.name);
-    }
+/// Instantiates a spawned actor as the game had set it up. Also gives its listeners, to connect
+/// once it is in the tree.
+pub fn build(id: ScopedId, scene: &Gd<PackedScene>, spawn: &Spawn) -> Option<(Gd<Node>, VarArray)> {
+    let node = scene.instantiate()?;
     let snapshot = unready(&node);
     let mut overlay = Overlay::default();
     let scope = ReferenceScope {
@@ -179,7 +142,7 @@ fn make(id: ScopedId, spawn: &Spawn, mut parent: Gd<Node>) {
         is_player: false,
         remove_added: riders::remove_added,
     });
-    identity::pin(node.instance_id(), None);
+
     entry::expect(
         node.instance_id(),
         Identity {
@@ -189,9 +152,5 @@ fn make(id: ScopedId, spawn: &Spawn, mut parent: Gd<Node>) {
         },
         true,
     );
-    parent.add_child(&node);
-    if node.is_instance_valid() {
-        listeners::connect(&node, &listeners);
-        StateComponent::add_to(&node, None, &"StateComponent".into(), false);
-    }
+    Some((node, listeners))
 }

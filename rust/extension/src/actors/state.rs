@@ -1,5 +1,6 @@
 //! All that this folder keeps between calls, apart from its caches.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use godot::prelude::*;
@@ -11,6 +12,7 @@ use super::actor::Actor;
 use super::arrival::Arrivals;
 use super::entry::Expected;
 use super::identity::Scopes;
+use super::laid_out::Visit;
 use super::rebuild::Rebuilding;
 use super::reporting::Reporting;
 use super::worlds::World;
@@ -31,8 +33,13 @@ pub struct State {
     pub reporting: Reporting,
     /// The actors whose records name a node that is not loaded.
     pub unresolved: FxHashSet<Key>,
-    /// The saved spawned actors whose parent has yet to return.
-    pub awaiting_parent: Vec<ScopedId>,
+    /// The spawned and moved actors whose parent has yet to return.
+    pub awaiting_parent: BTreeSet<ScopedId>,
+    /// The components that the game has made since the actors last settled.
+    pub made: Vec<InstanceId>,
+    /// The nodes that were outside the tree when a baseline listed them.
+    pub idle_nodes: FxHashSet<InstanceId>,
+    pub visit: Visit,
 }
 
 engine::shared!(pub fn state() -> State);

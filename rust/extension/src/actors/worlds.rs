@@ -30,6 +30,12 @@ pub fn world_of(node: &Gd<Node>) -> Option<World> {
     known.or_else(|| Some(enter(&engine::node(root)?)))
 }
 
+/// Like [`world_of`], but also for a level that has left the tree and still exists.
+pub fn last_world_of(node: &Gd<Node>) -> Option<World> {
+    ffi::lineage(node.instance_id())
+        .find_map(|above| loaded(|loaded| loaded.iter().find(|world| world.root == above).cloned()))
+}
+
 /// The loaded world that entered last.
 pub fn current_world() -> Option<World> {
     let scene = engine::tree()?
@@ -75,6 +81,22 @@ pub fn entered(node: InstanceId) {
 
 fn enter(root: &Gd<Node>) -> World {
     let world = describe(root);
+    // A level that is restarted while its old copy is still there takes over that copy's records.
+    let is_old_copy = |known: &&World| known.id == world.id && known.root != world.root;
+    let old_roots: Vec<_> = loaded(|loaded| {
+        loaded
+            .iter()
+            .filter(is_old_copy)
+            .map(|old| old.root)
+            .collect()
+    });
+    for old in old_roots
+        .into_iter()
+        .filter_map(engine::node)
+        .filter(|old| !engine::is_present(old))
+    {
+        super::departure::note_unloading(&old);
+    }
     loaded(|loaded| {
         loaded.retain(|known| known.root != world.root && known.root.lookup_validity());
         loaded.push(world.clone());

@@ -18,7 +18,7 @@ use wsrf_core::world::Value;
 pub use decode::Decoder;
 pub use encode::Encoder;
 pub use objects::can_store_class;
-pub use plain::text;
+pub use plain::{decode as decode_plain, encode as encode_plain, text};
 pub use types::{can_store_type, fit};
 
 /// Names and finds the objects that a record refers to and does not copy: nodes, and baseline parts.

@@ -10,6 +10,7 @@ mod classes;
 mod connections;
 mod differences;
 mod layout;
+mod outer_nodes;
 mod overlay;
 mod part;
 mod paths;

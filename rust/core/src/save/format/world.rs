@@ -9,7 +9,8 @@ use super::scalars::{FileName, Text, Whole, is_default};
 use super::value::{FileNode, FileValue};
 use crate::tag::Tag;
 use crate::world::{
-    Changes, Persistence, PolicyEdits, Record, ResetRequest, Spawn, WorldId, WorldMemory,
+    Changes, Persistence, PolicyEdits, Record, ResetRequest, Source, Spawn, Whereabouts, WorldId,
+    WorldMemory,
 };
 
 /// Raise this when records gain something that an older reader would misread. That reader then
@@ -44,6 +45,8 @@ struct FileRecord {
     destroyed: bool,
     #[serde(skip_serializing_if = "is_default")]
     consumed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tag: Option<Text>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     changes: FileChanges,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -80,6 +83,31 @@ struct FileSpawn {
     name: Text,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     setup: FileChanges,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    whereabouts: Option<FileWhereabouts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<FileSource>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    laid_out: Option<FileChanges>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FileWhereabouts {
+    /// This is left out for the record's own world.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    world: Option<Text>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    room: Text,
+    #[serde(default, skip_serializing_if = "is_default")]
+    path: Text,
+    transform: FileValue,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FileSource {
+    path: Text,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    regions: Vec<Text>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -154,6 +182,7 @@ impl FileRecord {
         Self {
             destroyed: record.destroyed,
             consumed: record.consumed,
+            tag: record.tag.as_ref().map(Text::new),
             changes: changes(&record.changes),
             kept: changes(&record.kept),
             baseline: record.baseline.as_ref().map(changes),
@@ -170,6 +199,17 @@ impl FileRecord {
                     parent: FileNode::new(&spawn.parent, record_world),
                     name: Text::new(&spawn.name),
                     setup: changes(&spawn.setup),
+                    whereabouts: spawn.whereabouts.as_ref().map(|place| FileWhereabouts {
+                        world: (place.world != *record_world).then(|| Text::new(&place.world)),
+                        room: Text::new(&place.room),
+                        path: Text::new(&place.path),
+                        transform: FileValue::new(&place.transform, record_world),
+                    }),
+                    source: spawn.source.as_ref().map(|source| FileSource {
+                        path: Text::new(&source.path),
+                        regions: tags(&source.regions),
+                    }),
+                    laid_out: spawn.laid_out.as_ref().map(changes),
                 })
             }),
             since: (record.since != usual_since).then_some(Whole(record.since)),
@@ -191,6 +231,7 @@ impl FileRecord {
         Ok(Record {
             destroyed: self.destroyed,
             consumed: self.consumed,
+            tag: self.tag.map(Into::into),
             changes: changes(self.changes)?,
             kept: changes(self.kept)?,
             baseline: self.baseline.map(changes).transpose()?,
@@ -210,10 +251,30 @@ impl FileRecord {
                     parent: spawn.parent.into_node(record_world),
                     name: spawn.name.0,
                     setup: changes(spawn.setup)?,
+                    whereabouts: spawn
+                        .whereabouts
+                        .map(|place| place.into_whereabouts(record_world))
+                        .transpose()?,
+                    source: spawn.source.map(|source| Source {
+                        path: source.path.0,
+                        regions: tags(source.regions),
+                    }),
+                    laid_out: spawn.laid_out.map(changes).transpose()?,
                 })),
             },
             since: self.since.map_or(usual_since, |since| since.0),
             owed: self.owed.into_iter().map(Into::into).collect(),
+        })
+    }
+}
+
+impl FileWhereabouts {
+    fn into_whereabouts(self, record_world: &WorldId) -> Result<Whereabouts, String> {
+        Ok(Whereabouts {
+            world: self.world.map_or_else(|| record_world.clone(), Into::into),
+            room: self.room.0,
+            path: self.path.0,
+            transform: self.transform.into_value(record_world)?,
         })
     }
 }

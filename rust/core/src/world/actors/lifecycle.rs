@@ -1,7 +1,7 @@
 //! How an actor enters, leaves and ends.
 
 use super::{Actors, Arrival, Departure, Effect, Ending, Event, Key, State};
-use crate::world::{Record, RuntimeMode};
+use crate::world::{Record, RuntimeMode, ScopedId};
 
 impl Actors {
     #[must_use]
@@ -76,6 +76,8 @@ impl Actors {
         // A new node may have consumed itself in its `_ready`. An old one's flag may be out of date.
         claim.record.consumed |= actor.consumed && generation.is_none();
         actor.consumed = claim.record.consumed;
+        // Until it is freed again, it must not pass for living, even if it goes with its host.
+        actor.has_died = claim.record.destroyed || (actor.has_died && generation.is_none());
         let is_outdated = generation.map(|then| then != self.generation || claim.reset.is_some());
         Some(Effect::Settle(Box::new(Arrival { claim, is_outdated })))
     }
@@ -105,24 +107,49 @@ impl Actors {
                 (std::mem::take(&mut **record), *left)
             }
             State::Live if why != Ending::Removed => return Some(Effect::TakeRecord),
-            // An actor that has not settled never claimed its record, so the ledger still has it.
-            _ => {
+            State::Live | State::Outside { .. } => {
+                self.ledger.forget_nested(&actor.identity.id);
                 self.retire(key);
                 return None;
             }
+            // An actor that has not settled never claimed its record, so the ledger still has it.
+            State::Waiting { .. } | State::Arriving { .. } => {
+                let has_spawn = self
+                    .ledger
+                    .record(&actor.identity.id)
+                    .is_some_and(|record| record.spawn.is_some());
+                self.retire(key);
+                return has_spawn.then_some(Effect::AwaitParent);
+            }
         };
         let policy = &actor.policy;
-        let destroyed =
-            why == Ending::Destroyed || (why == Ending::Freed && left == Departure::Alone);
+        let destroyed = actor.has_died
+            || why == Ending::Destroyed
+            || (why == Ending::Freed && left == Departure::Alone);
         if destroyed {
             record.destroy(policy);
         }
+        if record.consumed && !actor.consumed {
+            self.newly_consumed.push(actor.identity.id.clone());
+        }
         actor.consumed = record.consumed;
-        let can_return = (destroyed || left != Departure::WithLevel)
+        let can_return = (destroyed || left != Departure::WithLevel || record.is_moved())
             && has_baseline
-            && (!policy.spawned || policy.runtime_mode == RuntimeMode::Restore);
+            && (!policy.spawned || actor.is_listed || policy.runtime_mode == RuntimeMode::Restore);
         let awaits_parent = record.spawn.is_some() && !destroyed;
-        self.ledger.remember(&actor.identity.id, record, policy);
+        // The record of an actor inside loot is of no use once that loot is gone for good.
+        let is_known = |host: &ScopedId| {
+            self.index.holders.contains_key(host) || self.ledger.record(host).is_some()
+        };
+        if actor
+            .identity
+            .id
+            .spawned_host()
+            .as_ref()
+            .is_none_or(is_known)
+        {
+            self.ledger.remember(&actor.identity.id, record, policy);
+        }
         let generation = self.generation;
         let state = if can_return {
             State::Dead {

@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Ledger, Policy, Record, ScopedId};
+use super::{Ledger, Persistence, Policy, Record, ScopedId};
 use crate::tag::Tag;
 use index::Index;
 pub use protocol::{Arrival, Departure, Effect, Ending, Event, Rewrite, State};
@@ -39,6 +39,11 @@ pub struct Actor {
     /// Its policy before any change in play.
     pub authored: Rc<Policy>,
     pub consumed: bool,
+    /// Whether it counts as destroyed although its node is still there.
+    pub has_died: bool,
+    /// Whether it is spawned, but another actor's baseline lists it, as that of a pool does. Resets
+    /// and loads then restore it rather than remove it.
+    pub is_listed: bool,
     /// The nearest actor above the place where it belongs.
     pub parent: Option<ScopedId>,
 }
@@ -50,6 +55,7 @@ pub struct Actors {
     generation: u64,
     actors: FxHashMap<Key, Actor>,
     index: Index,
+    newly_consumed: Vec<ScopedId>,
 }
 
 impl Identity {
@@ -73,6 +79,8 @@ impl Actors {
             authored: policy.clone(),
             policy,
             consumed: false,
+            has_died: false,
+            is_listed: false,
             parent: None,
         };
         self.actors.insert(key, actor);
@@ -143,9 +151,42 @@ impl Actors {
         }
     }
 
-    pub fn set_consumed(&mut self, key: Key, consumed: bool) {
+    /// Notes that the game has consumed the actor.
+    pub fn consume(&mut self, key: Key) {
+        let is_news = !self.is_consumed(key);
         if let Some(actor) = self.actors.get_mut(&key) {
-            actor.consumed = consumed;
+            actor.consumed = true;
+            self.newly_consumed
+                .extend(is_news.then(|| actor.identity.id.clone()));
+        }
+    }
+
+    /// Notes that the actor has died, which consumes a one shot, or that it lives again.
+    pub fn set_died(&mut self, key: Key, has_died: bool) {
+        let Some(actor) = self.actors.get_mut(&key) else {
+            return;
+        };
+        actor.has_died = has_died;
+        if has_died && actor.policy.persistence == Persistence::OneShot {
+            self.consume(key);
+        }
+    }
+
+    /// Notes that a record has been written to the actor. A reset writes a blank one.
+    pub fn note_restored(&mut self, key: Key, record: &Record) {
+        if let Some(actor) = self.actors.get_mut(&key) {
+            (actor.consumed, actor.has_died) = (record.consumed, record.destroyed);
+        }
+    }
+
+    /// The actors that were consumed in play since the last call, and not by a load or a return.
+    pub fn take_newly_consumed(&mut self) -> Vec<ScopedId> {
+        std::mem::take(&mut self.newly_consumed)
+    }
+
+    pub fn note_listed(&mut self, key: Key) {
+        if let Some(actor) = self.actors.get_mut(&key) {
+            actor.is_listed = true;
         }
     }
 
@@ -179,7 +220,7 @@ impl Actors {
     /// Puts a living actor's record into a copy of the ledger that is about to be saved.
     pub fn add_to_save(&self, key: Key, mut record: Record, is_killed: bool, save: &mut Ledger) {
         let Some(actor) = self.get(key) else { return };
-        if is_killed {
+        if is_killed || actor.has_died {
             record.destroy(&actor.policy);
         }
         if !record.is_blank() {

@@ -40,15 +40,17 @@ impl Actors {
 
     pub(super) fn reset(&mut self, key: Key, request: &ResetRequest) -> Option<Effect> {
         let actor = self.get(key)?;
-        Some(
-            match (actor.policy.verdict(request, actor.consumed), &actor.state) {
-                (Verdict::Restore, State::Live | State::Outside { .. }) => Effect::Restore,
-                (Verdict::Restore, State::Dead { .. }) => return self.revive(key, request),
-                // A spawned actor that is outside the tree waits in the game's pool.
-                (Verdict::Remove, State::Live) => Effect::Free(Ending::Removed),
-                _ => Effect::Skip,
-            },
-        )
+        let verdict = match actor.policy.verdict(request, actor.consumed) {
+            Verdict::Remove if actor.is_listed => Verdict::Restore,
+            verdict => verdict,
+        };
+        Some(match (verdict, &actor.state) {
+            (Verdict::Restore, State::Live | State::Outside { .. }) => Effect::Restore,
+            (Verdict::Restore, State::Dead { .. }) => return self.revive(key, request),
+            // A spawned actor that is outside the tree waits in the game's pool.
+            (Verdict::Remove, State::Live) => Effect::Free(Ending::Removed),
+            _ => Effect::Skip,
+        })
     }
 
     pub(super) fn revive(&mut self, key: Key, request: &ResetRequest) -> Option<Effect> {
@@ -66,7 +68,7 @@ impl Actors {
         is_world_root: bool,
     ) -> Option<Effect> {
         let actor = self.actors.get_mut(&key)?;
-        if actor.authored.spawned {
+        if actor.authored.spawned && !actor.is_listed {
             // The new ledger brings back the spawned actors that it has.
             return match actor.state {
                 State::Live => Some(Effect::Free(Ending::Removed)),
@@ -76,6 +78,7 @@ impl Actors {
         let record = ledger.preview(&actor.identity.id, &actor.authored).record;
         match &mut actor.state {
             State::Live | State::Outside { .. } if record.destroyed && !is_world_root => {
+                actor.consumed = record.consumed;
                 Some(Effect::Free(Ending::Destroyed))
             }
             State::Live | State::Outside { .. } => Some(Effect::Apply(Box::new(record))),

@@ -43,10 +43,15 @@ pub fn note_predecessor(actor: &Actor, dead: Rc<Actor>) {
     let _earlier = rebuilding(|rebuilding| rebuilding.predecessors.insert(actor.key(), dead));
 }
 
+/// The dead actor whose ID an arriving one has taken.
+pub fn dead_holder_before(actor: &Actor) -> Option<Rc<Actor>> {
+    rebuilding(|rebuilding| rebuilding.predecessors.get(&actor.key()).cloned())
+}
+
 /// The dead actor that WSRF has re-created as this one. A level that is loaded anew also takes over
 /// the IDs of the dead, but inherits nothing from them.
 pub fn predecessor_of(actor: &Actor) -> Option<Rc<Actor>> {
-    let dead = rebuilding(|rebuilding| rebuilding.predecessors.get(&actor.key()).cloned())?;
+    let dead = dead_holder_before(actor)?;
     let has_same_parent = dead.data().placement.parent == actor.data().placement.parent;
     (is_under_way() && has_same_parent).then_some(dead)
 }
@@ -56,15 +61,9 @@ pub fn reattach_later(rider: InstanceId, parent: Link) {
     rebuilding(|rebuilding| rebuilding.riders.push((rider, parent)));
 }
 
-/// Takes back [`reattach_later`] for a rider that returns to its own parent. False if there was none.
-pub fn cancel_reattach(rider: InstanceId) -> bool {
-    rebuilding(|rebuilding| {
-        rebuilding
-            .riders
-            .extract_if(.., |(id, _)| *id == rider)
-            .count()
-            > 0
-    })
+/// Takes back [`reattach_later`] for a rider that returns to its own parent.
+pub fn cancel_reattach(rider: InstanceId) {
+    rebuilding(|rebuilding| rebuilding.riders.retain(|(id, _)| *id != rider));
 }
 
 /// Points the links to a dead actor's nodes, and to those of the dead under it, at `node`'s.
@@ -121,8 +120,19 @@ pub fn remove_duplicate_spawns(arrivals: &mut Vec<Rc<Actor>>) {
     let kind = |actor: &Actor, scene: GString| (actor.data().placement.parent.id(), scene);
     let mut originals: FxHashMap<_, usize> = FxHashMap::default();
     for actor in registry::select(Actors::holders) {
-        let blueprint = actor.data().blueprint.clone();
-        if let Some(blueprint) = blueprint.filter(|_| !actor.config().policy.spawned) {
+        let is_listed = state(|state| {
+            state
+                .core
+                .get(actor.key())
+                .is_some_and(|actor| actor.is_listed)
+        });
+        let blueprint = actor
+            .data()
+            .blueprint
+            .clone()
+            .filter(|_| !actor.config().policy.spawned);
+        if let Some(blueprint) = blueprint.or_else(|| actor.first_baseline().filter(|_| is_listed))
+        {
             *originals
                 .entry(kind(&actor, blueprint.scene()))
                 .or_default() += 1;

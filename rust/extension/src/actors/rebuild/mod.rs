@@ -16,8 +16,8 @@ use rustc_hash::FxHashMap;
 use wsrf_core::world::actors::Actors;
 
 pub use inheritance::{
-    Rebuilding, cancel_reattach, end, inherit_baselines, is_under_way, note_predecessor,
-    predecessor_of, reattach_later, remove_duplicate_spawns,
+    Rebuilding, cancel_reattach, dead_holder_before, end, inherit_baselines, is_under_way,
+    note_predecessor, predecessor_of, reattach_later, remove_duplicate_spawns,
 };
 pub use scenes::{LoadedScene, source_of};
 pub use stale::{Holders, note_entered, repoint, repoint_variables};

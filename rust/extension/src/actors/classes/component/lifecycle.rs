@@ -7,7 +7,7 @@ use wsrf_core::world::Persistence;
 
 use super::StateComponent;
 
-use crate::actors::{arrival, departure, entry};
+use crate::actors::{arrival, departure, entry, unsettled};
 use crate::project::markers::{self, MarkerKind};
 
 #[godot_api]
@@ -15,15 +15,16 @@ impl INode for StateComponent {
     fn on_notification(&mut self, what: NodeNotification) {
         use NodeNotification as N;
         match what {
-            N::PARENTED | N::UNPARENTED => markers::follow(MarkerKind::Actor, &self.base(), what),
+            N::PARENTED => {
+                markers::follow(MarkerKind::Actor, &self.base(), what);
+                if godot::init::is_main_thread() && engine::is_playing() {
+                    unsettled::note_made(self.base().instance_id());
+                }
+            }
+            N::UNPARENTED => markers::follow(MarkerKind::Actor, &self.base(), what),
             N::ENTER_TREE => {
                 self.has_entered = true;
-                let component = entry::Component {
-                    id: self.base().instance_id(),
-                    settings: self.settings(),
-                    stable_id: self.stable_id.chars().iter().collect(),
-                    is_internal: self.is_internal,
-                };
+                let component = self.describe();
                 self.in_game(|_| entry::entered(component));
             }
             N::EXIT_TREE => self.in_game(departure::exiting),
@@ -65,6 +66,15 @@ impl INode for StateComponent {
 }
 
 impl StateComponent {
+    pub fn describe(&self) -> entry::Component {
+        entry::Component {
+            id: self.base().instance_id(),
+            settings: self.settings(),
+            stable_id: self.stable_id.chars().iter().collect(),
+            is_internal: self.is_internal,
+        }
+    }
+
     /// Runs `work` unless this is the editor. Game code that it runs may call this component.
     fn in_game(&mut self, work: impl FnOnce(InstanceId)) {
         if engine::is_playing() {

@@ -80,7 +80,7 @@ impl StateComponent {
         if !godot::init::is_main_thread() {
             this.upcast::<Object>().call_deferred("mark_consumed", &[]);
         } else if let Some(actor) = Self::required_actor(&this, "StateComponent.mark_consumed") {
-            actor.set_consumed(true);
+            actor.consume();
         }
     }
 
