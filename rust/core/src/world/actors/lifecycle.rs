@@ -123,7 +123,7 @@ impl Actors {
             }
         };
         let policy = &actor.policy;
-        let destroyed = actor.has_died
+        let destroyed = actor.has_died_in(&record)
             || why == Ending::Destroyed
             || (why == Ending::Freed && left == Departure::Alone);
         if destroyed {

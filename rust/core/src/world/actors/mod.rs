@@ -41,6 +41,8 @@ pub struct Actor {
     pub consumed: bool,
     /// Whether it counts as destroyed although its node is still there.
     pub has_died: bool,
+    /// The game's time when it was consumed or died. It is `None` if a record made it so.
+    pub ended_at: Option<f64>,
     /// Whether it is spawned, but another actor's baseline lists it, as that of a pool does. Resets
     /// and loads then restore it rather than remove it.
     pub is_listed: bool,
@@ -56,6 +58,16 @@ pub struct Actors {
     actors: FxHashMap<Key, Actor>,
     index: Index,
     newly_consumed: Vec<ScopedId>,
+    /// The seconds for which the game has run, without its pauses.
+    game_time: f64,
+}
+
+impl Actor {
+    /// Whether this record of it says that it has died. A one shot whose death was cut short may be
+    /// recorded as unconsumed, and then it has not.
+    fn has_died_in(&self, record: &Record) -> bool {
+        self.has_died && (record.consumed || !self.consumed || self.ended_at.is_none())
+    }
 }
 
 impl Identity {
@@ -80,6 +92,7 @@ impl Actors {
             policy,
             consumed: false,
             has_died: false,
+            ended_at: None,
             is_listed: false,
             parent: None,
         };
@@ -156,6 +169,9 @@ impl Actors {
         let is_news = !self.is_consumed(key);
         if let Some(actor) = self.actors.get_mut(&key) {
             actor.consumed = true;
+            if is_news {
+                actor.ended_at = Some(self.game_time);
+            }
             self.newly_consumed
                 .extend(is_news.then(|| actor.identity.id.clone()));
         }
@@ -166,6 +182,9 @@ impl Actors {
         let Some(actor) = self.actors.get_mut(&key) else {
             return;
         };
+        if has_died && !actor.has_died {
+            actor.ended_at = Some(self.game_time);
+        }
         actor.has_died = has_died;
         if has_died && actor.policy.persistence == Persistence::OneShot {
             self.consume(key);
@@ -176,7 +195,18 @@ impl Actors {
     pub fn note_restored(&mut self, key: Key, record: &Record) {
         if let Some(actor) = self.actors.get_mut(&key) {
             (actor.consumed, actor.has_died) = (record.consumed, record.destroyed);
+            actor.ended_at = None;
         }
+    }
+
+    pub fn add_game_time(&mut self, seconds: f64) {
+        self.game_time += seconds;
+    }
+
+    /// How long ago the actor was consumed or died, if that happened in play and still holds.
+    pub fn seconds_since_end(&self, key: Key) -> Option<f64> {
+        let actor = self.get(key).filter(|it| it.consumed || it.has_died)?;
+        Some(self.game_time - actor.ended_at?)
     }
 
     /// The actors that were consumed in play since the last call, and not by a load or a return.
@@ -220,7 +250,7 @@ impl Actors {
     /// Puts a living actor's record into a copy of the ledger that is about to be saved.
     pub fn add_to_save(&self, key: Key, mut record: Record, is_killed: bool, save: &mut Ledger) {
         let Some(actor) = self.get(key) else { return };
-        if is_killed || actor.has_died {
+        if is_killed || actor.has_died_in(&record) {
             record.destroy(&actor.policy);
         }
         if !record.is_blank() {
