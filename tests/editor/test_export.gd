@@ -17,7 +17,7 @@ binary_format/embed_pck=%s
 binary_format/architecture="%s"
 """
 const LEVEL := """
-[gd_scene format=3]
+[gd_scene format=3 uid="uid://c4x2level7abc"]
 [ext_resource type="Script" path="res://level.gd" id="1"]
 [ext_resource type="Script" path="res://waiter.gd" id="2"]
 [ext_resource type="Script" path="res://walker.gd" id="3"]
@@ -51,6 +51,10 @@ func _ready():
 	print("same: ", [$Waiter.get_instance_id() == before[0], $Walker.get_instance_id() == before[1]])
 	print("rest: ", (await WSRF.rest($Fire).wait()).code)
 	print("list: ", FileAccess.get_file_as_string("res://addons/wsrf/unseen_work.txt").split("\\n"))
+	print("id: ", $Fire/State.get_scoped_id())
+	for line in FileAccess.get_file_as_string("res://addons/wsrf/uids.txt").split("\\n"):
+		if not line.ends_with(".gd") or "editor/" in line or "cut/" in line:
+			print("uid: ", line)
 	get_tree().quit()
 """
 const WAITER := "extends Node3D\nvar hp := 3\nfunc wait():\n\tawait ready\n"
@@ -179,6 +183,8 @@ func test_with_the_plugin_off_an_export_warns_and_resets_as_the_editor_would():
 	process = await play()
 	assert_has(process.output, "hp: [3, 3]\nsame: [false, true]\nrest: broken_profile\n")
 	assert_has(process.output, '"res://level.gd", "res://waiter.gd"')
+	assert_has(process.output, "id: uid://c4x2level7abc|fire\n")
+	assert_has(process.output, "uid: uid://c4x2level7abc res://level.tscn\n")
 	for left_out in ["walker", "cut/", "editor/"]:
 		assert_false(left_out in process.output, left_out)
 	for line in trouble_of(process):

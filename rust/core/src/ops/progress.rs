@@ -15,6 +15,8 @@ pub struct Progress {
     pub players: BTreeMap<u32, PlayerRecord>,
     /// Every world that holds one of those sites or players has a route.
     pub routes: BTreeMap<WorldId, Route>,
+    /// The scenes that keys name by UID. Their paths find them again if they lose it.
+    pub scenes: Vec<FileRef>,
     pub play_seconds: f64,
 }
 
@@ -137,15 +139,10 @@ impl Progress {
         sites
     }
 
-    /// Replaces each old world ID in `renamed` with its new one.
-    pub fn rename_worlds(&mut self, renamed: &BTreeMap<WorldId, WorldId>) {
-        let rename = |world: &mut WorldId| {
-            if let Some(new) = renamed.get(world) {
-                *world = new.clone();
-            }
-        };
-        for (mut id, site) in std::mem::take(&mut self.sites) {
-            rename(&mut id.world);
+    /// Gives each site the ID that `rename` has for it. Of two that become one, the further state stays.
+    pub fn rename_sites(&mut self, mut rename: impl FnMut(&ScopedId) -> ScopedId) {
+        for (id, site) in std::mem::take(&mut self.sites) {
+            let id = rename(&id);
             if self
                 .sites
                 .get(&id)
@@ -155,10 +152,25 @@ impl Progress {
             }
         }
         for player in self.players.values_mut() {
-            let checkpoint = player.checkpoint.iter_mut().map(|site| &mut site.world);
-            let place = player.place.iter_mut().map(|place| &mut place.world);
-            for world in checkpoint.chain(place) {
-                rename(world);
+            player.checkpoint = player.checkpoint.as_ref().map(&mut rename);
+        }
+    }
+
+    /// Replaces each old world ID in `renamed` with its new one.
+    pub fn rename_worlds(&mut self, renamed: &BTreeMap<WorldId, WorldId>) {
+        let rename = |world: &mut WorldId| {
+            if let Some(new) = renamed.get(world) {
+                *world = new.clone();
+            }
+        };
+        self.rename_sites(|site| {
+            let mut site = site.clone();
+            rename(&mut site.world);
+            site
+        });
+        for player in self.players.values_mut() {
+            if let Some(place) = &mut player.place {
+                rename(&mut place.world);
             }
             if let Some(ledger) = &mut player.roll_back {
                 ledger.rename_worlds(renamed);

@@ -8,6 +8,7 @@ mod ledger;
 mod policy;
 mod record;
 mod reset;
+mod scene_names;
 mod source;
 mod value;
 mod why;

@@ -307,11 +307,13 @@ fn progress() -> impl Strategy<Value = Progress> {
         btree_map(id(), site(), 0..3),
         btree_map(0..4u32, player, 0..3),
         btree_map(name(), route, 0..3),
+        vec(file(), 0..3),
     );
-    (maps, any::<u32>()).prop_map(|((sites, players, routes), played)| Progress {
+    (maps, any::<u32>()).prop_map(|((sites, players, routes, scenes), played)| Progress {
         sites,
         players,
         routes,
+        scenes,
         play_seconds: f64::from(played) / 1000.0,
     })
 }

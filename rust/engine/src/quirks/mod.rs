@@ -7,6 +7,7 @@ mod auto_names;
 pub mod awaits;
 mod branch_scenes;
 pub mod callables;
+pub mod scene_tiles;
 mod script_getters;
 pub mod tweens;
 mod without_init;

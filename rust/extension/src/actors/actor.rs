@@ -13,7 +13,7 @@ use super::classes::StateComponent;
 use super::config::{ActorConfig, RestoreMode, Settings};
 use super::placement::Placement;
 use super::state::state;
-use super::{arrival, consumption, registry, worlds};
+use super::{arrival, consumption, registry, tiles, worlds};
 use crate::snapshot::{CapturedConnection, Overlay, Snapshot, Unresolved};
 
 pub struct Actor {
@@ -178,7 +178,9 @@ impl Actor {
 
     /// Whether the game has queued the actor itself for deletion.
     pub fn is_killed(&self) -> bool {
-        ffi::is_queued_for_deletion(self.node) && !worlds::was_root(self.node)
+        ffi::is_queued_for_deletion(self.node)
+            && !worlds::was_root(self.node)
+            && !tiles::is_cleared(self.node)
     }
 
     /// Whether it is out of the tree or about to be freed, so that another node may have its ID.

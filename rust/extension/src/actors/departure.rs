@@ -10,7 +10,7 @@ use wsrf_core::world::actors::{Actors, Departure, Effect, Ending, Event, State};
 
 use super::actor::Actor;
 use super::state::state;
-use super::{moved, rebuild, registry, riders, unsettled, worlds};
+use super::{moved, rebuild, registry, riders, tiles, unsettled, worlds};
 use crate::snapshot::tweens;
 
 /// The component's `EXIT_TREE`.
@@ -44,7 +44,8 @@ fn exited(component: InstanceId) {
     let Some(actor) = registry::of_component(component).filter(|actor| actor.is_alive()) else {
         return;
     };
-    if ffi::get_parent(actor.node).is_none() || ffi::is_queued_for_deletion(actor.node) {
+    let is_alone = ffi::get_parent(actor.node).is_none() || ffi::is_queued_for_deletion(actor.node);
+    if is_alone && !tiles::is_cleared(actor.node) {
         for inner in registry::in_branch(actor.node) {
             note_outer_connections(&inner);
         }

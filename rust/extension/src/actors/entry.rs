@@ -15,7 +15,10 @@ use super::config::{ActorConfig, CaptureTiming, Origin, Settings};
 use super::identity::{self, Keys};
 use super::placement::Placement;
 use super::state::state;
-use super::{arrival, baseline, consumption, departure, rebuild, registry, spawned, worlds};
+use super::{
+    arrival, baseline, consumption, departure, former_ids, rebuild, registry, spawned, tiles,
+    worlds,
+};
 use crate::project::markers::{self, MarkerKind};
 use crate::snapshot::{Reach, Shared, Snapshot};
 
@@ -129,7 +132,10 @@ fn register(component: Component) {
     } = expected.unwrap_or_else(|| {
         let key = keys
             .of_component(&component, &scope, &stable_id)
-            .filter(|_| settings.origin != Origin::Runtime);
+            .filter(|_| {
+                settings.origin != Origin::Runtime
+                    && !tiles::counts_as_spawned(node.instance_id(), &settings)
+            });
         let world = world.map(|world| world.id).unwrap_or_default();
         let is_nested = key.is_none() && settings.origin != Origin::Runtime && !settings.is_player;
         is_nested
@@ -137,6 +143,7 @@ fn register(component: Component) {
             .flatten()
             .unwrap_or_else(|| identify(&settings, world, key, !stable_id.is_empty()))
     });
+    former_ids::entered(&identity.id);
     let placement = Placement {
         parent: Link::to(parent.instance_id()),
         name: node.get_name(),
@@ -268,7 +275,7 @@ fn note_origin(actor: &Actor, node: &Gd<Node>, is_world_root: bool) {
         let changes = spawned::set_before_ready(node, &actor.id.world);
         actor.extras_mut().spawned_with = changes;
     }
-    if actor.data().placement.source.is_none() {
+    if actor.data().placement.source.is_none() && !tiles::is_tile(actor.node) {
         let blueprint = Snapshot::capture(node, Reach::Blueprint, &Shared::default());
         actor.data().blueprint = Some(Rc::new(blueprint));
     }

@@ -14,7 +14,7 @@ use wsrf_core::world::ScopedId;
 
 use super::config::Origin;
 use super::state::state;
-use super::worlds;
+use super::{tiles, worlds};
 use crate::project::files;
 use crate::project::markers::{self, MarkerKind};
 use crate::snapshot::values;
@@ -35,6 +35,8 @@ pub struct Scopes {
     counts: FxHashMap<(InstanceId, String), u32>,
     /// The scopes of nodes that code added, which depend on when that was.
     settled: FxHashMap<InstanceId, Scope>,
+    /// For each scene tile that came with its layer in this frame, the scope that its order gives.
+    by_order: FxHashMap<Rc<str>, Rc<str>>,
     prune_at: usize,
 }
 
@@ -45,7 +47,7 @@ impl Scopes {
 
     pub fn end_frame(&mut self) {
         if !self.fresh.is_empty() {
-            (self.fresh, self.counts) = Default::default();
+            (self.fresh, self.counts, self.by_order) = Default::default();
         }
         if self.settled.len() > self.prune_at {
             self.settled.retain(|id, _| id.lookup_validity());
@@ -66,6 +68,20 @@ pub fn is_fresh(node: InstanceId) -> bool {
 /// Gives a re-created node the scope of the one that it replaces.
 pub fn pin(node: InstanceId, scope: Scope) {
     scopes(|scopes| scopes.settled.insert(node, scope));
+}
+
+/// The key that older saves have for what has just entered as a scene tile, or in one.
+pub fn key_by_order(key: &str) -> Option<Rc<str>> {
+    scopes(|scopes| {
+        if scopes.by_order.is_empty() {
+            return None;
+        }
+        let slashes = key.rmatch_indices('/').map(|(at, _)| at);
+        std::iter::once(key.len()).chain(slashes).find_map(|end| {
+            let former = scopes.by_order.get(&key[..end])?;
+            Some(format!("{former}{}", &key[end..]).into())
+        })
+    })
 }
 
 pub fn assign_id(node: &Gd<Node>, id: &str) {
@@ -114,6 +130,8 @@ pub struct Keys<'a> {
 impl Keys<'_> {
     /// The scope of an actor that is entering the tree.
     pub fn of_actor(&self, actor: &Gd<Node>, origin: Origin) -> Scope {
+        // A tile must be known as one, whatever its key comes from.
+        tiles::recognize(actor.instance_id());
         match origin {
             Origin::Auto => self.of(actor),
             Origin::Placed => self
@@ -198,6 +216,9 @@ impl Keys<'_> {
 
     fn of_added(&self, node: &Gd<Node>) -> Scope {
         let parent = node.get_parent()?;
+        if let Some(place) = tiles::recognize(node.instance_id()) {
+            return self.of_tile(node, &parent, &place);
+        }
         let with_its_parent = is_fresh(parent.instance_id());
         let is_actor = markers::is_actor(node);
         let is_unnamed = is_auto_name(&node.get_name());
@@ -211,6 +232,18 @@ impl Keys<'_> {
             return None;
         }
         Some(join(&self.of(&parent)?, &self.added_key(node)))
+    }
+
+    /// A scene tile is known by its scene file and its cell, whenever its layer makes it.
+    fn of_tile(&self, tile: &Gd<Node>, parent: &Gd<Node>, place: &tiles::Place) -> Scope {
+        let above = self.of(parent)?;
+        let scope = join(&above, &format!("{}:@{}", scene_name(tile), place.cell));
+        if place.is_first && is_fresh(parent.instance_id()) {
+            let above = key_by_order(&above).unwrap_or(above);
+            let former = join(&above, &self.added_key(tile));
+            scopes(|scopes| scopes.by_order.insert(scope.clone(), former));
+        }
+        Some(scope)
     }
 
     /// A room loses its name to the same room on its way out, or to its own placeholder. It still
@@ -255,7 +288,7 @@ impl Keys<'_> {
 }
 
 fn scene_name(node: &Gd<Node>) -> String {
-    files::scene_of(node).map_or_else(String::new, files::stable_name_of)
+    files::scene_of(node).map_or_else(String::new, files::name_for_key)
 }
 
 fn join(scope: &str, key: &str) -> Rc<str> {

@@ -10,6 +10,7 @@ mod config;
 mod consumption;
 mod departure;
 mod entry;
+mod former_ids;
 mod identity;
 pub mod inspect;
 mod internal;
@@ -31,6 +32,7 @@ mod routes;
 mod spawned;
 mod spawners;
 mod state;
+mod tiles;
 mod unsettled;
 mod whereabouts;
 mod worlds;
@@ -40,6 +42,7 @@ use godot::prelude::*;
 pub use arrival::is_settled;
 pub use classes::{ReportObject, RequestObject, StateComponent, inherited_regions};
 pub use departure::note_unloading;
+pub use former_ids::{former_ids_of, note_lost_uid, present_id};
 pub use identity::{assign_id, authored_ids};
 pub use internal::{keep_autoload, watch_player};
 pub use queries::{find_actor, identity, in_region, is_destroyed, is_known, players};
@@ -68,6 +71,7 @@ fn for_each_node(work: fn(InstanceId)) -> Callable {
 
 fn node_added(node: InstanceId) {
     rebuild::note_entered(node);
+    tiles::node_added(node);
     let may_be_awaited = state::state(|state| {
         state.scopes.note_entered(node);
         !state.awaiting_parent.is_empty()
@@ -78,7 +82,10 @@ fn node_added(node: InstanceId) {
 }
 
 pub fn end_frame() {
-    state::state(|state| state.scopes.end_frame());
+    state::state(|state| {
+        state.scopes.end_frame();
+        state.tiles.end_frame();
+    });
     crate::snapshot::learn_first_states();
 }
 

@@ -7,6 +7,7 @@ use wsrf_core::world::ScopedId;
 use wsrf_core::world::actors::{Actors, Key};
 
 use super::actor::Actor;
+use super::former_ids;
 use super::state::state;
 use crate::project::markers::{self, MarkerKind};
 
@@ -57,7 +58,8 @@ pub fn in_branch(node: InstanceId) -> Vec<Rc<Actor>> {
 
 /// The living actor with this ID, or the dead one that a reset can bring back.
 pub fn find(id: &ScopedId) -> Option<Rc<Actor>> {
-    state(|state| state.actors.get(&state.core.holder(id)?).cloned())
+    let holder = |id: &ScopedId| state(|state| state.actors.get(&state.core.holder(id)?).cloned());
+    holder(id).or_else(|| holder(&former_ids::present_id(id)?))
 }
 
 pub fn find_registered(id: &ScopedId) -> Option<Rc<Actor>> {

@@ -11,7 +11,10 @@ use super::actor::Actor;
 use super::reporting::{self, Job};
 use super::spawners::Counters;
 use super::state::state;
-use super::{arrival, consumption, departure, moved, pools, rebuild, registry, unsettled, worlds};
+use super::{
+    arrival, consumption, departure, former_ids, moved, pools, rebuild, registry, tiles, unsettled,
+    worlds,
+};
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{Extent, Overlay, Snapshot};
 
@@ -104,6 +107,7 @@ pub fn reset(request: &ResetRequest, target: Target) -> Job {
 /// [`super::is_settled`].
 pub fn restore(mut ledger: Ledger) -> Job {
     let job = Job::begin(&ResetRequest::new("*", "", true));
+    former_ids::update(&mut ledger);
     let mut steps = Vec::new();
     let mut removal = Removal {
         is_restored: &|_| true,
@@ -147,6 +151,7 @@ pub fn capture() -> Ledger {
 /// Gives the chosen actors in their order. First it completes the departures that the game has
 /// begun, so that each is either here or gone.
 fn gather(choose: impl FnOnce(&Actors) -> Vec<Key>) -> Vec<Rc<Actor>> {
+    tiles::before_writing();
     departure::retire_orphans();
     let mut actors = registry::select(choose);
     departure::end_detached();
@@ -295,5 +300,6 @@ fn carry_out(steps: Vec<(Rc<Actor>, Step)>, request: Option<&ResetRequest>) {
         reporting::report(|report| report.restored += u32::from(problems.failures.is_empty()));
         reporting::finish(&actor, problems, request);
     }
+    built.add_tiles();
     arrival::schedule();
 }

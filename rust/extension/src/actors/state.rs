@@ -11,10 +11,12 @@ use wsrf_core::world::actors::{Actors, Key};
 use super::actor::Actor;
 use super::arrival::Arrivals;
 use super::entry::Expected;
+use super::former_ids::FormerIds;
 use super::identity::Scopes;
 use super::laid_out::Visit;
 use super::rebuild::Rebuilding;
 use super::reporting::Reporting;
+use super::tiles::Tiles;
 use super::worlds::World;
 
 #[derive(Default)]
@@ -26,6 +28,8 @@ pub struct State {
     /// The loaded worlds, in the order in which they entered.
     pub worlds: Vec<World>,
     pub scopes: Scopes,
+    pub former_ids: FormerIds,
+    pub tiles: Tiles,
     /// The identities of the nodes that WSRF is about to add.
     pub expected: FxHashMap<InstanceId, Expected>,
     pub arrivals: Arrivals,

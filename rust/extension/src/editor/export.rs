@@ -1,5 +1,5 @@
-//! Keeps editor code out of exported games, and adds the list of scripts that may have pending work.
-//! An exported game has no script source from which to work that out.
+//! Keeps editor code out of exported games, and adds two lists that such a game can't work out: the
+//! scripts that may have pending work, and the UID of each file.
 
 use std::path::PathBuf;
 
@@ -7,12 +7,13 @@ use godot::classes::editor_export_platform::ExportMessageType;
 use godot::classes::editor_export_preset::{ExportFilter, FileExportMode};
 use godot::classes::{
     DirAccess, EditorExportPlugin, EditorExportPreset, FileAccess, IEditorExportPlugin,
-    ProjectSettings, Script,
+    ProjectSettings, ResourceLoader, Script,
 };
 use godot::prelude::*;
 use wsrf_core::world::may_have_pending_work;
 
 use super::pack;
+use crate::project::files;
 
 const EDITOR_FOLDER: &str = "addons/wsrf/editor/";
 const HEALTH_CHECK: &str = "res://addons/wsrf/editor/health/health_check.gd";
@@ -38,15 +39,18 @@ impl IEditorExportPlugin for ExportPlugin {
         self.destination = PathBuf::from(project.to_string()).join(path.to_string());
 
         let preset = self.base().get_export_preset();
-        let list: String = scripts_in("res://".into())
-            .into_iter()
-            .filter(|path| !is_editor_code(&path.to_string()))
-            .filter(|path| preset.as_ref().is_none_or(|preset| may_ship(preset, path)))
-            .filter(|path| may_have_pending_work(&FileAccess::get_file_as_string(path).to_string()))
-            .map(|path| format!("{path}\n"))
-            .collect();
-        self.base_mut()
-            .add_file(UNSEEN_WORK, &list.as_bytes().into(), false);
+        let mut shipped = files_in("res://".into());
+        shipped.retain(|path| {
+            !is_editor_code(&path.to_string())
+                && preset.as_ref().is_none_or(|preset| may_ship(preset, path))
+        });
+        for (file, list) in [
+            (UNSEEN_WORK, list_pending_work(&shipped)),
+            (files::UID_LIST, list_uids(&shipped)),
+        ] {
+            self.base_mut()
+                .add_file(file, &list.as_bytes().into(), false);
+        }
 
         for error in health_errors().unwrap_or_default().as_slice() {
             self.report(ExportMessageType::WARNING, &error.to_string());
@@ -106,7 +110,26 @@ fn health_errors() -> Option<PackedStringArray> {
     check.call("list_errors", &[]).try_to().ok()
 }
 
-fn scripts_in(folder: GString) -> Vec<GString> {
+fn list_pending_work(paths: &[GString]) -> String {
+    paths
+        .iter()
+        .filter(|path| path.ends_with(".gd"))
+        .filter(|path| may_have_pending_work(&FileAccess::get_file_as_string(*path).to_string()))
+        .map(|path| format!("{path}\n"))
+        .collect()
+}
+
+fn list_uids(paths: &[GString]) -> String {
+    paths
+        .iter()
+        .filter(|path| ResourceLoader::singleton().exists(*path))
+        .map(|path| files::file_ref(&path.to_string()))
+        .filter(|file| !file.uid.is_empty())
+        .map(|file| format!("{} {}\n", file.uid, file.path))
+        .collect()
+}
+
+fn files_in(folder: GString) -> Vec<GString> {
     if FileAccess::file_exists(&folder.path_join(".gdignore")) {
         return Vec::new();
     }
@@ -120,9 +143,7 @@ fn scripts_in(folder: GString) -> Vec<GString> {
     };
     let own = paths(DirAccess::get_files_at(&folder)).into_iter();
     let inner = paths(DirAccess::get_directories_at(&folder)).into_iter();
-    own.filter(|path| path.ends_with(".gd"))
-        .chain(inner.flat_map(scripts_in))
-        .collect()
+    own.chain(inner.flat_map(files_in)).collect()
 }
 
 /// Returns false for what the preset is sure to leave out. Godot names the files that it exports only once

@@ -27,5 +27,8 @@ pub fn facts(site: Option<&ScopedId>, player: u32) -> Facts {
 pub fn progress() -> Progress {
     sites::refresh_all();
     players::note_places();
-    machine(|machine| machine.sites.progress().clone())
+    Progress {
+        scenes: crate::project::files::named_scenes(),
+        ..machine(|machine| machine.sites.progress().clone())
+    }
 }

@@ -1,12 +1,13 @@
-//! An update may have moved or renamed the game's levels. This file fits an older save to them.
+//! An update may have moved or renamed the game's levels and scenes. This file fits an older save to them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use wsrf_core::ops::{Problem, Redirects};
 use wsrf_core::save::Save;
-use wsrf_core::world::{FileRef, WorldId};
+use wsrf_core::world::{FileRef, ScopedId, WorldId};
 
+use crate::actors;
 use crate::project::files;
 use crate::project::resources::find;
 
@@ -39,7 +40,33 @@ pub fn bring_up_to_date(save: &mut Save) -> Result<(), Problem> {
     for site in progress.sites.values_mut() {
         site.thumbnail = thumbnail(&site.thumbnail);
     }
+    rename_scenes(save);
     Ok(())
+}
+
+/// Gives each scene in a key the name that it has today, since it may have gained or lost a UID.
+fn rename_scenes(save: &mut Save) {
+    files::note_named_scenes(std::mem::take(&mut save.progress.scenes));
+    let mut names = BTreeMap::new();
+    let mut rename = |id: &ScopedId| {
+        let mut has_lost_uid = false;
+        let id = id.with_scenes(|name| {
+            let present = names.entry(name.to_owned());
+            let present = present.or_insert_with(|| files::present_name(name));
+            has_lost_uid |= present.is_none() && name.starts_with("uid://");
+            present.clone().unwrap_or_else(|| name.to_owned())
+        });
+        if has_lost_uid {
+            actors::note_lost_uid(&id);
+        }
+        id
+    };
+    save.progress.rename_sites(&mut rename);
+    let players = save.progress.players.values_mut();
+    let roll_backs = players.filter_map(|player| player.roll_back.as_mut());
+    for ledger in roll_backs.chain([&mut save.ledger]) {
+        ledger.rename_actors(&mut rename);
+    }
 }
 
 /// Menus load this path, so one that leads out of the game is dropped.

@@ -64,7 +64,12 @@ pub fn take_touch() -> Option<(ScopedId, u32)> {
 /// Returns `None` unless the site is loaded.
 pub fn find(site: &ScopedId) -> Option<Gd<RestSite>> {
     sync_unread();
-    site_node(state(|state| state.nodes.get(site).copied())?)
+    let registered = |id: &ScopedId| site_node(state(|state| state.nodes.get(id).copied())?);
+    registered(site).or_else(|| {
+        // An older save that was just loaded may know the site by a former ID.
+        let node = registered(&actors::present_id(site)?)?;
+        (sync_site(&node).ok()? == *site).then_some(node)
+    })
 }
 
 pub fn loaded() -> Vec<ScopedId> {

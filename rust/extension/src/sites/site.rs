@@ -331,7 +331,10 @@ impl RestSite {
     /// Returns `None` while the actor has no stable ID.
     pub fn id(&self) -> Option<ScopedId> {
         let identity = actors::identity(&self.actor()?)?;
-        identity.is_stable.then_some(identity.id)
+        // A site keeps the ID by which an older save has discovered it.
+        let mut former = actors::former_ids_of(&identity.id).into_iter();
+        let known = former.find(|id| super::state_of(id) != SiteState::Undiscovered);
+        identity.is_stable.then(|| known.unwrap_or(identity.id))
     }
 
     fn authored_id(&self) -> Option<ScopedId> {

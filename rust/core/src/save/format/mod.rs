@@ -21,7 +21,7 @@ use crate::ops::Progress;
 use crate::world::{Ledger, LoggedReset};
 use progress::{FilePlayer, FileRoute, FileSite};
 use roll_back::FileRollBack;
-use scalars::is_default;
+use scalars::{FileName, is_default};
 use world::FileReset;
 
 pub use scalars::{Text, Whole};
@@ -40,6 +40,12 @@ pub struct FileSave<'a> {
     routes: BTreeMap<Text, FileRoute>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     regions: Vec<Text>,
+    #[serde(
+        default,
+        skip_serializing_if = "Vec::is_empty",
+        deserialize_with = "or_default"
+    )]
+    scenes: Vec<FileName>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     resets: Vec<FileLoggedReset>,
     /// Each world is parsed by itself, so that one can fail without the others.
@@ -117,6 +123,7 @@ impl<'a> FileSave<'a> {
                 .map(|(world, route)| (Text::new(world), route.into()))
                 .collect(),
             regions: ledger.regions.iter().map(Text::new).collect(),
+            scenes: progress.scenes.iter().map(Into::into).collect(),
             resets: write_resets(ledger),
             worlds,
             roll_backs: FileRollBack::all_of(save),
@@ -142,6 +149,7 @@ impl<'a> FileSave<'a> {
                     .into_iter()
                     .map(|(world, route)| (world.into(), route.into()))
                     .collect(),
+                scenes: self.scenes.into_iter().map(Into::into).collect(),
                 play_seconds: summary.play_seconds,
             },
             quarantined: Vec::new(),

@@ -24,8 +24,9 @@ pub use stale::{Holders, note_entered, repoint, repoint_variables};
 
 use super::actor::Actor;
 use super::classes::StateComponent;
+use super::placement::Placement;
 use super::state::state;
-use super::{entry, identity, registry, reporting};
+use super::{entry, identity, registry, reporting, tiles};
 use inheritance::Nested;
 use pending::{Finder, Pending};
 
@@ -34,6 +35,8 @@ use pending::{Finder, Pending};
 pub struct Built {
     /// The key is the ID of the node that each replaces.
     nodes: FxHashMap<InstanceId, (Gd<Node>, Pending)>,
+    /// The dead scene tiles, which only their layers can make.
+    tiles: Vec<Rc<Actor>>,
     /// For each parent, the sibling indexes of its dead children, in order.
     gaps: FxHashMap<InstanceId, Vec<Option<i32>>>,
 }
@@ -72,6 +75,10 @@ pub fn prepare<'a>(actors: impl Iterator<Item = &'a Rc<Actor>>) -> Built {
     let mut finder = Finder::default();
     let mut renewed = FxHashMap::default();
     for actor in actors {
+        if tiles::is_tile(actor.node) {
+            built.tiles.push(actor.clone());
+            continue;
+        }
         let Some((node, pending)) = build(actor) else {
             reporting::fail(actor, "its scene can no longer be loaded".to_owned());
             continue;
@@ -107,6 +114,26 @@ fn build(actor: &Actor) -> Option<(Gd<Node>, Pending)> {
 }
 
 impl Built {
+    /// Brings back the dead scene tiles. Call it once their layers have been written to.
+    pub fn add_tiles(mut self) {
+        for actor in std::mem::take(&mut self.tiles) {
+            if let Some(mut node) = tiles::remake(&actor) {
+                let placement = actor.placement();
+                placement.apply(&mut node, self.fill_gap(&placement));
+            }
+        }
+    }
+
+    /// Notes that an actor is back, and gives the number of earlier siblings that are still missing.
+    fn fill_gap(&mut self, placement: &Placement) -> usize {
+        let gaps = self.gaps.entry(placement.parent.id()).or_default();
+        let gaps_before = gaps.partition_point(|gap| *gap < placement.sibling_index);
+        if gaps_before < gaps.len() {
+            gaps.remove(gaps_before);
+        }
+        gaps_before
+    }
+
     /// Puts an actor's successor into the tree.
     pub fn add(&mut self, actor: &Actor) {
         let Some((mut node, pending)) = self.nodes.remove(&actor.node) else {
@@ -121,11 +148,7 @@ impl Built {
         let id = node.instance_id();
         entry::expect(id, identity, actor.config().policy.spawned);
         identity::pin(id, placement.scope.clone());
-        let gaps = self.gaps.entry(parent.instance_id()).or_default();
-        let gaps_before = gaps.partition_point(|gap| *gap < placement.sibling_index);
-        if gaps_before < gaps.len() {
-            gaps.remove(gaps_before);
-        }
+        let gaps_before = self.fill_gap(&placement);
         // Owners and the sibling index need a parent, and must be set before `_ready`.
         let once = Rc::new(Cell::new(Some((pending, placement.clone()))));
         let place = move || {
