@@ -161,8 +161,10 @@ fn register(component: Component) {
     );
     let actor = Actor::add(identity, node.instance_id(), id, config, placement);
     if source.is_some() {
-        // Its own parent is not known, so it gets the ID of no object.
-        actor.data().placement.parent = Link::to(InstanceId::from_i64(i64::MAX));
+        // Its own parent is not loaded, so a node that is freed at once stands for that.
+        let absent = Node::new_alloc();
+        actor.data().placement.parent = Link::to(absent.instance_id());
+        absent.free();
         let mut extras = actor.extras_mut();
         (extras.source, extras.is_made_elsewhere) = (source, true);
     }

@@ -9,14 +9,14 @@ use std::rc::Rc;
 use godot::classes::Engine;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
-use wsrf_core::world::actors::{Actors, Ending};
+use wsrf_core::world::actors::Actors;
 use wsrf_core::world::{Changes, ScopedId, Value};
 
 use super::actor::Actor;
 use super::references::name_node;
 use super::state::state;
-use super::{departure, registry, worlds};
-use crate::project::files;
+use super::{registry, worlds};
+use crate::project::{files, markers};
 use crate::snapshot::Layout;
 
 /// The labels of what is no property. They are under the address `.`.
@@ -50,8 +50,8 @@ pub fn recognize(actor: &Actor) {
         return;
     };
     if let Some(earlier) = find_earlier(actor, &values) {
-        if let Some(copy) = registry::find_registered(&earlier) {
-            departure::remove(&copy, Ending::Unloaded);
+        if let Some(copy) = registry::find_registered(&earlier).and_then(|copy| copy.node()) {
+            super::unload(&copy);
         }
         state(|state| state.core.ledger.hand_over(&earlier, &actor.id));
     }
@@ -77,7 +77,7 @@ fn start_values(actor: &Actor) -> Option<Changes> {
     if !has_script
         && !engine::children(&parent)
             .iter()
-            .any(|sibling| !crate::project::markers::is_actor(sibling) && may_await(sibling))
+            .any(|sibling| !markers::is_actor(sibling) && may_await(sibling))
     {
         return None;
     }

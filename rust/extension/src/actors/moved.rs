@@ -130,14 +130,20 @@ fn expect_identities(id: &ScopedId, node: &Gd<Node>, origin: (GString, String), 
 
 /// Whether a reset or a load would put the actor back under a parent that is not loaded.
 pub fn has_no_parent_to_return_to(actor: &Actor) -> bool {
-    let is_loaded = || {
+    let has_parent = |actor: &Actor| {
         actor
             .placement()
             .parent
             .node()
             .is_some_and(|parent| engine::is_present(&parent))
     };
-    actor.is_moved() && !is_loaded()
+    // A parent that died in a loaded room may be re-created.
+    let ancestors = || registry::select(|core| core.ancestors(actor.key()).collect());
+    actor.is_moved()
+        && !has_parent(actor)
+        && !ancestors()
+            .iter()
+            .any(|above| above.is_dead() && has_parent(above))
 }
 
 /// Whether the record says that the actor stands in a room which is not loaded.
