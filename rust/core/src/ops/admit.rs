@@ -63,6 +63,7 @@ impl Machine {
             Request::Load => {
                 self.check_free()?;
                 op.holds_lock = true;
+                self.hurry();
                 op.then([Step::Enter(Phase::Read), Step::Do(Task::Read)]);
                 op.then(plan::transition(Kind::Load, Transition::NextFrame));
                 op.then([Step::Resume]);
@@ -236,6 +237,7 @@ impl Machine {
         op.committed = true;
         op.then(plan::restore(Ledger::default(), Cause::NewGame));
         op.then([Step::Tell(Notice::StatesReplaced), Step::AwaitWrites]);
+        self.hurry();
         self.keep_progress_for_saves();
         self.touches.clear();
         self.sites.replace(Progress::default(), &Ledger::default());

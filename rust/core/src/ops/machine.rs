@@ -152,6 +152,7 @@ impl Machine {
 
     /// The game itself has changed the scene. That cancels only an operation that holds the lock.
     pub fn handle_scene_change(&mut self) {
+        self.hurry();
         self.touches.clear();
         self.interrupt_lock_holder(Problem::scene_changed());
     }
@@ -159,6 +160,7 @@ impl Machine {
     /// The game is quitting, so no frame will follow. The operation that holds the lock is
     /// cancelled, so that the saves that wait for it can still be written.
     pub fn handle_quit(&mut self) {
+        self.hurry();
         self.touches.clear();
         self.interrupt_lock_holder(Problem::new(Code::Cancelled, "The game is quitting."));
     }
@@ -178,6 +180,14 @@ impl Machine {
         }
     }
 
+    /// A frame has ended, in which work in flight had this many seconds to go on. No operation
+    /// waits for it longer than `limit`.
+    pub fn handle_work_time(&mut self, seconds: f64, limit: f64) {
+        for operation in self.operations.values_mut() {
+            operation.count_settling(seconds.min(LONGEST_FRAME), limit);
+        }
+    }
+
     /// A task has ended. The answer of one that was abandoned is ignored.
     pub fn handle_done(&mut self, id: OpId, task: TaskId, result: Checked<Reply>) {
         if !self.awaits(id, task) {
@@ -186,6 +196,7 @@ impl Machine {
         self.with_operation(id, |machine, operation| {
             operation.wait = None;
             match result {
+                Ok(Reply::InFlight(work)) => machine.keep_settling(operation, work),
                 Ok(reply) => operation.take_reply(reply),
                 Err(problem) => machine.fail(operation, problem),
             }
@@ -230,6 +241,7 @@ impl Machine {
             (Some(_), _) => false,
             (None, Some(Step::AwaitLock)) => !earlier.any(|op| op.holds_lock),
             (None, Some(Step::AwaitWrites)) => !earlier.any(Operation::is_writing),
+            (None, Some(Step::Settle(_))) => operation.holds_lock || self.may_settle(operation),
             (None, _) => true,
         }
     }

@@ -1,9 +1,10 @@
 //! This module decides which operations run, in which order their steps come, and how they end.
 //!
 //! [`Machine`] is the way in. `admit` accepts or refuses a request, `plan` lists its steps, `run`
-//! takes them, and [`SiteTable`] knows the sites.
+//! takes them, `in_flight` has the waits for tweens and deaths, and [`SiteTable`] knows the sites.
 
 mod admit;
+mod in_flight;
 mod machine;
 mod operation;
 mod outcome;
@@ -22,7 +23,7 @@ pub use outcome::{Code, Kind, OpId, Outcome, Phase, Problem, Status};
 pub use progress::{Host, Place, PlayerRecord, Pose, Progress, Route, SiteRecord};
 pub use protocol::{
     Admission, Cause, Command, Facts, Notice, Presence, Reply, Request, SaveRoutes, Spot, Task,
-    TaskId, Update,
+    TaskId, Update, Work,
 };
 pub use redirects::Redirects;
 pub use site_table::{LoadedSite, SiteTable};

@@ -32,17 +32,28 @@ pub struct Operation {
     pub waited: f64,
     /// This is true if a frame has ended since the present phase began.
     pub frame_passed: bool,
+    /// The wait for work in flight may last this much longer. It is `None` until that has begun.
+    pub settle_seconds_left: Option<f64>,
+    /// The operation no longer waits for work in flight.
+    pub is_hurried: bool,
     /// These inner steps are open. Each has the number of warnings that came before it.
     pub inner: Vec<(Kind, usize)>,
     pub warnings: Vec<String>,
+    /// This is the result's message if the operation succeeds.
+    pub remark: &'static str,
     pub report: Option<Report>,
     pub problem: Option<Problem>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Wait {
-    Task { id: TaskId, task: Task },
+    Task {
+        id: TaskId,
+        task: Task,
+    },
     Barrier(Transition),
+    /// Work was in flight, so the operation looks again in the next frame.
+    Frame,
 }
 
 impl Operation {
@@ -64,8 +75,11 @@ impl Operation {
             has_ended: false,
             waited: 0.0,
             frame_passed: false,
+            settle_seconds_left: None,
+            is_hurried: false,
             inner: Vec::new(),
             warnings: Vec::new(),
+            remark: "",
             report: None,
             problem: None,
         }
@@ -122,6 +136,19 @@ impl Operation {
         self.kind == Kind::Load && !is_same
     }
 
+    /// Says that a load leaves the game on the present screen. That is only worth a warning where
+    /// the game has a player.
+    pub fn note_no_place(&mut self) {
+        if self.facts.player == Presence::Here {
+            return;
+        }
+        self.remark = "The save holds no player's place and no checkpoint, so no level was opened. \
+                       Open the first level from the game, after the load.";
+        if self.facts.expects_player {
+            self.warnings.push(self.remark.to_owned());
+        }
+    }
+
     pub fn check_player(&self, least: Presence) -> Checked {
         if self.facts.player == Presence::Here || self.facts.player == least {
             Ok(())
@@ -147,6 +174,7 @@ impl Operation {
             self.wait = None;
         }
         let (awaited, is_transition) = match self.wait.as_ref()? {
+            Wait::Frame => return None,
             Wait::Barrier(_) => ("WSRF.continue_transition", true),
             Wait::Task { task, .. } => (task.awaited(), *task == Task::FadeOut),
         };
@@ -170,7 +198,7 @@ impl Operation {
 
     pub fn take_reply(&mut self, reply: Reply) {
         match reply {
-            Reply::Done => {}
+            Reply::Done | Reply::InFlight(_) => self.settle_seconds_left = None,
             Reply::Warnings(warnings) => self.warnings.extend(warnings),
             Reply::Facts(facts) => self.facts = facts,
             Reply::Report(report) => {
@@ -211,7 +239,7 @@ impl Operation {
         let Problem { code, message } = self
             .problem
             .clone()
-            .unwrap_or_else(|| Problem::new(Code::Ok, ""));
+            .unwrap_or_else(|| Problem::new(Code::Ok, self.remark));
         Outcome {
             id: self.id,
             kind,

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::{
     Cause, Facts, Kind, Notice, Phase, PlayerRecord, Problem, Progress, Route, SaveRoutes, Spot,
-    Task,
+    Task, Work,
 };
 use crate::site::{Setup, Transition};
 use crate::world::{Ledger, ResetRequest, ScopedId, WorldId, reason};
@@ -27,6 +27,8 @@ pub enum Step {
     /// The operation waits until no earlier operation holds the lock.
     AwaitLock,
     AwaitWrites,
+    /// The operation waits a while for this work in flight to end.
+    Settle(Work),
     Unlock,
     CheckSite,
     CheckPlayer,
@@ -128,6 +130,8 @@ impl Trip {
         // autoloads as they were saved.
         if kind == Kind::Load {
             steps.push(Step::ApplySave);
+        } else if self.world.is_some() {
+            steps.push(Step::Settle(Work::Deaths));
         }
         if let Some((world, route)) = self.world.clone() {
             let enter = Task::EnterWorld(world, route);
@@ -248,6 +252,7 @@ pub fn save(routes: SaveRoutes) -> Vec<Step> {
         Step::AwaitLock,
         Step::Commit,
         Step::Enter(Phase::Capture),
+        Step::Settle(Work::All),
         Step::Do(Task::Capture(None)),
         Step::Enter(Phase::Save),
         Step::Do(Task::Write(routes)),

@@ -58,6 +58,8 @@ pub struct Facts {
     /// The player first stood here in this world. It is only set if that serves as a checkpoint.
     pub start: Option<Pose>,
     pub resume_in_place: bool,
+    /// This is true if the game has shown that it has a player, or is on a screen such as its title.
+    pub expects_player: bool,
     /// Automatic saves go to these destinations.
     pub routes: SaveRoutes,
     pub redirects: Redirects,
@@ -142,6 +144,8 @@ pub enum Notice {
     Started(Kind),
     ResetStarted(ResetRequest),
     EffectsDue,
+    /// The operation has opened the lock early, since only a save that must wait is left of it.
+    Unlocked,
     Rested(ScopedId),
     /// A load or a new game has replaced the state of every site.
     StatesReplaced,
@@ -160,6 +164,8 @@ pub enum Task {
     ReadFacts,
     /// Read the save, and answer with [`Reply::Loaded`].
     Read,
+    /// Answer at once, with [`Reply::InFlight`] if such work is going on.
+    LookFor(Work),
     /// Load the world's scenes, but change nothing in the tree.
     FetchWorld(WorldId, Route),
     EnterWorld(WorldId, Route),
@@ -209,6 +215,15 @@ impl Task {
     }
 }
 
+/// An operation can wait for this work in flight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Work {
+    /// An actor was just consumed or died, and is not yet freed.
+    Deaths,
+    /// Those deaths, and the finite tweens of remembered actors.
+    All,
+}
+
 /// A cause says why the whole ledger is replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -240,6 +255,7 @@ pub enum Reply {
     Done,
     Warnings(Vec<String>),
     Facts(Facts),
+    InFlight(Work),
     Report(Report),
     Loaded {
         ledger: Ledger,

@@ -95,6 +95,7 @@ impl Machine {
                 (op.wait, op.waited) = (Some(Wait::Barrier(transition)), 0.0);
             }
             Step::AwaitLock | Step::AwaitWrites => {}
+            Step::Settle(work) => op.settle(work),
             Step::Unlock => op.holds_lock = false,
             Step::CheckSite => {
                 if let Some(site) = &op.site {
@@ -112,6 +113,9 @@ impl Machine {
                 if let Some((_, progress)) = &op.loaded {
                     let trip = Trip::resuming(progress, op.facts.resume_in_place);
                     op.site = trip.site().cloned();
+                    if trip.spots.is_empty() {
+                        op.note_no_place();
+                    }
                     op.prepend(vec![Step::Depart(trip)]);
                 }
             }

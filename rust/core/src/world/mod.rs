@@ -3,6 +3,7 @@
 //! Nothing here knows of rest sites.
 
 pub mod actors;
+mod finale;
 mod id;
 mod ledger;
 mod policy;
@@ -13,6 +14,7 @@ mod source;
 mod value;
 mod why;
 
+pub use finale::Finale;
 pub use id::{FileRef, ScopedId, WorldId};
 pub use ledger::{Claim, Ledger, LoggedReset, WorldMemory};
 pub use policy::{

@@ -10,7 +10,7 @@ pub fn may_have_pending_work(source: &str) -> bool {
 }
 
 /// Returns the source without its comments and strings.
-fn code_of(source: &str) -> String {
+pub(super) fn code_of(source: &str) -> String {
     let mut code = String::new();
     let mut rest = source;
     while let Some(at) = rest.find(['#', '"', '\'']) {

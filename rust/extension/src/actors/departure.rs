@@ -10,8 +10,7 @@ use wsrf_core::world::actors::{Actors, Departure, Effect, Ending, Event, State};
 
 use super::actor::Actor;
 use super::state::state;
-use super::{moved, rebuild, registry, riders, tiles, unsettled, worlds};
-use crate::snapshot::tweens;
+use super::{in_flight, moved, rebuild, registry, riders, tiles, unsettled, worlds};
 
 /// The component's `EXIT_TREE`.
 pub fn exiting(component: InstanceId) {
@@ -31,11 +30,9 @@ pub fn exiting(component: InstanceId) {
 
 /// The record of an actor that `is_ending` has none of the changes that a reset would undo.
 fn take_exit_record(actor: &Actor, is_ending: bool) {
-    let is_permanent = !is_ending && actor.config().policy.is_permanent(actor.is_consumed());
-    if let Some(first) = actor.first_baseline().filter(|_| is_permanent) {
-        tweens::finish(&first);
-    }
-    actor.handle(Event::Exiting(Box::new(actor.record(is_ending))));
+    let watched = registry::get(actor.key()).filter(|_| !is_ending);
+    let record = in_flight::look_ahead(watched.as_slice(), || actor.record(is_ending));
+    actor.handle(Event::Exiting(Box::new(record)));
 }
 
 /// The component's `tree_exited`. By now the node has lost its parent if the game took out this

@@ -12,6 +12,7 @@ mod departure;
 mod entry;
 mod former_ids;
 mod identity;
+pub mod in_flight;
 pub mod inspect;
 mod internal;
 mod laid_out;

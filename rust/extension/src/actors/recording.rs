@@ -9,7 +9,7 @@ use super::actor::Actor;
 use super::references::ReferenceScope;
 use super::state::state;
 use super::whereabouts::{self, Parent};
-use super::{consumption, moved, rebuild, riders, spawned};
+use super::{consumption, in_flight, moved, rebuild, riders, spawned};
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{
     Difference, Extent, Overlay, Restore, Shared, Snapshot, Unresolved, move_under,
@@ -49,6 +49,9 @@ impl Actor {
                 record.changes = self.changes(&first, &differences);
                 record.spawn = self.is_moved().then(|| moved::describe(self)).flatten();
             }
+        }
+        if !is_ending {
+            in_flight::conclude(self, &mut record);
         }
         record
     }

@@ -12,8 +12,8 @@ use super::reporting::{self, Job};
 use super::spawners::Counters;
 use super::state::state;
 use super::{
-    arrival, consumption, departure, former_ids, moved, pools, rebuild, registry, tiles, unsettled,
-    worlds,
+    arrival, consumption, departure, former_ids, in_flight, moved, pools, rebuild, registry, tiles,
+    unsettled, worlds,
 };
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{Extent, Overlay, Snapshot};
@@ -127,9 +127,14 @@ pub fn restore(mut ledger: Ledger) -> Job {
 
 /// All that is remembered, with the records of the living actors. Runs game code.
 pub fn capture() -> Ledger {
+    let actors = registry::select(Actors::holders);
+    in_flight::look_ahead(&actors, || ledger_with(&actors))
+}
+
+fn ledger_with(actors: &[Rc<Actor>]) -> Ledger {
     let mut ledger = state(|state| state.core.ledger.clone());
-    for actor in registry::select(Actors::holders) {
-        unsettled::settle_now(&actor);
+    for actor in actors {
+        unsettled::settle_now(actor);
         let is_killed = actor.is_killed();
         let exit_record = state(|state| match state.core.state(actor.key()) {
             State::Live => Some(None),

@@ -13,6 +13,7 @@ use super::arrival::Arrivals;
 use super::entry::Expected;
 use super::former_ids::FormerIds;
 use super::identity::Scopes;
+use super::in_flight::InFlight;
 use super::laid_out::Visit;
 use super::rebuild::Rebuilding;
 use super::reporting::Reporting;
@@ -43,6 +44,7 @@ pub struct State {
     pub made: Vec<InstanceId>,
     /// The nodes that were outside the tree when a baseline listed them.
     pub idle_nodes: FxHashSet<InstanceId>,
+    pub in_flight: InFlight,
     pub visit: Visit,
 }
 

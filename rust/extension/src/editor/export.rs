@@ -1,5 +1,5 @@
-//! Keeps editor code out of exported games, and adds two lists that such a game can't work out: the
-//! scripts that may have pending work, and the UID of each file.
+//! Keeps editor code out of exported games, and adds the lists that such a game can't work out: the
+//! scripts that may have pending work, their finales, and the UID of each file.
 
 use std::path::PathBuf;
 
@@ -10,10 +10,11 @@ use godot::classes::{
     ProjectSettings, ResourceLoader, Script,
 };
 use godot::prelude::*;
-use wsrf_core::world::may_have_pending_work;
+use wsrf_core::world::{Finale, may_have_pending_work};
 
 use super::pack;
 use crate::project::files;
+use crate::snapshot::FINALE_LIST;
 
 const EDITOR_FOLDER: &str = "addons/wsrf/editor/";
 const HEALTH_CHECK: &str = "res://addons/wsrf/editor/health/health_check.gd";
@@ -46,6 +47,7 @@ impl IEditorExportPlugin for ExportPlugin {
         });
         for (file, list) in [
             (UNSEEN_WORK, list_pending_work(&shipped)),
+            (FINALE_LIST, list_finales(&shipped)),
             (files::UID_LIST, list_uids(&shipped)),
         ] {
             self.base_mut()
@@ -170,4 +172,14 @@ fn may_ship(preset: &Gd<EditorExportPreset>, path: &GString) -> bool {
         _ => false,
     };
     !matches(preset.get_exclude_filter()) && (!is_left_out || matches(preset.get_include_filter()))
+}
+
+fn list_finales(files: &[GString]) -> String {
+    let scripts = files.iter().filter(|path| path.ends_with(".gd"));
+    scripts
+        .filter_map(|path| {
+            let finale = Finale::of(&FileAccess::get_file_as_string(path).to_string());
+            (finale != Finale::None).then(|| format!("{finale} {path}\n"))
+        })
+        .collect()
 }

@@ -4,6 +4,7 @@ pub mod areas;
 mod arrival;
 mod collision_off;
 mod group;
+mod places;
 mod placing;
 mod pose;
 mod roster;
@@ -12,7 +13,7 @@ mod state;
 use std::collections::BTreeMap;
 
 use godot::prelude::*;
-use wsrf_core::ops::{Place, Pose, Presence};
+use wsrf_core::ops::{Pose, Presence};
 
 use crate::actors;
 use crate::ops::{bridge, machine};
@@ -20,6 +21,7 @@ use crate::project::{files, resources, settings};
 
 pub use arrival::{PLACE_HOOK, check_pose, has_just_arrived, move_to, place};
 pub use collision_off::CollisionOff;
+pub use places::{forget_places, is_expected, note_places};
 pub use pose::{distance, pose_for, pose_of};
 pub use roster::{Handle, assign, handle};
 use state::state;
@@ -125,25 +127,6 @@ fn scene_of(index: u32) -> Option<String> {
     })
 }
 
-/// Writes into the site table where each player stands now.
-pub fn note_places() {
-    let players = all();
-    let Some(world) = actors::current_world() else {
-        return;
-    };
-    for (index, player) in players {
-        let Some(pose) = pose_of(&player) else {
-            continue;
-        };
-        let place = Place {
-            world: world.id.clone(),
-            pose,
-        };
-        let (route, scene) = (actors::route_to(&world), files::scene_of(&player));
-        machine(|machine| machine.sites.note_player(index, place, route, scene));
-    }
-}
-
 pub fn start(index: u32) -> Option<Pose> {
     state(|state| state.starts.get(&index).copied())
 }
@@ -152,6 +135,7 @@ pub fn start(index: u32) -> Option<Pose> {
 pub fn begin_world() {
     state(|state| state.starts.clear());
     note_starts(roster::current(Vec::new()));
+    places::begin_world();
 }
 
 /// A player that lives outside the level has no start position in it, so use the place where it
@@ -165,6 +149,7 @@ fn note_arrival(index: u32, player: InstanceId, pose: Pose) {
 
 pub fn end_frame() {
     arrival::end_frame();
+    places::end_frame();
     if settings::start_is_checkpoint() {
         note_starts(all());
     }

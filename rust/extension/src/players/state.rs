@@ -8,6 +8,7 @@ use wsrf_core::ops::Pose;
 
 use super::areas::Visit;
 use super::arrival::Arrival;
+use super::places::Watch;
 use super::roster::Roster;
 
 #[derive(Default)]
@@ -17,6 +18,7 @@ pub struct State {
     pub group_spellings: FxHashSet<StringName>,
     /// Where each player first stood in the current world.
     pub starts: BTreeMap<u32, Pose>,
+    pub watch: Watch,
     pub arrivals: BTreeMap<u32, Arrival>,
     /// The first `rotation` of each node between a player and its cameras.
     pub pivots: BTreeMap<InstanceId, Variant>,

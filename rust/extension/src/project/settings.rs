@@ -33,6 +33,7 @@ settings! {
     load_on_start: bool = false, "wsrf/save/load_on_start", NONE "";
     save_on_quit: bool = false, "wsrf/save/save_on_quit", NONE "";
     resume_in_place: bool = false, "wsrf/save/resume_in_place", NONE "";
+    settle_seconds: f64 = 5.0, "wsrf/save/settle_seconds", RANGE "0,30,0.1,or_greater,suffix:s";
     saved_autoloads: PackedStringArray = PackedStringArray::new(), "wsrf/save/autoloads", NONE "";
     max_megabytes: i64 = 256, "wsrf/save/max_megabytes", RANGE "1,4096,1,suffix:MB";
     pause_game: bool = true, "wsrf/ui/pause_game", NONE "";

@@ -29,6 +29,7 @@ pub fn end_frame() {
         state.frame_began.replace(now)
     });
     let seconds = (now - began.unwrap_or(now)).as_secs_f64();
+    let work_seconds = actors::in_flight::end_frame(seconds.min(LONGEST_FRAME));
     let is_idle = machine(|machine| {
         machine.sites.add_play_time(seconds.min(LONGEST_FRAME));
         machine.is_idle()
@@ -38,7 +39,11 @@ pub fn end_frame() {
             work: settings::timeout_seconds(),
             transition: settings::transition_timeout_seconds(),
         };
-        ops::drive(|machine| machine.handle_frame(seconds, timeouts));
+        let settle_seconds = settings::settle_seconds();
+        ops::drive(|machine| {
+            machine.handle_frame(seconds, timeouts);
+            machine.handle_work_time(work_seconds, settle_seconds);
+        });
     }
 }
 

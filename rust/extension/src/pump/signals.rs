@@ -33,6 +33,7 @@ pub fn emit(notice: Notice, ticket: Option<Gd<Ticket>>) {
             announce("reset_started", vslice![RequestObject::of(&request)]);
         }
         Notice::EffectsDue => announce("rest_effects_requested", &ticket),
+        Notice::Unlocked => menu::fade_in(),
         Notice::Rested(site) => sites::emit(&site, "rested", &[]),
         Notice::StatesReplaced => {
             for site in sites::loaded() {

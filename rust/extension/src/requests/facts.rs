@@ -18,6 +18,7 @@ pub fn facts(site: Option<&ScopedId>, player: u32) -> Facts {
         site_destroyed: site.is_some_and(actors::is_destroyed),
         start: players::start(player).filter(|_| settings::start_is_checkpoint()),
         resume_in_place: settings::resume_in_place(),
+        expects_player: players::is_expected(),
         routes: SaveMode::current().routes(),
         redirects: crate::project::redirects(),
     }

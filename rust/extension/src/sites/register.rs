@@ -138,7 +138,10 @@ fn describe_site(site: &RestSite, actor: &Gd<Node>) -> Result<LoadedSite, Proble
             room,
             ..SiteRecord::default()
         },
-        route: world.as_ref().map(actors::route_to),
+        // A level that is about to be freed may have made way already, which hides where it was.
+        route: world
+            .filter(|world| actors::root_of(world).is_some())
+            .map(|world| actors::route_to(&world)),
     })
 }
 

@@ -6,6 +6,7 @@ use engine::ffi::getters::Row;
 use engine::shared;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use wsrf_core::world::Finale;
 
 use super::layout::Varieties;
 use super::shared_parts::SharedParts;
@@ -21,3 +22,5 @@ shared!(pub fn no_values() -> (Row, Rc<[CapturedValue]>));
 shared!(pub fn group_lists() -> FxHashMap<u32, (AnyArray, Variant)>);
 // The outer option is empty until the file is read, and the inner one if there is no file.
 shared!(pub fn scripts_with_pending_work() -> Option<Option<FxHashSet<String>>>);
+// The key is the path of a script. The option is empty until the file is read.
+shared!(pub fn finales() -> Option<FxHashMap<String, Finale>>);

@@ -14,6 +14,7 @@ mod outer_nodes;
 mod overlay;
 mod part;
 mod paths;
+mod pending;
 mod restore;
 mod scripts;
 mod shape;
@@ -38,6 +39,7 @@ pub use layout::Layout;
 pub use overlay::{Overlay, Unresolved};
 pub use paths::{PathLists, broken_paths};
 pub use restore::{Extent, Restore};
+pub use scripts::FINALE_LIST;
 pub use shape::move_under;
 pub use shared::Shared;
 

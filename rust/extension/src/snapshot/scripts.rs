@@ -2,12 +2,16 @@
 
 use godot::classes::{FileAccess, Script};
 use godot::prelude::*;
+use wsrf_core::world::Finale;
 
 use super::cache;
 use super::values::names_in;
 
 /// An export keeps no source, so the export plugin lists the scripts with pending work here.
 const PENDING_WORK_LIST: &str = "res://addons/wsrf/unseen_work.txt";
+
+/// The export plugin also lists the scripts that have a finale, each as `finale path`.
+pub const FINALE_LIST: &str = "res://addons/wsrf/finales.txt";
 
 /// Lists the script itself, then each script that it extends.
 pub fn lineage(script: &Gd<Script>) -> impl Iterator<Item = Gd<Script>> + use<> {
@@ -38,6 +42,31 @@ fn is_listed(path: &str) -> bool {
             Some(text.lines().map(str::to_owned).collect())
         });
         list.as_ref().is_none_or(|list| list.contains(path))
+    })
+}
+
+/// How the script, or one that it extends, brings its actor to an end.
+pub fn finale(script: &Gd<Script>) -> Finale {
+    let finales = lineage(script).map(|script| {
+        if script.has_source_code() {
+            Finale::of(&script.get_source_code().to_string())
+        } else {
+            listed_finale(&script.get_path().to_string())
+        }
+    });
+    finales.max().unwrap_or_default()
+}
+
+fn listed_finale(path: &str) -> Finale {
+    cache::finales(|list| {
+        let list = list.get_or_insert_with(|| {
+            let text = FileAccess::get_file_as_string(FINALE_LIST).to_string();
+            let entries = text.lines().filter_map(|line| line.split_once(' '));
+            entries
+                .filter_map(|(finale, path)| Some((path.to_owned(), finale.parse().ok()?)))
+                .collect()
+        });
+        list.get(path).copied().unwrap_or_default()
     })
 }
 

@@ -75,8 +75,8 @@ fn interruptions() -> Vec<Interruption> {
     .collect()
 }
 
-/// Makes one of six games. They differ in their transition and in whether tasks take a frame, and
-/// the last three switch on every optional step.
+/// Makes one of eight games. They differ in their transition and in whether tasks take a frame.
+/// All but the first three switch on every optional step, and in the last two a death is in flight.
 fn rig(variant: usize) -> Rig {
     let transition = [
         Transition::NextFrame,
@@ -100,10 +100,13 @@ fn rig(variant: usize) -> Rig {
         // The save's checkpoint is then in the other world.
         rig.saved.players.entry(0).or_default().checkpoint = Some(cave());
     }
+    if variant >= 6 {
+        rig.in_flight = Some((Work::Deaths, if variant == 6 { 3 } else { usize::MAX }));
+    }
     rig
 }
 
-const VARIANTS: usize = 6;
+const VARIANTS: usize = 8;
 
 /// Interrupts the operation, and returns the status that it must now end with, if that is certain.
 fn interrupt(rig: &mut Rig, id: OpId, interruption: Interruption) -> Option<Status> {

@@ -11,6 +11,10 @@ const TIMEOUTS: Timeouts = Timeouts {
     transition: 2.0,
 };
 
+/// The wait for work in flight ends after this many frames.
+pub const SETTLE_FRAMES: usize = 6;
+const FRAME_SECONDS: f64 = 0.25;
+
 pub fn camp() -> ScopedId {
     ScopedId::new("forest", "camp")
 }
@@ -39,6 +43,8 @@ pub struct Rig {
     /// The task of this name fails with this code.
     pub failing: Option<(&'static str, Code)>,
     pub actor_fails: bool,
+    /// This work goes on for so many more frames. `Work::All` stands for a tween.
+    pub in_flight: Option<(Work, usize)>,
     pub saved: Progress,
     captured: Progress,
     waiting: BTreeMap<OpId, (TaskId, Task)>,
@@ -203,7 +209,12 @@ impl Rig {
 
     fn frame(&mut self) {
         self.log.push("frame".into());
-        self.machine.handle_frame(0.25, TIMEOUTS);
+        self.machine.handle_frame(FRAME_SECONDS, TIMEOUTS);
+        let limit = SETTLE_FRAMES as f64 * FRAME_SECONDS;
+        self.machine.handle_work_time(FRAME_SECONDS, limit);
+        if let Some((_, frames)) = &mut self.in_flight {
+            *frames = frames.saturating_sub(1);
+        }
         let moving: Vec<_> = self
             .ops
             .keys()
@@ -221,6 +232,15 @@ impl Rig {
     fn carry_out(&mut self, command: Command) {
         match command {
             Command::Tell(id, notice) => self.log_notice(id, &notice),
+            Command::Do(id, number, Task::LookFor(work)) => {
+                let reply = match self.in_flight {
+                    Some((going, 1..)) if going == work || work == Work::All => {
+                        Reply::InFlight(work)
+                    }
+                    _ => Reply::Done,
+                };
+                self.machine.handle_done(id, number, Ok(reply));
+            }
             Command::Do(id, number, task) => {
                 let trace = self.ops.get_mut(&id).unwrap();
                 assert!(

@@ -1,6 +1,6 @@
 //! These tasks reset actors, restore them from a ledger, and bring players back.
 
-use wsrf_core::ops::{Cause, Problem, Reply, warnings_of};
+use wsrf_core::ops::{Cause, Problem, Reply, Work, warnings_of};
 use wsrf_core::world::{Ledger, Report, ResetRequest, ScopedId, reason};
 
 use crate::actors::{self, Job, Target};
@@ -15,6 +15,9 @@ pub async fn reset(request: &ResetRequest, actor: Option<ScopedId>) -> Reply {
 }
 
 pub async fn restore(ledger: Ledger, cause: Cause, context: &OperationContext) -> Reply {
+    if cause != Cause::RollBack {
+        players::forget_places();
+    }
     match cause {
         Cause::Load => {
             if let Some(file) = context.loaded_file.take() {
@@ -28,6 +31,16 @@ pub async fn restore(ledger: Ledger, cause: Cause, context: &OperationContext) -
     match cause {
         Cause::RollBack => Reply::Report(report),
         Cause::Load | Cause::NewGame => Reply::Warnings(warnings_of(&report)),
+    }
+}
+
+/// A save whose scene the game has changed does not wait for what goes on in the next one.
+pub fn look_for(work: Work, context: &OperationContext) -> Reply {
+    let has_left = work == Work::All && context.scene.is_lost();
+    if !has_left && actors::in_flight::is_going_on(work) {
+        Reply::InFlight(work)
+    } else {
+        Reply::Done
     }
 }
 

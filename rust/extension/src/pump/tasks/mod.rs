@@ -18,6 +18,7 @@ pub async fn perform(task: Task, context: Rc<OperationContext>) -> Result<Reply,
     match task {
         Task::ReadFacts => return Ok(Reply::Facts(requests::facts(None, context.player))),
         Task::Read => return saves::read(&context).await,
+        Task::LookFor(work) => return Ok(actors::look_for(work, &context)),
         Task::Reset(request, actor) => return Ok(actors::reset(&request, actor).await),
         Task::Restore(ledger, cause) => return Ok(actors::restore(ledger, cause, &context).await),
         Task::EnsurePlayer(player) => return actors::ensure_player(player, &context).await,

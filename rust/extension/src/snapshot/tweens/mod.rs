@@ -1,5 +1,7 @@
 //! Finding the tweens that are bound to an actor's nodes.
 
+mod preview;
+
 use engine::quirks::is_auto_name;
 use engine::quirks::tweens::{bound_name, rename};
 use godot::classes::Tween;
@@ -7,6 +9,8 @@ use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Snapshot;
+
+pub use preview::{Preview, moved_by};
 
 /// The tweens of a batch of actors, by the node that each is bound to.
 #[derive(Default)]
@@ -22,10 +26,14 @@ impl Tweens {
         tweens
     }
 
+    /// Looks only among the given tweens.
+    pub fn among(tweens: Vec<Gd<Tween>>, nodes: impl Iterator<Item = InstanceId>) -> Self {
+        let mut found = Self::default();
+        found.add(tweens, nodes);
+        found
+    }
+
     /// Adds the tweens made since the last look.
-    ///
-    /// A tween reveals only the name of its node, and names repeat. So the nodes that could be
-    /// meant get unique names for a moment.
     pub fn look_again(&mut self, nodes: impl Iterator<Item = InstanceId>) {
         let Some(tree) = engine::tree() else { return };
         let tweens: Vec<Gd<Tween>> = tree
@@ -33,6 +41,12 @@ impl Tweens {
             .iter_shared()
             .filter(|tween| self.seen.insert(tween.instance_id()) && tween.is_valid())
             .collect();
+        self.add(tweens, nodes);
+    }
+
+    /// A tween reveals only the name of its node, and names repeat. So the nodes that could be
+    /// meant get unique names for a moment.
+    fn add(&mut self, tweens: Vec<Gd<Tween>>, nodes: impl Iterator<Item = InstanceId>) {
         let names: FxHashSet<StringName> = tweens.iter().filter_map(bound_name).collect();
         if names.is_empty() {
             return;
@@ -59,6 +73,10 @@ impl Tweens {
         }
     }
 
+    pub fn of_node(&self, node: InstanceId) -> &[Gd<Tween>] {
+        self.by_node.get(&node).map_or(&[], Vec::as_slice)
+    }
+
     fn within<'a>(&'a self, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a Gd<Tween>> {
         let lists = snapshot.node_ids().filter_map(|id| self.by_node.get(&id));
         lists.flatten()
@@ -79,16 +97,21 @@ impl Tweens {
     }
 }
 
-/// Runs an actor's finite tweens to their end, so that a gate is not remembered half open.
-pub fn finish(baseline: &Snapshot) {
-    const LONGER_THAN_ANY: f64 = 1e6;
-    let Some(root) = engine::root() else { return };
-    for tween in Tweens::of(baseline.node_ids()).within(baseline) {
-        if tween.is_running() && tween.get_loops_left() >= 0 {
-            let mut tween = tween.clone();
-            // The tween's own node may have left the tree already, which would pause the tween.
-            tween.bind_node(&root);
-            tween.custom_step(LONGER_THAN_ANY);
-        }
+/// Lists the tweens that are running and will come to an end.
+pub fn finite() -> Vec<Gd<Tween>> {
+    let all = engine::tree().map(|tree| tree.get_processed_tweens());
+    let mut all: Vec<_> = all.iter().flat_map(Array::iter_shared).collect();
+    all.retain(|tween| tween.is_valid() && tween.is_running() && tween.get_loops_left() > 0);
+    all
+}
+
+pub fn is_bound(tween: &Gd<Tween>) -> bool {
+    bound_name(tween).is_some()
+}
+
+impl Snapshot {
+    /// Whether the tween was there at the baseline, so that `_ready` will start it again.
+    pub fn had_tween(&self, tween: &Gd<Tween>) -> bool {
+        self.tweens.contains(&tween.instance_id())
     }
 }
