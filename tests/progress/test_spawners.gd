@@ -162,3 +162,20 @@ func test_equal_loot_that_drops_in_play_is_never_taken_for_laid_out():
 		here().add_child(loot.instantiate())
 		await leave_and_return()
 	assert_eq(items().size(), 2)
+	await physics_frames(70)
+	here().add_child(loot.instantiate())
+	await frames(2)
+	assert_eq(items().size(), 3)
+	expect_warning("If the level adds it on each visit, it multiplies", 1)
+
+
+func test_an_enemy_from_a_spawners_very_first_frame_is_spawned():
+	var eager := SPAWNER.replace(" and Engine.get_process_frames() % 2 == 0", "")
+	await frames(1)
+	add(
+		load(level([make("Node2D", "Spawner", {script = eager, item = item(ENEMY)})])).instantiate()
+	)
+	await frames(5)
+	assert_eq(counts(await rest()), [0, 0, 3, 0])
+	await frames(5)
+	assert_eq(items().size(), 3)

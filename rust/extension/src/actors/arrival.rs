@@ -13,7 +13,7 @@ use wsrf_core::world::actors::{Arrival, Effect, Ending, Event, Rewrite, State};
 use super::actor::Actor;
 use super::config::CaptureTiming;
 use super::recording::RestoreProblems;
-use super::spawners::Counters;
+use super::spawners::{self, Counters};
 use super::state::state;
 use super::{
     baseline, departure, entry, laid_out, moved, pools, rebuild, registry, reporting, returning,
@@ -30,12 +30,26 @@ pub struct Arrivals {
     actors: Vec<Rc<Actor>>,
     /// Living actors whose lists of properties have changed.
     to_retake: Vec<Rc<Actor>>,
+    /// The nodes that have entered the tree in this frame, since the actors last settled.
+    added: Vec<InstanceId>,
     world_entered: bool,
     /// It is `None` while nothing is scheduled.
     steps_left: Option<u32>,
     is_settling: bool,
     /// The component that is told of a physics step, and the process mode that it had.
     physics_guard: Option<(InstanceId, ProcessMode)>,
+}
+
+impl Arrivals {
+    pub fn note_added(&mut self, node: InstanceId) {
+        self.added.push(node);
+    }
+
+    pub fn end_frame(&mut self) {
+        if self.steps_left.is_none() {
+            self.added = Vec::new();
+        }
+    }
 }
 
 fn arrivals<R>(borrow: impl FnOnce(&mut Arrivals) -> R) -> R {
@@ -134,6 +148,7 @@ fn deferred_step() {
 }
 
 fn settle() {
+    let added = arrivals(|arrivals| take(&mut arrivals.added));
     let (mut actors, to_retake, world_entered) = arrivals(|arrivals| {
         (
             take(&mut arrivals.actors),
@@ -151,6 +166,7 @@ fn settle() {
     }
     actors.retain(|actor| !is_copy_of_moved(actor));
     actors.retain(|actor| admit(actor));
+    spawners::take_counted_as_spawned(&mut actors, &added);
     rebuild::remove_duplicate_spawns(&mut actors);
     for actor in &actors {
         check_placement(actor);
@@ -229,15 +245,15 @@ fn note_spawned(actors: &[Rc<Actor>], world_entered: bool) {
             && actor.id.spawned_host().is_none()
             && !actor.config().policy.spawned
     };
-    if world_entered || (!rebuild::is_under_way() && actors.iter().any(is_room)) {
+    if !world_entered && !rebuild::is_under_way() && actors.iter().any(is_room) {
         laid_out::begin_visit();
     }
     let mut counters = Counters::default();
     for actor in actors.iter().filter(|actor| actor.config().policy.spawned) {
-        if !actor.config().policy.outlives_its_world() {
-            counters.check_saved_count(actor);
-        } else if state(|state| state.core.ledger.record(&actor.id).is_none()) {
+        if actor.config().policy.outlives_its_world() {
             laid_out::recognize(actor);
+        } else {
+            counters.check_saved_count(actor);
         }
     }
 }

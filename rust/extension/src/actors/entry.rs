@@ -87,7 +87,7 @@ fn reentered(actor: &Rc<Actor>, settings: Settings) {
     }
 }
 
-fn register(component: Component) {
+pub fn register(component: Component) {
     let Component {
         id,
         settings,

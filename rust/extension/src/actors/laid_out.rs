@@ -4,11 +4,10 @@
 //! therefore has the values with which its actor came. A newcomer with the same values takes over
 //! that record, and the copy that WSRF made is removed.
 
-use std::rc::Rc;
-
+use engine::ffi;
 use godot::classes::Engine;
 use godot::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use wsrf_core::world::actors::Actors;
 use wsrf_core::world::{Changes, ScopedId, Value};
 
@@ -19,65 +18,112 @@ use super::{registry, worlds};
 use crate::project::{files, markers};
 use crate::snapshot::Layout;
 
-/// The labels of what is no property. They are under the address `.`.
+/// These labels name what is no property. They are under the address `.`.
 const SCENE: &str = "@scene";
 const PARENT: &str = "@parent";
 const POSITION: &str = "@position";
-/// The physics steps since the level or room started.
+/// This one holds the physics steps since the level or room started.
 const STEP: &str = "@step";
 
 #[derive(Default)]
 pub struct Visit {
     /// The physics step in which a level or room last started.
     began: u64,
-    /// The actors that the level has added in this visit.
-    added: FxHashSet<ScopedId>,
+    /// The loot that the game itself has added, each with its parent.
+    added: FxHashMap<ScopedId, InstanceId>,
+    /// The laid-out pickups of earlier visits, by each of their [`likenesses`]. It is made when
+    /// first needed.
+    earlier: Option<FxHashMap<String, Vec<ScopedId>>>,
+    /// How often WSRF has brought back loot with the same values since the level started.
+    brought_back: FxHashMap<String, u32>,
 }
 
+/// A level or a room has entered the tree.
 pub fn begin_visit() {
     let began = Engine::singleton().get_physics_frames();
+    let mut added = state(|state| std::mem::take(&mut state.visit.added));
+    added.retain(|_, parent| {
+        engine::node(*parent).is_some_and(|parent| engine::is_present(&parent))
+    });
     state(|state| {
         state.visit = Visit {
             began,
-            added: FxHashSet::default(),
+            added,
+            ..Visit::default()
         }
     });
 }
 
-/// Call this for a spawned actor that will be remembered, before it claims its record.
+/// Call this for each piece of loot that arrives, before it claims its record.
 pub fn recognize(actor: &Actor) {
-    let Some(values) = start_values(actor) else {
+    let Some((node, values)) = start_values(actor) else {
         return;
     };
-    if let Some(earlier) = find_earlier(actor, &values) {
+    let [likeness, _] = likenesses(&actor.id, &values);
+    if state(|state| state.core.ledger.record(&actor.id).is_some()) {
+        return state(|state| *state.visit.brought_back.entry(likeness).or_default() += 1);
+    }
+    if !is_starting() {
+        return check_multiplying(&node, &likeness);
+    }
+    if let Some(earlier) = find_earlier(actor, &node, &values) {
         if let Some(copy) = registry::find_registered(&earlier).and_then(|copy| copy.node()) {
             super::unload(&copy);
         }
         state(|state| state.core.ledger.hand_over(&earlier, &actor.id));
     }
-    state(|state| state.visit.added.insert(actor.id.clone()));
+    let parent = actor.placement().parent.id();
+    state(|state| state.visit.added.insert(actor.id.clone(), parent));
     actor.extras_mut().laid_out = Some(values);
 }
 
 /// Whether an earlier visit has left a record of this very pickup.
 pub fn is_known(actor: &Actor) -> bool {
-    start_values(actor).is_some_and(|values| find_earlier(actor, &values).is_some())
+    is_starting()
+        && start_values(actor)
+            .is_some_and(|(node, values)| find_earlier(actor, &node, &values).is_some())
 }
 
-/// `None` after the level's first second, and where no script could have laid the actor out.
-fn start_values(actor: &Actor) -> Option<Changes> {
-    let engine = Engine::singleton();
-    let step = engine.get_physics_frames() - state(|state| state.visit.began);
-    if step > engine.get_physics_ticks_per_second().unsigned_abs().into() {
-        return None;
+fn steps_since_start() -> u64 {
+    Engine::singleton().get_physics_frames() - state(|state| state.visit.began)
+}
+
+fn is_starting() -> bool {
+    steps_since_start()
+        <= Engine::singleton()
+            .get_physics_ticks_per_second()
+            .unsigned_abs()
+            .into()
+}
+
+/// One equal piece of loot may be chance. More of them are likely the level's own, added too late
+/// to be recognized.
+fn check_multiplying(node: &Gd<Node>, likeness: &str) {
+    if state(|state| {
+        state
+            .visit
+            .brought_back
+            .get(likeness)
+            .is_some_and(|count| *count > 1)
+    }) {
+        engine::note_once(
+            format!("laid out {}", node.get_scene_file_path()),
+            format!(
+                "{} is just like loot that WSRF has brought back there. If the level adds it on each visit, it \
+                 multiplies. Call WSRF.assign_id(node, id) before add_child.",
+                engine::describe(node)
+            ),
+        );
     }
+}
+
+/// `None` where no script could have laid the actor out.
+fn start_values(actor: &Actor) -> Option<(Gd<Node>, Changes)> {
     let node = actor.node()?;
     let parent = node.get_parent()?;
-    let has_script = above(&node).any(|above| above.get_script().is_some());
-    if !has_script
-        && !engine::children(&parent)
-            .iter()
-            .any(|sibling| !markers::is_actor(sibling) && may_await(sibling))
+    let is_spawner = |sibling: InstanceId| !markers::has_component(sibling) && may_await(sibling);
+    if above(&node).all(|above| ffi::get_script(above).is_nil())
+        && !(is_starting() && ffi::children(parent.instance_id()).any(is_spawner))
     {
         return None;
     }
@@ -91,73 +137,72 @@ fn start_values(actor: &Actor) -> Option<Changes> {
             Value::Node(Box::new(name_node(&parent, &actor.id.world)?)),
         ),
         (POSITION, Value::String(node.get("position").to_string())),
-        (STEP, Value::Int(step.cast_signed())),
+        (STEP, Value::Int(steps_since_start().cast_signed())),
     ];
     values
         .entry(".".to_owned())
         .or_default()
         .extend(own.map(|(label, value)| (label.to_owned(), value)));
-    Some(values)
+    Some((node, values))
 }
 
 /// The nodes above this one, up to the root of its world.
-fn above(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
-    let top = worlds::world_of(node).and_then(|world| engine::ffi::get_parent(world.root));
-    engine::lineage(node)
+fn above(node: &Gd<Node>) -> impl Iterator<Item = InstanceId> {
+    let top = worlds::world_of(node).and_then(|world| ffi::get_parent(world.root));
+    ffi::lineage(node.instance_id())
         .skip(1)
-        .take_while(move |above| Some(above.instance_id()) != top)
+        .take_while(move |above| Some(*above) != top)
 }
 
-fn may_await(node: &Gd<Node>) -> bool {
-    Layout::of(&node.clone().upcast()).may_have_pending_work
+fn may_await(node: InstanceId) -> bool {
+    ffi::object(node).is_some_and(|node| Layout::of(&node).may_have_pending_work)
 }
 
-fn find_earlier(actor: &Actor, values: &Changes) -> Option<ScopedId> {
-    let mut earlier: Vec<(ScopedId, Changes)> = state(|state| {
-        let spawns = state
-            .core
-            .ledger
-            .spawns()
-            .filter(|(id, _)| id.world == actor.id.world);
+/// Gives two texts: one that pickups with equal values share, and one that those of the same scene,
+/// parent and physics step share. Neither is ever saved.
+fn likenesses(id: &ScopedId, values: &Changes) -> [String; 2] {
+    let mut values = values.clone();
+    let own = values.entry(".".to_owned()).or_default();
+    let timing = format!(
+        "{:?}",
+        (&id.world, own.remove(STEP), own.get(SCENE), own.get(PARENT))
+    );
+    [format!("{:?}", (&id.world, values)), timing]
+}
+
+fn find_earlier(actor: &Actor, node: &Gd<Node>, values: &Changes) -> Option<ScopedId> {
+    let mut earlier = state(|state| state.visit.earlier.take()).unwrap_or_else(index_earlier);
+    // A level may roll the places anew, but its `await` then ends in the same step each time.
+    let ways = if above(node).any(may_await) { 2 } else { 1 };
+    let is_left =
+        |id: &ScopedId| super::is_known(id) && !state(|state| state.visit.added.contains_key(id));
+    let found = likenesses(&actor.id, values)
+        .iter()
+        .take(ways)
+        .find_map(|likeness| {
+            let ids = earlier.get_mut(likeness)?;
+            while ids.pop_if(|id| !is_left(id)).is_some() {}
+            ids.last().cloned()
+        });
+    state(|state| state.visit.earlier = Some(earlier));
+    found
+}
+
+fn index_earlier() -> FxHashMap<String, Vec<ScopedId>> {
+    let mut pickups: Vec<_> = state(|state| {
+        let spawns = state.core.ledger.spawns();
         spawns
             .filter_map(|(id, record)| Some((id, record.spawn.as_ref()?.laid_out.clone()?)))
             .collect()
     });
-    let of_copy = |copy: &Rc<Actor>| {
-        Some((
-            copy.id.clone(),
-            copy.extra(|extras| extras.laid_out.clone())?,
-        ))
-    };
-    let copies = registry::select(Actors::holders);
-    earlier.extend(
-        copies
-            .iter()
-            .filter(|copy| copy.id.world == actor.id.world)
-            .filter_map(of_copy),
-    );
-    earlier.retain(|(id, _)| !state(|state| state.visit.added.contains(id)));
-    earlier.sort_by(|(one, _), (other, _)| one.cmp(other));
-
-    let own = |values: &Changes, label: &str| values.get(".")?.get(label).cloned();
-    let without_step = |values: &Changes| {
-        let mut values = values.clone();
-        values.get_mut(".").and_then(|own| own.remove(STEP));
-        values
-    };
-    let is_equal = |old: &Changes| without_step(old) == without_step(values);
-    // A level may roll the places anew, but its `await` then ends in the same step each time.
-    let level_awaits = actor
-        .node()
-        .is_some_and(|node| above(&node).any(|above| may_await(&above)));
-    let came_alike = |old: &Changes| {
-        level_awaits
-            && [SCENE, PARENT, STEP]
-                .iter()
-                .all(|label| own(old, label) == own(values, label))
-    };
-    let found = earlier.iter().find(|(_, old)| is_equal(old));
-    found
-        .or_else(|| earlier.iter().find(|(_, old)| came_alike(old)))
-        .map(|(id, _)| id.clone())
+    for copy in registry::select(Actors::holders) {
+        pickups.extend(copy.extra(|extras| Some((copy.id.clone(), extras.laid_out.clone()?))));
+    }
+    let mut index = FxHashMap::<_, Vec<_>>::default();
+    for (id, values) in pickups {
+        for likeness in likenesses(&id, &values) {
+            index.entry(likeness).or_default().push(id.clone());
+        }
+    }
+    index
 }

@@ -75,6 +75,7 @@ fn node_added(node: InstanceId) {
     tiles::node_added(node);
     let may_be_awaited = state::state(|state| {
         state.scopes.note_entered(node);
+        state.arrivals.note_added(node);
         !state.awaiting_parent.is_empty()
     });
     if may_be_awaited {
@@ -85,6 +86,7 @@ fn node_added(node: InstanceId) {
 pub fn end_frame() {
     state::state(|state| {
         state.scopes.end_frame();
+        state.arrivals.end_frame();
         state.tiles.end_frame();
     });
     crate::snapshot::learn_first_states();

@@ -3,13 +3,17 @@
 //! WSRF removes a node without the game's handlers, so that no reward drops. A spawner that no reset
 //! restores would then count it for ever, and never spawn again. So its handler does run.
 
+use std::rc::Rc;
+
 use engine::{Connection, ffi, name};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use wsrf_core::world::Memory;
+use wsrf_core::world::actors::{Ending, Identity};
 
 use super::actor::Actor;
-use super::registry;
+use super::config::Origin;
+use super::{departure, entry, identity, registry};
 use crate::snapshot::{Difference, Layout, values};
 
 /// For each listener that was looked at, the variable in which it counts.
@@ -64,6 +68,44 @@ impl Counters {
             }
         }
     }
+}
+
+/// An enemy that a spawner adds from its first `_process` comes in the same frame as its level, and
+/// so looks placed. But it came after the level had settled, and the spawner counts it. Such actors
+/// are taken out of `arrivals`, and registered again as spawned.
+pub fn take_counted_as_spawned(arrivals: &mut Vec<Rc<Actor>>, added: &[InstanceId]) {
+    let mut counters = Counters::default();
+    arrivals.retain(|actor| {
+        let (config, parent) = (actor.config(), actor.data().placement.parent.id());
+        let is_by_timing = actor.data().placement.source.is_none()
+            && actor.data().placement.sibling_index.is_none()
+            && !config.policy.spawned
+            && config.settings.origin == Origin::Auto
+            && actor.player.is_none()
+            && !super::rebuild::is_under_way()
+            && identity::is_fresh(parent)
+            && ffi::get_owner(actor.component) == Some(actor.node)
+            && !identity::has_assigned_id(actor.node);
+        let is_counted =
+            is_by_timing && !counters.of(actor.node).is_empty() && !added.contains(&parent);
+        let Some(component) = actor.component().filter(|_| is_counted) else {
+            return true;
+        };
+        departure::end(actor, Ending::Removed);
+        let id = entry::random_id(actor.id.world.clone());
+        entry::expect(
+            actor.node,
+            Identity {
+                id,
+                is_stable: false,
+                player: None,
+            },
+            true,
+        );
+        let component = component.bind().describe();
+        entry::register(component);
+        false
+    });
 }
 
 fn exit_signals() -> [StringName; 2] {

@@ -26,6 +26,7 @@ pub fn settle_now(actor: &Actor) {
         actor.note_placement(&node);
         let first = actor.snapshot_now();
         actor.data().first_baseline = first;
+        laid_out::recognize(actor);
         actor.handle(Event::Settled);
     }
 }

@@ -75,6 +75,7 @@ pub fn loaded_worlds() -> Vec<World> {
 pub fn entered(node: InstanceId) {
     if let Some(root) = engine::node(node).filter(|_| is_root(node)) {
         enter(&root);
+        super::laid_out::begin_visit();
         super::arrival::look_for_spawned();
     }
 }
