@@ -3,6 +3,7 @@
 
 pub mod ops;
 pub mod save;
+pub mod script;
 pub mod site;
 pub mod tag;
 pub mod world;

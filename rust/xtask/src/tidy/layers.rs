@@ -5,7 +5,7 @@ use super::{Offence, Rule};
 
 type Table = &'static [&'static [&'static str]];
 
-const CORE: Table = &[&["tag"], &["world", "site"], &["ops"], &["save"]];
+const CORE: Table = &[&["tag", "script"], &["world", "site"], &["ops"], &["save"]];
 
 const EXTENSION: Table = &[
     &["project"],
