@@ -1,8 +1,10 @@
 //! Regions, reasons and the conditions of menu actions are tags, such as `Castle.Crypt`.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::ops::Bound;
 use std::sync::Arc;
 
 /// A tag is a dotted name. Comparisons ignore letter case and the spaces around each part.
@@ -47,6 +49,27 @@ impl Tag {
                 .folded
                 .strip_prefix(&*self.folded)
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    }
+
+    /// Lists the entries whose tags this one covers, without looking at the others.
+    pub fn covered_in<'a, T>(
+        &'a self,
+        entries: &'a BTreeMap<Tag, T>,
+    ) -> impl Iterator<Item = (&'a Tag, &'a T)> {
+        let prefix = if self.is_everything() {
+            ""
+        } else {
+            &*self.folded
+        };
+        let from = if self.is_everything() {
+            Bound::Unbounded
+        } else {
+            Bound::Included(self)
+        };
+        entries
+            .range((from, Bound::Unbounded))
+            .take_while(move |(tag, _)| tag.folded.starts_with(prefix))
+            .filter(|(tag, _)| self.covers(tag))
     }
 
     /// Returns the known tag that this one is most likely a misspelling of.

@@ -51,6 +51,19 @@ impl Ledger {
         self.worlds.get(&id.world)?.records.get(&id.key)
     }
 
+    /// A cheap copy with the records of one world.
+    pub fn only(&self, world: &WorldId) -> Ledger {
+        let memory = self.worlds.get(world).cloned();
+        Ledger {
+            worlds: memory
+                .map(|memory| (world.clone(), memory))
+                .into_iter()
+                .collect(),
+            resets: self.resets.clone(),
+            ..Ledger::default()
+        }
+    }
+
     pub fn note_world(&mut self, world: &WorldId, scene: Option<&FileRef>) {
         let memory = self.worlds.entry(world.clone()).or_default();
         if memory.scene.as_ref() != scene {
@@ -69,7 +82,10 @@ impl Ledger {
     /// Takes the record of an actor that leaves, as far as its policy remembers it.
     pub fn remember(&mut self, id: &ScopedId, mut record: Record, policy: &Policy) {
         if policy.spawned && record.spawn.is_none() {
-            return self.forget_nested(id);
+            self.forget_nested(id);
+            if !record.gives_a_tag() {
+                return;
+            }
         }
         record.trim(policy);
         let memory = self.worlds.entry(id.world.clone()).or_default();
@@ -100,7 +116,7 @@ impl Ledger {
             match policy.verdict(&request, record.consumed) {
                 Verdict::Skip => continue,
                 Verdict::Restore => record.reset(request.forced),
-                Verdict::Remove => record.destroyed = true,
+                Verdict::Remove => (record.destroyed, record.consumed) = (true, false),
             }
             reset = Some(request);
         }
@@ -115,10 +131,12 @@ impl Ledger {
         }
     }
 
-    /// Forgets the actors that were nested in a spawned one which is gone for good.
+    /// Forgets the actors that were nested in a spawned one which is gone for good, but for their tags.
     pub fn forget_nested(&mut self, host: &ScopedId) {
         for id in self.nested_in(host) {
-            self.forget(&id);
+            if !self.record(&id).is_some_and(Record::gives_a_tag) {
+                self.forget(&id);
+            }
         }
     }
 

@@ -11,6 +11,7 @@ mod record;
 mod reset;
 mod scene_names;
 mod source;
+mod tally;
 mod value;
 mod why;
 
@@ -23,5 +24,6 @@ pub use policy::{
 pub use record::{Changes, Record, Source, Spawn, Whereabouts};
 pub use reset::{Failure, Rank, Report, ResetRequest, reason};
 pub use source::may_have_pending_work;
+pub use tally::{Consumption, Tally};
 pub use value::{Anchor, ElementType, Math, NodeRef, ObjectValue, ScriptRef, Value};
 pub use why::Case;

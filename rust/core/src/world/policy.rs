@@ -135,6 +135,13 @@ impl Policy {
         region.is_everything() || self.regions.iter().any(|own| region.covers(own))
     }
 
+    /// The tag that it gives once it is consumed. A resettable actor is never consumed for good.
+    pub fn tag(&self) -> Option<&Tag> {
+        self.consumed_tag
+            .as_ref()
+            .filter(|_| self.is_permanent(true))
+    }
+
     /// No region's reset reaches a player. Only its own respawn does.
     pub fn is_reached_by(&self, request: &ResetRequest) -> bool {
         !self.is_player && self.is_in(&request.region)

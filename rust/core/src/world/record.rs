@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    FileRef, Memory, NodeRef, Persistence, Policy, PolicyEdits, ResetRequest, Value, WorldId,
+    Consumption, FileRef, Memory, NodeRef, Persistence, Policy, PolicyEdits, ResetRequest, Value,
+    WorldId,
 };
 use crate::tag::Tag;
 
@@ -18,8 +19,8 @@ pub type Changes = BTreeMap<String, BTreeMap<String, Value>>;
 pub struct Record {
     pub destroyed: bool,
     pub consumed: bool,
-    /// The `consumed_tag` of a consumed actor, by which it is counted while it is not loaded.
-    pub tag: Option<Tag>,
+    /// It is filled in for a consumed actor, and for loot whose tag code has set.
+    pub consumption: Consumption,
     /// What a reset undoes.
     pub changes: Changes,
     /// The `persistent_properties`, which only a forced reset undoes.
@@ -102,6 +103,11 @@ impl Record {
         self.spawn.take_if(|spawn| spawn.laid_out.is_none());
     }
 
+    /// Whether it counts for a tag, and so is needed even if its actor can never return.
+    pub fn gives_a_tag(&self) -> bool {
+        self.consumed && self.consumption.tag.is_some()
+    }
+
     /// Whether it is of a placed actor that stood under another parent than its own.
     pub fn is_moved(&self) -> bool {
         self.spawn
@@ -111,7 +117,6 @@ impl Record {
 
     /// Drops what the policy says does not outlast an unload.
     pub fn trim(&mut self, policy: &Policy) {
-        self.tag = policy.consumed_tag.clone().filter(|_| self.consumed);
         let memory = policy.remembers(self.consumed);
         if memory != Memory::Everything {
             self.changes = self.baseline.clone().unwrap_or_default();
@@ -129,7 +134,6 @@ impl Record {
         }
         self.destroyed = false;
         self.consumed = false;
-        self.tag = None;
         self.spawn.take_if(|spawn| spawn.source.is_some());
         self.changes = self.baseline.clone().unwrap_or_default();
     }

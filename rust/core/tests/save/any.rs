@@ -11,9 +11,9 @@ use wsrf_core::save::Save;
 use wsrf_core::site::{SiteState, Transition};
 use wsrf_core::tag::Tag;
 use wsrf_core::world::{
-    Anchor, Changes, ElementType, FileRef, Ledger, LoggedReset, Math, NodeRef, ObjectValue,
-    Persistence, PolicyEdits, Record, ResetRequest, ScopedId, ScriptRef, Source, Spawn, Value,
-    Whereabouts, WorldMemory,
+    Anchor, Changes, Consumption, ElementType, FileRef, Ledger, LoggedReset, Math, NodeRef,
+    ObjectValue, Persistence, PolicyEdits, Record, ResetRequest, ScopedId, ScriptRef, Source,
+    Spawn, Value, Whereabouts, WorldMemory,
 };
 
 fn text() -> BoxedStrategy<String> {
@@ -201,7 +201,15 @@ fn record() -> BoxedStrategy<Record> {
             })
         },
     );
-    let flags = (any::<bool>(), any::<bool>(), option::of(tag()));
+    let consumption = (option::of(tag()), any::<bool>(), vec(tag(), 0..2)).prop_map(
+        |(tag, is_tag_from_code, regions)| Consumption {
+            tag,
+            is_tag_from_code,
+            regions,
+            is_current: false,
+        },
+    );
+    let flags = (any::<bool>(), any::<bool>(), consumption);
     let values = (changes(), changes(), option::of(changes()));
     (
         flags,
@@ -212,11 +220,18 @@ fn record() -> BoxedStrategy<Record> {
         vec(request(), 0..2),
     )
         .prop_map(
-            |((destroyed, consumed, tag), (changes, kept, baseline), edits, spawn, since, owed)| {
+            |(
+                (destroyed, consumed, consumption),
+                (changes, kept, baseline),
+                edits,
+                spawn,
+                since,
+                owed,
+            )| {
                 Record {
                     destroyed,
                     consumed,
-                    tag,
+                    consumption,
                     changes,
                     kept,
                     baseline,

@@ -10,10 +10,11 @@ use wsrf_core::world::actors::{Effect, Event, Identity, Key, State};
 use wsrf_core::world::{Changes, ScopedId};
 
 use super::classes::StateComponent;
+use super::conditions::Conditions;
 use super::config::{ActorConfig, RestoreMode, Settings};
 use super::placement::Placement;
 use super::state::state;
-use super::{arrival, consumption, registry, tiles, worlds};
+use super::{arrival, conditions, registry, tiles, worlds};
 use crate::snapshot::{CapturedConnection, Overlay, Snapshot, Unresolved};
 
 pub struct Actor {
@@ -55,8 +56,7 @@ pub struct Extras {
     /// Whether WSRF made it where it was put down, and not in its own room.
     pub is_made_elsewhere: bool,
     pub unresolved: Vec<Unresolved>,
-    /// The connection to the signal that `consumed_when` names.
-    pub consumed_by: Option<(Signal, Callable)>,
+    pub conditions: Conditions,
 }
 
 impl Actor {
@@ -126,6 +126,16 @@ impl Actor {
 
     pub fn is_consumed(&self) -> bool {
         state(|state| state.core.is_consumed(self.key()))
+    }
+
+    /// Whether it counts as destroyed although its node is still there.
+    pub fn has_died(&self) -> bool {
+        state(|state| {
+            state
+                .core
+                .get(self.key())
+                .is_some_and(|actor| actor.has_died)
+        })
     }
 
     pub fn consume(&self) {
@@ -214,8 +224,10 @@ impl Actor {
         let new = ActorConfig::shared(settings, inherited_regions, old.policy.spawned);
         self.config.replace(new.clone());
         state(|state| state.core.set_policy(self.key(), new.policy.clone()));
-        if new.settings.consumed_when != old.settings.consumed_when {
-            consumption::listen(self);
+        if new.settings.consumed_when != old.settings.consumed_when
+            || new.settings.dies_when != old.settings.dies_when
+        {
+            conditions::listen(self);
         }
         let captures_other_values = new.settings.paths != old.settings.paths
             || new.settings.restore_mode != old.settings.restore_mode

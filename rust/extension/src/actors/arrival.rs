@@ -16,8 +16,8 @@ use super::recording::RestoreProblems;
 use super::spawners::{self, Counters};
 use super::state::state;
 use super::{
-    baseline, departure, entry, laid_out, moved, pools, rebuild, registry, reporting, returning,
-    unsettled,
+    baseline, conditions, departure, entry, laid_out, moved, pools, rebuild, registry, reporting,
+    returning, unsettled,
 };
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{Extent, Overlay, Shared, broken_paths};
@@ -177,6 +177,9 @@ fn settle() {
     let (actors, claims) = claim_records(&newcomers);
     let successors = rebuild::inherit_baselines(&actors);
     pools::note_listed(&newcomers);
+    for actor in &newcomers {
+        conditions::note_start(actor);
+    }
 
     // Every record is written before any actor is removed, since a record may name one of those.
     let mut has_written = false;

@@ -44,6 +44,8 @@ pub struct Settings {
     pub reasons: PackedStringArray,
     pub persistence: Persistence,
     pub consumed_when: GString,
+    pub consumed_tag: GString,
+    pub dies_when: GString,
     pub memory: Memory,
     pub restore_mode: RestoreMode,
     pub recreate: Recreate,
@@ -117,7 +119,7 @@ impl ActorConfig {
             spawned,
             is_player: settings.is_player,
             priority: settings.priority,
-            consumed_tag: None,
+            consumed_tag: tag(&settings.consumed_tag),
         });
         let config = Rc::new(ActorConfig {
             settings,
@@ -149,12 +151,13 @@ impl ActorConfig {
     }
 }
 
+/// A blank name is no tag.
+pub fn tag(name: &GString) -> Option<Tag> {
+    Some(Tag::new(&name.to_string())).filter(|tag| !tag.is_empty())
+}
+
 pub fn tags(names: &PackedStringArray) -> Vec<Tag> {
-    let tags = names
-        .as_slice()
-        .iter()
-        .map(|name| Tag::new(&name.to_string()));
-    tags.filter(|tag| !tag.is_empty()).collect()
+    names.as_slice().iter().filter_map(tag).collect()
 }
 
 pub fn names(tags: &[Tag]) -> PackedStringArray {

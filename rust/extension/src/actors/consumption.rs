@@ -1,97 +1,141 @@
-//! Evaluates the expressions and signals that a component names: `consumed_when` and `after_restore`.
+//! Tells the game which actors are consumed, loaded or not, and which tags they give it.
 
-use godot::classes::Expression;
-use godot::global::Error;
+use std::collections::BTreeSet;
+use std::mem::take;
+
+use engine::{ffi, name};
+use godot::classes::Engine;
 use godot::prelude::*;
-use wsrf_core::world::Persistence;
+use wsrf_core::tag::Tag;
+use wsrf_core::world::{Ledger, Persistence, Policy, Record, ScopedId, Tally};
 
 use super::actor::Actor;
-use super::registry;
+use super::state::state;
+use super::{authored, conditions, config, rebuild, registry};
 
-/// Connects to the signal that `consumed_when` names, if it names one.
-pub fn listen(actor: &Actor) {
-    let old = actor.extra(|extras| extras.consumed_by.take());
-    if let Some((signal, callable)) = old
-        && signal.object().is_some()
-        && signal.is_connected(&callable)
-    {
-        signal.disconnect(&callable);
+#[derive(Default)]
+pub struct Consumed {
+    tally: Tally,
+    /// How many times `actor_consumed` was emitted.
+    announced: usize,
+}
+
+/// Runs game code.
+pub fn is_consumed(id: &ScopedId) -> bool {
+    if let Some(actor) = registry::find_registered(id) {
+        catch_up(&actor);
+        return actor.is_consumed();
     }
-    let Some(signal) = signal(actor) else { return };
-    let component = actor.component;
-    let callable = Callable::from_fn("wsrf_consumed", move |_| {
-        if let Some(actor) = registry::of_component(component) {
-            actor.consume();
+    // A scene that is being loaded may run game code, so the ledger must not be borrowed meanwhile.
+    let ledger = state(|state| state.core.ledger.only(&id.world));
+    ledger.is_consumed(id, &scenes_of(&ledger))
+}
+
+/// How many consumed actors have a tag that `tag` covers. Runs game code.
+pub fn count_consumed(tag: &Tag) -> usize {
+    let mut total = 0;
+    visit_counts(tag, |_, count| total += count);
+    total
+}
+
+/// The tags of all consumed actors. Runs game code.
+pub fn consumed_tags() -> BTreeSet<Tag> {
+    let mut tags = BTreeSet::new();
+    visit_counts(&Tag::everything(), |tag, _| _ = tags.insert(tag.clone()));
+    tags
+}
+
+fn visit_counts(tag: &Tag, mut visit: impl FnMut(&Tag, usize)) {
+    for actor in registry::select(|core| core.unconsumed_with(tag)) {
+        catch_up(&actor);
+    }
+    update_tally();
+    state(|state| {
+        let loaded = state.core.consumed_tags(tag).map(|tag| (tag, 1));
+        for (tag, count) in loaded.chain(state.consumed.tally.covered_by(tag)) {
+            visit(tag, count);
         }
     });
-    signal.connect(&callable);
-    actor.extras_mut().consumed_by = Some((signal, callable));
 }
 
-/// Finds the signal of a text such as `died`, or `Health:died` for a node under the actor.
-fn signal(actor: &Actor) -> Option<Signal> {
-    let config = actor.config();
-    let text = Some(&config.settings.consumed_when)
-        .filter(|text| !text.is_empty())?
-        .to_string();
-    let (path, name) = text.trim().split_once(':').unwrap_or((".", text.trim()));
-    let source = actor.node()?.get_node_or_null(path)?;
-    source
-        .has_signal(name)
-        .then(|| Signal::from_object_signal(&source, name))
+fn update_tally() {
+    let outdated = state(|state| {
+        let (tally, ledger) = (&mut state.consumed.tally, &state.core.ledger);
+        (!tally.is_up_to_date(ledger)).then(|| (take(tally), ledger.clone()))
+    });
+    if let Some((mut tally, ledger)) = outdated {
+        tally.update(&ledger, &scenes_of(&ledger));
+        state(|state| state.consumed.tally = tally);
+    }
 }
 
-/// Consumes a living one shot if the expression in its `consumed_when` holds.
-pub fn check(actor: &Actor) {
-    let config = actor.config();
-    let text = &config.settings.consumed_when;
-    let is_due = config.policy.persistence == Persistence::OneShot
-        && !text.is_empty()
+fn scenes_of(ledger: &Ledger) -> impl Fn(&ScopedId, &Record) -> Option<Policy> {
+    |id, record| {
+        let level = ledger.worlds.get(&id.world)?.scene.as_ref();
+        authored::policy(level, &id.key, record)
+    }
+}
+
+/// Consumes a one shot whose expression holds, or which the game has queued for deletion. Runs
+/// game code.
+pub fn catch_up(actor: &Actor) {
+    conditions::test(actor);
+    if actor.config().policy.persistence == Persistence::OneShot
         && actor.is_alive()
-        && !actor.is_consumed()
-        && actor
-            .extra(|extras| extras.consumed_by.as_ref().map(|_| ()))
-            .is_none();
-    if is_due && evaluate(actor, "consumed_when", text).is_some_and(|value| value.booleanize()) {
+        && actor.is_killed()
+    {
         actor.consume();
     }
 }
 
-pub fn run_after_restore(actor: &Actor) {
-    let config = actor.config();
-    for text in config.settings.after_restore.as_slice() {
-        evaluate(actor, "after_restore", text);
+/// Brings every actor up to date, and tells the game, so that a save holds the game's answer too.
+pub fn catch_up_all() {
+    conditions::test_all();
+    announce();
+}
+
+/// Emits `actor_consumed` for each actor that was consumed since the last call. Runs game code.
+pub fn announce() {
+    for id in state(|state| state.core.take_newly_consumed()) {
+        state(|state| state.consumed.announced += 1);
+        engine::announce("actor_consumed", vslice![id.to_string()]);
     }
 }
 
-fn evaluate(actor: &Actor, property: &str, text: &GString) -> Option<Variant> {
-    if text.to_string().trim().is_empty() {
-        return None;
+/// This number goes up whenever an actor is consumed in play.
+pub fn consumptions() -> usize {
+    state(|state| state.consumed.announced)
+}
+
+/// Whether the game would notice at once that the actor is consumed.
+pub fn is_awaited(actor: &Actor) -> bool {
+    let has_listener = || {
+        let wsrf = Engine::singleton().get_singleton(&name!("WSRF"));
+        wsrf.is_some_and(|wsrf| ffi::has_connections(wsrf.instance_id(), &name!("actor_consumed")))
+    };
+    let policy = &actor.config().policy;
+    policy.persistence == Persistence::OneShot && (policy.consumed_tag.is_some() || has_listener())
+}
+
+/// Notes the tag that its scene files give an actor, by which a tag that code has set is told apart.
+pub fn note_scene_tag(actor: &Actor) {
+    if actor.config().policy.consumed_tag.is_some()
+        && let Some(component) = engine::node(actor.component)
+    {
+        let stored = rebuild::stored_value(&component, &name!("consumed_tag"));
+        let tag = stored.and_then(|text| config::tag(&text.try_to().ok()?));
+        state(|state| state.core.note_scene_tag(actor.key(), tag));
     }
-    let node = actor.node()?;
-    let mut expression = Expression::new_gd();
-    if expression.parse(text) == Error::OK {
-        let value = expression
-            .execute_ex()
-            .base_instance(&node)
-            .show_error(false)
-            .done();
-        if !expression.has_execute_failed() {
-            return Some(value);
-        }
+}
+
+/// Gives a returning actor the tag that code had set, unless code has set one again.
+pub fn restore_tag(actor: &Actor, record: &Record) {
+    let remembered = &record.consumption;
+    if remembered.is_tag_from_code
+        && !state(|state| state.core.is_tag_from_code(actor.key()))
+        && let Some(mut component) = engine::node(actor.component)
+    {
+        let text = remembered.tag.as_ref().map_or("", Tag::as_str);
+        component.set("consumed_tag", &text.to_variant());
     }
-    engine::error(format!(
-        "{property} of {} is \"{text}\", which fails: {}. It must be an expression on the actor's own variables and methods{}.",
-        actor.path(),
-        expression
-            .get_error_text()
-            .to_string()
-            .trim_end_matches('.'),
-        if property == "consumed_when" {
-            ", or one of its signals"
-        } else {
-            ""
-        },
-    ));
-    None
 }

@@ -16,8 +16,8 @@ use super::identity::{self, Keys};
 use super::placement::Placement;
 use super::state::state;
 use super::{
-    arrival, baseline, consumption, departure, former_ids, rebuild, registry, spawned, tiles,
-    worlds,
+    arrival, baseline, conditions, consumption, departure, former_ids, rebuild, registry, spawned,
+    tiles, worlds,
 };
 use crate::project::markers::{self, MarkerKind};
 use crate::snapshot::{Reach, Shared, Snapshot};
@@ -169,7 +169,8 @@ pub fn register(component: Component) {
         (extras.source, extras.is_made_elsewhere) = (source, true);
     }
     take_id(&actor);
-    consumption::listen(&actor);
+    conditions::listen(&actor);
+    consumption::note_scene_tag(&actor);
     note_origin(&actor, &node, node == root);
     arrival::enqueue(&actor);
     if actor.config().settings.capture_timing == CaptureTiming::Immediate {

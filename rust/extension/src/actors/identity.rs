@@ -88,6 +88,19 @@ pub fn assign_id(node: &Gd<Node>, id: &str) {
     node.clone().set_meta(ASSIGNED, &id.to_variant());
 }
 
+/// The ID that a `WSRFStreamCell` assigns to its room.
+pub fn room_id(cell: &Gd<Node>) -> String {
+    let named = cell.get("room_id").to_string();
+    if !named.is_empty() {
+        return named;
+    }
+    let level = || engine::node(worlds::world_of(cell)?.root);
+    match cell.get_owner().or_else(level) {
+        Some(top) => top.get_path_to(cell).to_string(),
+        None => engine::describe(cell),
+    }
+}
+
 pub fn has_assigned_id(node: InstanceId) -> bool {
     ffi::has_meta(node, &name!(ASSIGNED))
 }

@@ -102,7 +102,7 @@ pub fn case(id: &ScopedId, policy: &Policy) -> Case {
         .map(|above| above.path());
     let is_gone = actor
         .as_ref()
-        .is_some_and(|actor| actor.is_dead() || actor.is_killed());
+        .is_some_and(|actor| actor.is_dead() || actor.is_killed() || actor.has_died());
     let is_consumed = living.map(|actor| actor.is_consumed());
     state(|state| {
         let blank = Record::default();

@@ -3,13 +3,16 @@
 
 mod actor;
 mod arrival;
+mod authored;
 mod baseline;
 mod cache;
 mod classes;
+mod conditions;
 mod config;
 mod consumption;
 mod departure;
 mod entry;
+mod expressions;
 mod former_ids;
 mod identity;
 pub mod in_flight;
@@ -42,11 +45,12 @@ use godot::prelude::*;
 
 pub use arrival::is_settled;
 pub use classes::{ReportObject, RequestObject, StateComponent, inherited_regions};
+pub use consumption::{consumed_tags, consumptions, count_consumed, is_consumed};
 pub use departure::note_unloading;
 pub use former_ids::{former_ids_of, note_lost_uid, present_id};
-pub use identity::{assign_id, authored_ids};
+pub use identity::{assign_id, authored_ids, room_id};
 pub use internal::{keep_autoload, watch_player};
-pub use queries::{find_actor, identity, in_region, is_destroyed, is_known, players};
+pub use queries::{find_actor, find_living, identity, in_region, is_destroyed, is_known, players};
 pub use rebuild::repoint_variables;
 pub use reporting::Job;
 pub use reset::{Target, capture, reset, restore};
@@ -84,6 +88,8 @@ fn node_added(node: InstanceId) {
 }
 
 pub fn end_frame() {
+    conditions::end_frame();
+    consumption::announce();
     state::state(|state| {
         state.scopes.end_frame();
         state.arrivals.end_frame();

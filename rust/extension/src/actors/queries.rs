@@ -5,8 +5,8 @@ use wsrf_core::tag::Tag;
 use wsrf_core::world::ScopedId;
 use wsrf_core::world::actors::{Actors, Identity};
 
-use super::registry;
 use super::state::state;
+use super::{conditions, registry};
 
 /// Who an actor is, from the moment when its component enters the tree. `node` is the actor or its
 /// `StateComponent`.
@@ -22,6 +22,13 @@ pub fn find_actor(id: &ScopedId) -> Option<Gd<Node>> {
         .filter(|node| !node.is_queued_for_deletion())
 }
 
+/// Like [`find_actor`], but leaves out one that has died. Runs game code.
+pub fn find_living(id: &ScopedId) -> Option<Gd<Node>> {
+    let actor = registry::find_registered(id)?;
+    conditions::test(&actor);
+    find_actor(id).filter(|_| !actor.has_died())
+}
+
 /// The living actors of a region and the regions below it, in the order of their IDs.
 pub fn in_region(region: &Tag) -> Vec<Gd<Node>> {
     let mut actors = registry::select(|core| core.in_region(region));
@@ -30,7 +37,7 @@ pub fn in_region(region: &Tag) -> Vec<Gd<Node>> {
     actors.sort_by(|one, other| one.id.cmp(&other.id));
     actors
         .iter()
-        .filter_map(|actor| find_actor(&actor.id))
+        .filter_map(|actor| find_living(&actor.id))
         .collect()
 }
 
@@ -41,7 +48,7 @@ pub fn is_known(id: &ScopedId) -> bool {
 
 pub fn is_destroyed(id: &ScopedId) -> bool {
     match registry::find(id) {
-        Some(actor) if actor.is_alive() => actor.is_killed(),
+        Some(actor) if actor.is_alive() => actor.is_killed() || actor.has_died(),
         _ => state(|state| {
             state
                 .core

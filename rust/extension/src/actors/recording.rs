@@ -9,7 +9,7 @@ use super::actor::Actor;
 use super::references::ReferenceScope;
 use super::state::state;
 use super::whereabouts::{self, Parent};
-use super::{consumption, in_flight, moved, rebuild, riders, spawned};
+use super::{conditions, consumption, in_flight, moved, rebuild, riders, spawned};
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{
     Difference, Extent, Overlay, Restore, Shared, Snapshot, Unresolved, move_under,
@@ -25,7 +25,7 @@ pub struct RestoreProblems {
 impl Actor {
     /// Its record as it is now. One that `is_ending` gets no changes that a reset would undo.
     pub fn record(&self, is_ending: bool) -> Record {
-        consumption::check(self);
+        conditions::test(self);
         let policy = self.config().policy.clone();
         let mut record = state(|state| state.core.begin_record(self.key()));
         record.baseline = self.extra(|extras| Some(extras.recaptured.as_ref()?.1.clone()));
@@ -114,6 +114,7 @@ impl Actor {
         tweens: &mut Tweens,
     ) -> RestoreProblems {
         self.apply_policy_edits(&record.edits);
+        consumption::restore_tag(self, record);
         if let Some(values) = record
             .spawn
             .as_ref()

@@ -9,9 +9,9 @@ use wsrf_core::world::{Failure, Report, ResetRequest};
 
 use super::actor::Actor;
 use super::classes::RequestObject;
-use super::consumption;
 use super::recording::RestoreProblems;
 use super::state::state;
+use super::{conditions, expressions};
 
 /// A reset or restore that has begun. Its report is whole once [`super::is_settled`].
 pub struct Job(Rc<RefCell<Report>>);
@@ -76,7 +76,8 @@ pub fn finish(actor: &Actor, problems: RestoreProblems, reset: Option<&ResetRequ
     for warning in problems.warnings {
         warn(format!("{}: {warning}.", actor.path()));
     }
-    consumption::run_after_restore(actor);
+    conditions::note_restored(actor);
+    expressions::run_after_restore(actor);
     actor.emit(&name!("state_restored"), &[]);
     if let Some(request) = reset {
         actor.emit(&name!("actor_reset_completed"), &[object_for(request)]);

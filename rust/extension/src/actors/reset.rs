@@ -12,8 +12,8 @@ use super::reporting::{self, Job};
 use super::spawners::Counters;
 use super::state::state;
 use super::{
-    arrival, consumption, departure, former_ids, in_flight, moved, pools, rebuild, registry, tiles,
-    unsettled, worlds,
+    arrival, conditions, consumption, departure, former_ids, in_flight, moved, pools, rebuild,
+    registry, tiles, unsettled, worlds,
 };
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{Extent, Overlay, Snapshot};
@@ -127,6 +127,7 @@ pub fn restore(mut ledger: Ledger) -> Job {
 
 /// All that is remembered, with the records of the living actors. Runs game code.
 pub fn capture() -> Ledger {
+    consumption::catch_up_all();
     let actors = registry::select(Actors::holders);
     in_flight::look_ahead(&actors, || ledger_with(&actors))
 }
@@ -183,7 +184,7 @@ fn plan_reset(
     is_respawn: bool,
     removal: &mut Removal,
 ) -> Option<Step> {
-    consumption::check(actor);
+    conditions::test(actor);
     let is_revival = is_respawn && actor.is_dead();
     match actor.handle(if is_revival {
         Event::Revive(request)

@@ -10,6 +10,8 @@ use wsrf_core::world::actors::{Actors, Key};
 
 use super::actor::Actor;
 use super::arrival::Arrivals;
+use super::conditions::Watched;
+use super::consumption::Consumed;
 use super::entry::Expected;
 use super::former_ids::FormerIds;
 use super::identity::Scopes;
@@ -36,6 +38,8 @@ pub struct State {
     pub arrivals: Arrivals,
     pub rebuilding: Rebuilding,
     pub reporting: Reporting,
+    pub watched: Watched,
+    pub consumed: Consumed,
     /// The actors whose records name a node that is not loaded.
     pub unresolved: FxHashSet<Key>,
     /// The spawned and moved actors whose parent has yet to return.

@@ -14,7 +14,7 @@ impl Wsrf {
     #[func]
     fn find_actor(scoped_id: GString) -> Option<Gd<Node>> {
         main_thread_only!("WSRF.find_actor");
-        actors::find_actor(&ScopedId::parse(&scoped_id.to_string())?)
+        actors::find_living(&ScopedId::parse(&scoped_id.to_string())?)
     }
 
     /// The living actors of a region and the regions below it, in the order of their scoped IDs.

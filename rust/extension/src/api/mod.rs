@@ -5,6 +5,7 @@
 mod actors;
 mod menu;
 mod operations;
+mod progress;
 mod saves;
 mod singleton;
 mod site_shorthands;

@@ -75,6 +75,10 @@ impl Wsrf {
     /// A new node has taken the place of an actor that was freed or could not be restored in place.
     #[signal]
     fn actor_recreated(actor: Gd<Node>);
+    /// A one shot was consumed in play. It is emitted later in that frame, and not for a load or a
+    /// returning level.
+    #[signal]
+    fn actor_consumed(scoped_id: GString);
     /// A site went one state forward. `from` and `to` are `RestSite.STATE_` constants.
     #[signal]
     fn site_state_changed(site_id: GString, from: i64, to: i64);

@@ -18,9 +18,10 @@ pub use presentation::{Presentation, present_activation, present_discovery};
 pub use presenter::{assign_presenter, assigned_presenter, fade_in, fade_out};
 pub use session::{close, is_open, open, refresh_soon};
 use state::state;
-pub use tags::{add_tag, remove_tag};
+pub use tags::{add_tag, has_tag, remove_tag};
 
 pub fn end_frame() {
+    tags::end_frame();
     session::end_frame();
     prompt::end_frame();
 }

@@ -93,7 +93,7 @@ impl MenuModel {
             .destinations
             .iter_shared()
             .any(|place| !place.bind().locked);
-        let tags = tags::of_player(player);
+        let tags = tags::for_actions(&setup.actions, player);
         for entry in site::entries(&setup.actions, abilities(&setup, can_go), &tags) {
             let mut action = MenuAction::of(&entry);
             let question = vslice![action, model.site_id, player];

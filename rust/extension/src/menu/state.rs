@@ -22,6 +22,10 @@ pub struct State {
     pub faded: Option<Presenter>,
     /// The tags that `WSRF.add_tag` added.
     pub tags: BTreeSet<Tag>,
+    /// Whether the bridge's `_get_tags` is running. It may itself call `WSRF.has_tag`.
+    pub is_asking_for_tags: bool,
+    /// The value of `actors::consumptions` at the end of the last frame.
+    pub consumptions: usize,
 }
 
 engine::shared!(pub fn state() -> State);

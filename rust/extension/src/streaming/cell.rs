@@ -5,7 +5,6 @@ use wsrf_core::ops::Pose;
 
 use super::rooms::room_of;
 use super::state::state;
-use crate::actors;
 use crate::ops::main_thread_only;
 use crate::players::{distance, pose_of};
 
@@ -78,17 +77,5 @@ impl StreamCell {
         self.scene_path
             .is_empty()
             .then_some("A WSRFStreamCell needs a scene_path to load.")
-    }
-
-    pub(super) fn key(&self) -> String {
-        if !self.room_id.is_empty() {
-            return self.room_id.to_string();
-        }
-        let cell = self.to_gd().upcast::<Node>();
-        let level = || engine::node(actors::world_of(&cell)?.root);
-        match cell.get_owner().or_else(level) {
-            Some(top) => top.get_path_to(&cell).to_string(),
-            None => engine::describe(&cell),
-        }
     }
 }

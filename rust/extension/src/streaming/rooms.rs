@@ -168,7 +168,7 @@ fn carries_a_player(room: &Gd<Node>) -> bool {
 }
 
 fn add_room(cell: &Gd<StreamCell>, scene: &Gd<PackedScene>) -> Stage {
-    let (key, parent) = (cell.bind().key(), cell.get_parent());
+    let (key, parent) = (actors::room_id(&cell.clone().upcast()), cell.get_parent());
     let Some((mut parent, room)) = parent.and_then(|parent| Some((parent, scene.instantiate()?)))
     else {
         return Stage::Unloaded;

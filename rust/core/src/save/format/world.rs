@@ -9,8 +9,8 @@ use super::scalars::{FileName, Text, Whole, is_default};
 use super::value::{FileNode, FileValue};
 use crate::tag::Tag;
 use crate::world::{
-    Changes, Persistence, PolicyEdits, Record, ResetRequest, Source, Spawn, Whereabouts, WorldId,
-    WorldMemory,
+    Changes, Consumption, Persistence, PolicyEdits, Record, ResetRequest, Source, Spawn,
+    Whereabouts, WorldId, WorldMemory,
 };
 
 /// Raise this when records gain something that an older reader would misread. That reader then
@@ -47,6 +47,10 @@ struct FileRecord {
     consumed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     tag: Option<Text>,
+    #[serde(skip_serializing_if = "is_default")]
+    tag_from_code: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    consumed_in: Vec<Text>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     changes: FileChanges,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -182,7 +186,9 @@ impl FileRecord {
         Self {
             destroyed: record.destroyed,
             consumed: record.consumed,
-            tag: record.tag.as_ref().map(Text::new),
+            tag: record.consumption.tag.as_ref().map(Text::new),
+            tag_from_code: record.consumption.is_tag_from_code,
+            consumed_in: tags(&record.consumption.regions),
             changes: changes(&record.changes),
             kept: changes(&record.kept),
             baseline: record.baseline.as_ref().map(changes),
@@ -231,7 +237,12 @@ impl FileRecord {
         Ok(Record {
             destroyed: self.destroyed,
             consumed: self.consumed,
-            tag: self.tag.map(Into::into),
+            consumption: Consumption {
+                tag: self.tag.map(Into::into),
+                is_tag_from_code: self.tag_from_code,
+                regions: tags(self.consumed_in),
+                is_current: false,
+            },
             changes: changes(self.changes)?,
             kept: changes(self.kept)?,
             baseline: self.baseline.map(changes).transpose()?,

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Actor, Key, State};
 use crate::tag::Tag;
-use crate::world::ScopedId;
+use crate::world::{Policy, ScopedId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Index {
@@ -16,6 +16,8 @@ pub struct Index {
     pub dead: FxHashSet<Key>,
     pub outside: FxHashSet<Key>,
     regions: FxHashMap<Tag, FxHashSet<Key>>,
+    /// The registered actors by their `consumed_tag`.
+    tags: BTreeMap<Tag, FxHashSet<Key>>,
 }
 
 impl Index {
@@ -48,6 +50,25 @@ impl Index {
             State::Outside { .. } => self.outside.insert(key),
             _ => false,
         };
+    }
+
+    pub fn note_tag(&mut self, key: Key, policy: &Policy, is_registered: bool) {
+        let Some(tag) = policy.tag() else { return };
+        let keys = self.tags.entry(tag.clone()).or_default();
+        if is_registered {
+            keys.insert(key);
+        } else {
+            keys.remove(&key);
+        }
+        if keys.is_empty() {
+            self.tags.remove(tag);
+        }
+    }
+
+    /// The registered actors whose tags `tag` covers.
+    pub fn tagged<'a>(&'a self, tag: &'a Tag) -> impl Iterator<Item = (&'a Tag, Key)> {
+        tag.covered_in(&self.tags)
+            .flat_map(|(tag, keys)| keys.iter().map(move |key| (tag, *key)))
     }
 
     pub fn in_region(&self, region: &Tag) -> Vec<Key> {

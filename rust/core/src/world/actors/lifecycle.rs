@@ -123,13 +123,12 @@ impl Actors {
             }
         };
         let policy = &actor.policy;
-        let destroyed = actor.has_died_in(&record)
+        // A dead player is revived in whatever level it respawns in, and leaves nothing in this one.
+        let destroyed = (actor.has_died_in(&record) && !policy.is_player)
             || why == Ending::Destroyed
             || (why == Ending::Freed && left == Departure::Alone);
-        if destroyed {
-            record.destroy(policy);
-        }
-        if record.consumed && !actor.consumed {
+        actor.complete(&mut record, destroyed);
+        if record.consumed && !actor.consumed && !actor.has_died {
             self.newly_consumed.push(actor.identity.id.clone());
         }
         actor.consumed = record.consumed;
@@ -147,6 +146,7 @@ impl Actors {
             .spawned_host()
             .as_ref()
             .is_none_or(is_known)
+            || record.gives_a_tag()
         {
             self.ledger.remember(&actor.identity.id, record, policy);
         }

@@ -4,6 +4,7 @@
 //! out the [`Effect`] that comes back. Game code may run before and after the call but never in it,
 //! so every event is legal in every [`State`], and one that comes too late does nothing.
 
+mod consumed;
 mod index;
 mod lifecycle;
 mod order;
@@ -39,6 +40,8 @@ pub struct Actor {
     /// Its policy before any change in play.
     pub authored: Rc<Policy>,
     pub consumed: bool,
+    /// The `consumed_tag` that its scene files give it.
+    pub scene_tag: Option<Tag>,
     /// Whether it counts as destroyed although its node is still there.
     pub has_died: bool,
     /// The game's time when it was consumed or died. It is `None` if a record made it so.
@@ -91,6 +94,7 @@ impl Actors {
             authored: policy.clone(),
             policy,
             consumed: false,
+            scene_tag: None,
             has_died: false,
             ended_at: None,
             is_listed: false,
@@ -146,6 +150,11 @@ impl Actors {
     }
 
     pub fn set_policy(&mut self, key: Key, policy: Rc<Policy>) {
+        if let Some(actor) = self.actors.get(&key) {
+            self.index.note_tag(key, &actor.policy, false);
+            self.index
+                .note_tag(key, &policy, actor.state.is_registered());
+        }
         self.reindex(key, |actor| actor.policy = policy);
     }
 
@@ -169,6 +178,10 @@ impl Actors {
         let is_news = !self.is_consumed(key);
         if let Some(actor) = self.actors.get_mut(&key) {
             actor.consumed = true;
+            // A pool may take the actor out of the tree before WSRF hears of its death.
+            if let State::Outside { record, .. } = &mut actor.state {
+                record.consumed = true;
+            }
             if is_news {
                 actor.ended_at = Some(self.game_time);
             }
@@ -195,6 +208,8 @@ impl Actors {
     pub fn note_restored(&mut self, key: Key, record: &Record) {
         if let Some(actor) = self.actors.get_mut(&key) {
             (actor.consumed, actor.has_died) = (record.consumed, record.destroyed);
+            // A setter may have emitted the signal of `consumed_when` while the record was written.
+            self.newly_consumed.retain(|id| *id != actor.identity.id);
             actor.ended_at = None;
         }
     }
@@ -250,9 +265,8 @@ impl Actors {
     /// Puts a living actor's record into a copy of the ledger that is about to be saved.
     pub fn add_to_save(&self, key: Key, mut record: Record, is_killed: bool, save: &mut Ledger) {
         let Some(actor) = self.get(key) else { return };
-        if is_killed || actor.has_died_in(&record) {
-            record.destroy(&actor.policy);
-        }
+        let is_destroyed = is_killed || actor.has_died_in(&record);
+        actor.complete(&mut record, is_destroyed);
         if !record.is_blank() {
             save.remember(&actor.identity.id, record, &actor.policy);
         }
@@ -264,6 +278,8 @@ impl Actors {
             return state;
         };
         self.index.note_state(key, &state);
+        self.index
+            .note_tag(key, &actor.policy, state.is_registered());
         if actor.state.holds_id() == state.holds_id() {
             return std::mem::replace(&mut actor.state, state);
         }

@@ -69,7 +69,8 @@ impl Actors {
     ) -> Option<Effect> {
         let actor = self.actors.get_mut(&key)?;
         if actor.authored.spawned && !actor.is_listed {
-            // The new ledger brings back the spawned actors that it has.
+            // The new ledger brings back the spawned actors that it has, and has their tags.
+            actor.consumed = false;
             return match actor.state {
                 State::Live => Some(Effect::Free(Ending::Removed)),
                 _ => self.retire_dead(key),

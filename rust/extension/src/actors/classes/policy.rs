@@ -4,7 +4,7 @@ use engine::ffi::string_lists;
 use godot::prelude::*;
 use wsrf_core::world::reason;
 
-/// How an actor responds to resets: a [StateComponent]'s set-up, apart from its preset and regions.
+/// How an actor responds to resets: a [StateComponent]'s set-up, apart from its preset, regions and tag.
 ///
 /// It is a copy. Changes take effect through [method StateComponent.set_reset_policy].
 #[derive(GodotClass)]
@@ -21,6 +21,9 @@ pub struct PolicyResource {
     /// See [member StateComponent.consumed_when].
     #[export]
     consumed_when: GString,
+    /// See [member StateComponent.dies_when].
+    #[export]
+    dies_when: GString,
     /// See [member StateComponent.memory].
     #[export]
     #[var(hint = ENUM, hint_string = "Everything,Destroyed,Nothing")]
@@ -55,10 +58,11 @@ pub struct PolicyResource {
 }
 
 /// The properties that a policy and a component have in common.
-const SHARED: [&str; 12] = [
+const SHARED: [&str; 13] = [
     "reset_reasons",
     "persistence",
     "consumed_when",
+    "dies_when",
     "memory",
     "restore_mode",
     "recreate",

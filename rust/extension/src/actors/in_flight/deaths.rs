@@ -6,7 +6,7 @@ use wsrf_core::world::{Finale, Memory, Persistence, Record};
 
 use super::{is_running, movements, state};
 use crate::actors::actor::Actor;
-use crate::actors::consumption;
+use crate::actors::conditions;
 use crate::project::settings;
 
 pub fn is_going_on(actors: &[Rc<Actor>]) -> bool {
@@ -19,9 +19,11 @@ pub fn is_going_on(actors: &[Rc<Actor>]) -> bool {
 /// Tests the expressions of the actors whose death could be in flight.
 pub fn notice(actors: &[Rc<Actor>]) {
     for actor in actors {
-        let is_tested = !actor.config().settings.consumed_when.is_empty() && !actor.is_consumed();
+        let settings = &actor.config().settings;
+        let is_tested = (!settings.consumed_when.is_empty() && !actor.is_consumed())
+            || (!settings.dies_when.is_empty() && !actor.has_died());
         if is_tested && may_be_busy(actor) {
-            consumption::check(actor);
+            conditions::test(actor);
         }
     }
 }

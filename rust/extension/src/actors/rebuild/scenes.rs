@@ -45,6 +45,23 @@ pub fn source_of(node: &Gd<Node>) -> Option<(Link, Rc<str>)> {
     Some((Link::to(owner.instance_id()), path.into()))
 }
 
+/// The value that the scene files give a node's property, unless that is the default.
+pub fn stored_value(node: &Gd<Node>, property: &StringName) -> Option<Variant> {
+    let owners: Vec<_> = std::iter::successors(node.get_owner(), |it| it.get_owner()).collect();
+    owners.iter().rev().find_map(|owner| {
+        let path = steps(&engine::path_down(owner.instance_id(), node.instance_id()));
+        layers(owner)?
+            .iter()
+            .rev()
+            .find_map(|Layer { state, nodes, .. }| {
+                let index = nodes[nodes.binary_search_by(|(own, _)| own.cmp(&path)).ok()?].1;
+                let at = (0..state.get_node_property_count(index))
+                    .find(|at| state.get_node_property_name(index, *at) == *property)?;
+                Some(state.get_node_property_value(index, at))
+            })
+    })
+}
+
 fn hold(root: &Gd<Node>) -> Option<Gd<PackedScene>> {
     let path = root.get_scene_file_path();
     let exists = !path.is_empty() && ResourceLoader::singleton().exists(&path);

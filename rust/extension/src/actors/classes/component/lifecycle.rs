@@ -7,7 +7,7 @@ use wsrf_core::world::Persistence;
 
 use super::StateComponent;
 
-use crate::actors::{arrival, departure, entry, unsettled};
+use crate::actors::{arrival, conditions, departure, entry, unsettled};
 use crate::project::markers::{self, MarkerKind};
 
 #[godot_api]
@@ -25,9 +25,15 @@ impl INode for StateComponent {
             N::ENTER_TREE => {
                 self.has_entered = true;
                 let component = self.describe();
-                self.in_game(|_| entry::entered(component));
+                self.in_game(|id| {
+                    conditions::entering(id);
+                    entry::entered(component);
+                });
             }
-            N::EXIT_TREE => self.in_game(departure::exiting),
+            N::EXIT_TREE => self.in_game(|id| {
+                conditions::exiting(id);
+                departure::exiting(id);
+            }),
             N::INTERNAL_PHYSICS_PROCESS => self.in_game(|_| arrival::guard_physics_step()),
             N::PREDELETE if self.has_entered => self.in_game(freed),
             _ => {}
@@ -35,7 +41,9 @@ impl INode for StateComponent {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let is_unused = property.property_name == "consumed_when"
+        let is_unused = ["consumed_when", "consumed_tag"]
+            .iter()
+            .any(|name| property.property_name == *name)
             && self.persistence != Persistence::OneShot as i32;
         if is_unused {
             property.usage = PropertyUsageFlags::NO_EDITOR;

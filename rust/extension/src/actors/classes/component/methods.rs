@@ -88,7 +88,7 @@ impl StateComponent {
     #[func(gd_self)]
     fn is_consumed(this: Gd<Self>) -> bool {
         Self::actor(&this, "StateComponent.is_consumed").is_some_and(|actor| {
-            consumption::check(&actor);
+            consumption::catch_up(&actor);
             actor.is_consumed()
         })
     }

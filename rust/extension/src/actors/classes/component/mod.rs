@@ -43,6 +43,17 @@ pub struct StateComponent {
     #[export]
     #[var(set)]
     consumed_when: GString,
+    /// A tag that holds while the actor is consumed, such as `Boss.Ogre`, also when its level is not
+    /// loaded. See [method WSRF.has_tag] and [method WSRF.count_consumed].
+    #[export]
+    #[var(set)]
+    consumed_tag: GString,
+    /// What kills an actor that is not freed at once: a signal (`died`, `Health:died`), or an
+    /// [Expression] on the actor (`hp <= 0`). From then on it counts as destroyed, though its node
+    /// plays a death, lies as a corpse or waits in a pool.
+    #[export]
+    #[var(set)]
+    dies_when: GString,
     /// How much of the actor's resettable state outlasts an unload or a save: one of the `MEMORY_*`
     /// constants.
     #[export]
@@ -260,6 +271,18 @@ impl StateComponent {
     #[func]
     fn set_consumed_when(&mut self, value: GString) {
         self.consumed_when = value;
+        self.changed();
+    }
+
+    #[func]
+    fn set_consumed_tag(&mut self, value: GString) {
+        self.consumed_tag = value;
+        self.changed();
+    }
+
+    #[func]
+    fn set_dies_when(&mut self, value: GString) {
+        self.dies_when = value;
         self.changed();
     }
 

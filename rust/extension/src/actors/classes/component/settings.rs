@@ -49,6 +49,8 @@ impl StateComponent {
             reasons: self.reset_reasons.clone(),
             persistence: Persistence::from_repr(self.persistence).unwrap_or_default(),
             consumed_when: self.consumed_when.clone(),
+            consumed_tag: self.consumed_tag.clone(),
+            dies_when: self.dies_when.clone(),
             memory: Memory::from_repr(self.memory).unwrap_or_default(),
             restore_mode: RestoreMode::from_repr(self.restore_mode).unwrap_or_default(),
             recreate: Recreate::from_repr(self.recreate).unwrap_or_default(),
@@ -71,6 +73,8 @@ impl StateComponent {
         self.reset_reasons = settings.reasons;
         self.persistence = settings.persistence as i32;
         self.consumed_when = settings.consumed_when;
+        self.consumed_tag = settings.consumed_tag;
+        self.dies_when = settings.dies_when;
         self.memory = settings.memory as i32;
         self.restore_mode = settings.restore_mode as i32;
         self.recreate = settings.recreate as i32;
