@@ -62,7 +62,7 @@ func light() -> void:
 func frames_to_capture() -> int:
 	var began := Engine.get_process_frames()
 	var ticket := WSRF.quick_save()
-	while ticket.result == null and ticket.phase != &"save":
+	while ticket.result == null and ticket.phase != "save":
 		await get_tree().process_frame
 	var waited := Engine.get_process_frames() - began
 	assert_true((await ticket.wait()).ok)

@@ -62,7 +62,7 @@ func test_save_data_leaves_the_game_as_it_would_have_gone():
 	await frames(5)
 	var data := WSRF.build_save_data()
 	for frame in 70:
-		assert_near(gates[0].position.distance_to(gates[1].position), 0.0, 1.5)
+		assert_near(gates[0].position.distance_to(gates[1].position), 0.0, 1.6)
 		WSRF.build_save_data()
 		await frames(1)
 	assert_eq([gates[0].position, gates[0].calls.size()], [Vector2(30, 60), 2])

@@ -41,7 +41,9 @@ func test_a_save_on_the_title_screen_resumes_in_the_last_level():
 
 func test_the_title_is_no_place_for_a_player_that_outlasts_the_levels():
 	var player := hero()
-	get_tree().root.add_child(player)
+	var keeper := Node.new()
+	keeper.add_child(player)
+	get_tree().root.add_child(keeper)
 	var path := level([])
 	await open_scene(path)
 	player.position.x = 70
@@ -49,7 +51,7 @@ func test_the_title_is_no_place_for_a_player_that_outlasts_the_levels():
 	player.position.x = 0
 	await save()
 	assert_eq(await continue_from_title(), [path, 70.0])
-	player.free()
+	keeper.free()
 
 
 func test_a_main_scene_between_two_levels_is_no_place():

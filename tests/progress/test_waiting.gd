@@ -106,7 +106,7 @@ func test_the_player_respawns_while_the_save_of_a_rest_waits():
 	here("Gate").open()
 	var resting := WSRF.rest(here("Fire/Site"))
 	await frames(10)
-	assert_eq([resting.phase, WSRF.is_busy()], [&"capture", false])
+	assert_eq([resting.phase, WSRF.is_busy()], ["capture", false])
 	assert_true((await WSRF.respawn().wait()).ok)
 	assert_eq(resting.result, null)
 	assert_true((await resting.wait()).ok)
@@ -121,7 +121,7 @@ func test_a_scene_change_or_a_load_captures_a_waiting_save_at_once():
 		var saving := WSRF.quick_save()
 		await frames(5)
 		await end.call()
-		assert_eq(saving.phase, &"save")
+		assert_eq(saving.phase, "save")
 		await load_save()
 		assert_eq(here("Gate").position.y, 60.0)
 

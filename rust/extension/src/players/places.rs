@@ -17,6 +17,8 @@ use crate::project::{files, settings};
 pub struct Watch {
     /// The node that was last seen as each player.
     players: BTreeMap<u32, InstanceId>,
+    /// The level in which each player was last seen. While that leaves, it can't be looked up.
+    levels: BTreeMap<u32, World>,
     /// WSRF hears when these players and levels leave the tree.
     connected: Vec<InstanceId>,
     /// Each player stood here when the progress was replaced. Until it moves, that is a place of
@@ -68,6 +70,7 @@ fn note_all(players: BTreeMap<u32, Gd<Node>>) {
         {
             hear_exit_of(level.root);
             note(index, &player, &level);
+            state(|state| state.watch.levels.insert(index, level));
         }
     }
 }
@@ -104,23 +107,13 @@ fn exiting(node: InstanceId) {
         if player.is_queued_for_deletion() || pose_of(&player) == outdated {
             continue;
         }
-        let level = level_of(&player).filter(|level| node == id || node == level.root);
-        if let Some(level) = level.filter(|level| is_level(level, index, &player)) {
+        if let Some(level) = state(|state| state.watch.levels.get(&index).cloned())
+            && (node == id || node == level.root)
+            && engine::node(level.root).is_some_and(|root| root.is_inside_tree())
+        {
             note(index, &player, &level);
         }
     }
-}
-
-/// The next scene may be current already while a player leaves with its own level.
-fn level_of(player: &Gd<Node>) -> Option<World> {
-    let current = actors::current_world();
-    let holds_current = |own: &World| {
-        let root = current.as_ref().map(|current| current.root);
-        root.is_some_and(|root| engine::ffi::lineage(root).any(|above| above == own.root))
-    };
-    actors::world_of(player)
-        .filter(|own| !holds_current(own))
-        .or(current)
 }
 
 /// A player that lives outside the levels is also there between them: in a main scene that holds

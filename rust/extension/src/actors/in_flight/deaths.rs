@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use wsrf_core::world::{Finale, Memory, Persistence, Record};
+use wsrf_core::world::{Finale, Memory, Record};
 
 use super::{is_running, movements, state};
 use crate::actors::actor::Actor;
@@ -54,10 +54,7 @@ pub fn conclude(actor: &Actor, record: &mut Record) {
             "just after it was consumed, and a signal that its script emits after an `await` may \
              never come",
         ),
-        // A reset mends a resettable actor.
-        _ if has_unfinished_tween && policy.persistence != Persistence::Resettable => {
-            movements::note_unfinished(actor);
-        }
+        _ if has_unfinished_tween => movements::note_unfinished(actor),
         _ => {}
     }
 }

@@ -6,7 +6,7 @@ use engine::ffi;
 use godot::classes::Tween;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
-use wsrf_core::world::Memory;
+use wsrf_core::world::{Memory, Persistence};
 
 use super::{deaths, is_running, live_actors, state};
 use crate::actors::actor::Actor;
@@ -46,17 +46,18 @@ pub fn is_going_on(actors: &[Rc<Actor>]) -> bool {
     })
 }
 
-/// Runs `record` while the actors are as the current steps of their tweens will leave them.
+/// Runs `record` while the actors are as the current steps of their tweens will leave them. A
+/// resettable actor is left as it is, since a reset mends it.
 pub fn look_ahead<R>(actors: &[Rc<Actor>], record: impl FnOnce() -> R) -> R {
-    let may_be_remembered =
-        |it: &Rc<Actor>| it.config().policy.remembers(true) == Memory::Everything;
-    if !actors.iter().any(may_be_remembered) || tweens::finite().is_empty() {
+    let mut actors = actors.to_vec();
+    actors.retain(|actor| actor.config().policy.persistence != Persistence::Resettable);
+    if actors.is_empty() || tweens::finite().is_empty() {
         return record();
     }
     // All of a one shot is remembered only once it is consumed.
-    deaths::notice(actors);
+    deaths::notice(&actors);
     let mut previews = Vec::new();
-    for movement in movements(actors).iter().filter(|it| !it.actors.is_empty()) {
+    for movement in movements(&actors).iter().filter(|it| !it.actors.is_empty()) {
         let known = state(|state| {
             let mut previews = state.previews.iter();
             let at = previews.position(|preview| preview.is_of(&movement.tween))?;

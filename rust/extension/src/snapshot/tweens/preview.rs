@@ -112,9 +112,12 @@ impl Preview {
             self.show_end();
         }
         self.tween.set_speed_scale(self.speed_scale);
-        let is_going_on = || self.tween.is_valid() && self.tween.clone().custom_step(0.0);
-        if let Some(end) = self.end.filter(|_| is_going_on()) {
+        if let Some(end) = self.end.filter(|_| node.is_some()) {
             end.announce(&self.tween);
+            // The callbacks that follow a step are due in the frame in which it ends.
+            if !end.is_last && self.tween.is_running() {
+                self.tween.custom_step(f64::from(f32::EPSILON));
+            }
         }
         false
     }
