@@ -32,7 +32,33 @@ const ALL := [
 ]
 
 ## The parts that WSRF does not pass yet.
-const FAILING := ALL
+const FAILING := [
+	"key_in_pot",
+	"nested_loot",
+	"drop_and_leave",
+	"restart_level",
+	"carry_to_rooms",
+	"carry_to_levels",
+	"carry_in_saves",
+	"renamed_parent",
+	"gate_tween",
+	"coin_tween",
+	"boss_await",
+	"boss_await_left",
+	"lift_tween",
+	"corpses",
+	"pooled_enemy",
+	"rolled_values",
+	"rolled_autoload",
+	"patched_ground",
+	"between_scenes",
+	"save_and_swap",
+	"title_save",
+	"shot_pool",
+	"spawner",
+	"eager_spawner",
+	"late_pickups",
+]
 
 
 ## The parts that `WSRF_PARTS` names, with commas between them, or "all", or "none".

@@ -8,6 +8,7 @@ const ALL := [0, 1, 2, 10, 11, 12]
 const PLAYED := [0, 2, 10, 12]
 const RESTED := [0, 2, 10, 11, 12]
 const THING := """
+	signal hurt
 	var health := 3
 	func _ready():
 		add_to_group("things")
@@ -61,10 +62,10 @@ func take(taken := [1, 11]) -> void:
 	await frames(2)
 
 
-func switch_off_and_on() -> void:
+func switch_off_and_on(left := []) -> void:
 	here("Tiles").enabled = false
 	await frames(2)
-	assert_eq(columns(), [])
+	assert_eq(columns(), left)
 	here("Tiles").enabled = true
 	await frames(2)
 
@@ -164,12 +165,12 @@ func test_tiles_live_through_a_changed_tile_set_and_rewritten_cells():
 func test_a_revived_tile_is_its_layers_own():
 	await play([layer()])
 	var heard := []
-	at(11).renamed.connect(func(): heard.append("renamed"))
+	at(11).hurt.connect(func(): heard.append("hurt"))
 	await take([10, 11, 12])
-	assert_eq(counts(await rest()), [3, 3, 0, 0])
+	assert_eq(counts(await rest()), [0, 3, 0, 3])
 	assert_eq(here("Tiles").get_children().map(column_of), ALL)
-	at(11).renamed.emit()
-	assert_eq(heard, ["renamed"])
+	at(11).hurt.emit()
+	assert_eq(heard, ["hurt"])
 	await switch_off_and_on()
 	assert_eq(columns(), ALL)
 
@@ -287,7 +288,15 @@ func test_the_older_tile_map_and_its_layers():
 	map.add_layer(1)
 	for column in CELLS:
 		map.set_cell(column % 2, Vector2i(column, 0), 0, Vector2i.ZERO, CELLS[column])
-	await play([map])
+	# `write_scene` would also save the map's internal layers.
+	var root := make("Node2D", "Level", {}, [map])
+	map.owner = root
+	map.get_node("State").owner = root
+	var packed := PackedScene.new()
+	packed.pack(root)
+	root.free()
+	ResourceSaver.save(packed, "res://made/tile_map.tscn")
+	await open_scene("res://made/tile_map.tscn")
 	await take()
 	here("Tiles").set_layer_enabled(0, false)
 	await frames(2)
@@ -364,3 +373,41 @@ func test_an_erased_cell_takes_only_a_one_shot_that_was_consumed():
 	expect_warning("The cell (2, 0) of /root/Level/Tiles was erased")
 	await leave_and_return()
 	assert_eq(columns(), RESTED)
+
+
+func test_a_tile_that_is_replaced_by_each_reset_exists_once():
+	var setup := {recreate = StateComponent.RECREATE_ALWAYS}
+	offer(SLIME, actor("Slime", ENEMY, {script = THING}, [], setup))
+	await play([layer()])
+	await take()
+	for time in 2:
+		at(10).health = 1
+		assert_eq((await rest()).recreated, 3)
+		assert_eq([columns(), at(10).health], [RESTED, 3])
+	await switch_off_and_on()
+	assert_eq(columns(), RESTED)
+
+
+func test_a_tile_that_was_carried_off_exists_once():
+	await play([layer(), make("Node2D", "Cart")])
+	await take()
+	var coin := at(2)
+	coin.reparent(here("Cart"))
+	await switch_off_and_on([2])
+	assert_eq(at(2), coin)
+	await assert_is_remembered()
+	assert_eq(at(2).get_parent(), here("Cart"))
+	await rest("*", true)
+	assert_eq(at(2).get_parent(), here("Tiles"))
+	here("Tiles").tile_set.emit_changed()
+	await frames(2)
+	assert_eq(columns(), ALL)
+
+
+func test_a_turned_tile_is_known_by_its_own_cell():
+	offer(COIN, actor("Coin", PICKUP, {script = THING, position = Vector2(32, 0)}))
+	await play([layer({4: COIN | TileSetAtlasSource.TRANSFORM_FLIP_H, 6: COIN})])
+	var ids := get_tree().get_nodes_in_group("things").map(
+		func(thing): return thing.get_node("State").get_scoped_id().get_slice(":@", 1).left(3)
+	)
+	assert_eq(ids, ["4,0", "6,0"])

@@ -17,7 +17,7 @@ use super::spawners::{self, Counters};
 use super::state::state;
 use super::{
     baseline, conditions, departure, entry, laid_out, moved, pools, rebuild, registry, reporting,
-    returning, unsettled,
+    returning, tiles, unsettled,
 };
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{Extent, Overlay, Shared, broken_paths};
@@ -233,7 +233,8 @@ fn is_copy_of_moved(actor: &Actor) -> bool {
     let Some(holder) = registry::find(&actor.id).filter(|holder| !holder.has_left()) else {
         return false;
     };
-    if moved::has_no_parent_to_return_to(&holder) {
+    if moved::has_no_parent_to_return_to(&holder) || tiles::are_of_one_cell(holder.node, actor.node)
+    {
         moved::replace_copy(&holder, actor);
         return true;
     }

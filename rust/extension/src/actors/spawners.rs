@@ -85,6 +85,7 @@ pub fn take_counted_as_spawned(arrivals: &mut Vec<Rc<Actor>>, added: &[InstanceI
             && !super::rebuild::is_under_way()
             && identity::is_fresh(parent)
             && ffi::get_owner(actor.component) == Some(actor.node)
+            && !super::tiles::is_tile(actor.node)
             && !identity::has_assigned_id(actor.node);
         let is_counted =
             is_by_timing && !counters.of(actor.node).is_empty() && !added.contains(&parent);

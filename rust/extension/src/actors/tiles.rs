@@ -90,6 +90,12 @@ pub fn is_tile(node: InstanceId) -> bool {
     tiles(|tiles| tiles.tiles.contains_key(&node))
 }
 
+/// Whether a layer has made both nodes for one cell. It does so if the game has moved the first.
+pub fn are_of_one_cell(one: InstanceId, other: InstanceId) -> bool {
+    let tiles = tile(one).zip(tile(other));
+    tiles.is_some_and(|(one, other)| one.shares_cell_with(&other))
+}
+
 /// Call this for every node that enters the tree.
 pub fn node_added(id: InstanceId) {
     let Some(mut layer) = ffi::node::<TileMapLayer>(id) else {
@@ -167,7 +173,21 @@ pub fn before_writing() {
     let layers: Vec<_> = tiles(|tiles| tiles.layers.keys().copied().collect());
     if !layers.is_empty() {
         layers.into_iter().for_each(settle_fates);
+        engine::defer(|| engine::defer(free_cleared));
         begin_fill();
+    }
+}
+
+/// A reset ends with no tile twice, so it can't wait until the engine frees the old ones.
+fn free_cleared() {
+    let nodes: Vec<_> = tiles(|tiles| tiles.tiles.keys().copied().collect());
+    for node in nodes {
+        if ffi::is_queued_for_deletion(node)
+            && is_cleared(node)
+            && let Some(node) = engine::node(node)
+        {
+            super::unload(&node);
+        }
     }
 }
 
@@ -220,14 +240,12 @@ fn fate_of(node: InstanceId, tile: &Tile) -> Option<Fate> {
         return None;
     }
     let is_by_the_game = tiles(|tiles| tiles.fills == 0);
-    let is_one_shot = |actor: &Rc<Actor>| {
-        is_by_the_game && actor.config().policy.persistence == Persistence::OneShot
-    };
+    let is_one_shot = |actor: &Rc<Actor>| actor.config().policy.persistence == Persistence::OneShot;
     // An actor above the tile has the erased cell as a part of its own state.
     let has_actor_above = || ffi::lineage(tile.parent).any(markers::has_component);
     Some(match registry::of_node(node).filter(is_one_shot) {
         Some(actor) if actor.is_consumed() => Fate::Killed,
-        Some(_) if !has_actor_above() => Fate::PerhapsTaken,
+        Some(_) if is_by_the_game && !has_actor_above() => Fate::PerhapsTaken,
         _ => Fate::Cleared,
     })
 }
