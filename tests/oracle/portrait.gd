@@ -105,12 +105,24 @@ func _add_object(key: String, object: Object) -> void:
 			property.usage & (PROPERTY_USAGE_STORAGE | PROPERTY_USAGE_SCRIPT_VARIABLE)
 		)
 		if (is_kept or "parameters/" in title) and not _is_missing_pass(object, title):
-			_add(key + "." + title, object.get(title))
+			var is_cells: bool = title == "tile_map_data" or (object is GridMap and title == "data")
+			_add(key + "." + title, _cells(object) if is_cells else object.get(title))
 	for type: String in LIVE:
 		if object.is_class(type):
 			for title: String in LIVE[type].split(" "):
 				var value = object.call(title) if object.has_method(title) else object.get(title)
 				_add(key + "." + title, value)
+
+
+## The engine lists a cell that was erased and put back last, so the cells are sorted.
+static func _cells(map: Node) -> String:
+	var places: Array = map.get_used_cells()
+	places.sort()
+	var getters := ["get_cell_source_id", "get_cell_atlas_coords", "get_cell_alternative_tile"]
+	if map is GridMap:
+		getters = ["get_cell_item", "get_cell_item_orientation"]
+	var cells := places.map(func(at): return [at, getters.map(func(it): return map.call(it, at))])
+	return str(cells)
 
 
 ## Reading one is an error.

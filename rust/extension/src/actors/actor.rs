@@ -37,6 +37,8 @@ pub struct Data {
     pub blueprint: Option<Rc<Snapshot>>,
     /// Its connections to the rest of the game when it left the tree, which a successor inherits.
     pub outer_connections: Box<[CapturedConnection]>,
+    /// Whether a record has changed it. It stays changed though its next roll may equal that change.
+    pub had_changes: bool,
     /// It is boxed because most actors need none of it.
     pub extras: Option<Box<Extras>>,
 }
@@ -82,6 +84,7 @@ impl Actor {
                 first_baseline: None,
                 blueprint: None,
                 outer_connections: Box::default(),
+                had_changes: false,
                 extras: None,
             }),
         });

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use engine::ffi;
-use wsrf_core::world::{Changes, Memory, PolicyEdits, Record};
+use wsrf_core::world::{Changes, Memory, PolicyEdits, Record, WorldId};
 
 use super::actor::Actor;
 use super::references::ReferenceScope;
@@ -12,7 +12,7 @@ use super::whereabouts::{self, Parent};
 use super::{conditions, consumption, in_flight, moved, rebuild, riders, spawned};
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{
-    Difference, Extent, Overlay, Restore, Shared, Snapshot, Unresolved, move_under,
+    Difference, Extent, Overlay, Restore, Rolled, Shared, Snapshot, Unresolved, move_under,
 };
 
 /// What went wrong while an actor was written to.
@@ -42,7 +42,10 @@ impl Actor {
         {
             spawned::describe_taken(self, &mut record);
         } else if wants_changes || first.has_kept() {
-            let differences = self.differences(&first);
+            let mut differences = self.differences(&first);
+            let wanted = self.wanted_rolls(wants_changes, !differences.is_empty());
+            let copied = first.add_rolled(&mut differences, wanted, rebuild::value_in_file);
+            let first = first.without(&copied);
             let scope = self.reference_scope(&first);
             record.kept = scope.encode(differences.iter().filter(|difference| difference.kept));
             if wants_changes {
@@ -54,6 +57,26 @@ impl Actor {
             in_flight::conclude(self, &mut record);
         }
         record
+    }
+
+    /// An untouched actor may be rolled anew, and so costs no record.
+    fn wanted_rolls(&self, wants_changes: bool, differs: bool) -> Rolled {
+        let is_autoload = || {
+            self.id.world == WorldId::default()
+                && self.node().is_some_and(|node| engine::is_autoload(&node))
+        };
+        if self.player.is_some() && !wants_changes {
+            // A player's `persistent_properties` are all in its record anyway.
+            Rolled::Nothing
+        } else if !wants_changes {
+            Rolled::Kept
+        } else if is_autoload() {
+            Rolled::OfAutoload
+        } else if differs || self.data().had_changes || self.is_consumed() {
+            Rolled::All
+        } else {
+            Rolled::Hooks
+        }
     }
 
     pub fn reference_scope<'a>(&'a self, own: &'a Snapshot) -> ReferenceScope<'a> {
@@ -114,6 +137,7 @@ impl Actor {
         tweens: &mut Tweens,
     ) -> RestoreProblems {
         self.apply_policy_edits(&record.edits);
+        self.data().had_changes = !record.changes.is_empty();
         consumption::restore_tag(self, record);
         if let Some(values) = record
             .spawn
@@ -176,6 +200,7 @@ impl Actor {
 
     /// Returns the actor to its baseline, in place.
     pub fn return_to_baseline(&self, forced: bool, tweens: &mut Tweens) -> RestoreProblems {
+        self.data().had_changes = false;
         if forced {
             let _outdated = self.extra(|extras| extras.recaptured.take());
         }

@@ -13,9 +13,11 @@ use wsrf_core::world::{Changes, Policy, PolicyEdits, Record, ScopedId, Spawn, Wo
 use super::actor::Actor;
 use super::cache::untouched_scenes;
 use super::references::ReferenceScope;
-use super::{entry, listeners, riders, whereabouts};
+use super::{entry, listeners, rebuild, riders, whereabouts};
 use crate::project::files;
-use crate::snapshot::{Difference, Extent, Overlay, PathLists, Reach, Restore, Shared, Snapshot};
+use crate::snapshot::{
+    CELLS, Difference, Extent, Overlay, PathLists, Reach, Restore, Rolled, Shared, Snapshot,
+};
 
 /// Captures a node whose `_ready` has not run, and so calls no getter and no hook.
 fn unready(node: &Gd<Node>) -> Snapshot {
@@ -44,7 +46,8 @@ fn as_in_file(node: &Gd<Node>, present: &Snapshot) -> Option<Snapshot> {
 
 /// Whether a scene file could hold the value. `_ready` makes live state and connections by itself.
 fn is_stored(difference: &Difference) -> bool {
-    !difference.label.starts_with('@') || ["@groups", "@metadata"].contains(&&*difference.label)
+    let label = &*difference.label;
+    !label.starts_with('@') || label.starts_with(CELLS) || ["@groups", "@metadata"].contains(&label)
 }
 
 pub fn set_before_ready(node: &Gd<Node>, world: &WorldId) -> Changes {
@@ -69,11 +72,14 @@ pub fn describe(actor: &Actor, first: &Snapshot, record: &mut Record) {
     };
     // What `_ready` set and the game set back differs only from the baseline.
     let mut differences = first.differences(false);
+    let copied = first.add_rolled(&mut differences, Rolled::All, rebuild::value_in_file);
     differences.retain(|difference| {
         file.object_at(&difference.address).is_some() || !difference.address.contains(':')
     });
     let is_new = |new: &Difference| {
+        let is_copied = |object: Gd<Object>| copied.contains(&object.instance_id());
         is_stored(new)
+            && !file.object_at(&new.address).is_some_and(is_copied)
             && first.captures(new)
             && !differences
                 .iter()
@@ -81,7 +87,7 @@ pub fn describe(actor: &Actor, first: &Snapshot, record: &mut Record) {
     };
     let more: Vec<_> = file.differences(false).into_iter().filter(is_new).collect();
     record.changes = actor
-        .reference_scope(&file)
+        .reference_scope(&file.without(&copied))
         .encode(differences.iter().chain(&more));
     let policy = Policy::clone(&actor.config().policy);
     record.edits = PolicyEdits {

@@ -10,11 +10,12 @@ use godot::classes::{
     ProjectSettings, ResourceLoader, Script,
 };
 use godot::prelude::*;
+use wsrf_core::script::Outline;
 use wsrf_core::world::{Finale, may_have_pending_work};
 
 use super::pack;
 use crate::project::files;
-use crate::snapshot::FINALE_LIST;
+use crate::snapshot::{FINALE_LIST, OUTLINES};
 
 const EDITOR_FOLDER: &str = "addons/wsrf/editor/";
 const HEALTH_CHECK: &str = "res://addons/wsrf/editor/health/health_check.gd";
@@ -47,6 +48,7 @@ impl IEditorExportPlugin for ExportPlugin {
         });
         for (file, list) in [
             (UNSEEN_WORK, list_pending_work(&shipped)),
+            (OUTLINES, list_outlines(&shipped)),
             (FINALE_LIST, list_finales(&shipped)),
             (files::UID_LIST, list_uids(&shipped)),
         ] {
@@ -97,6 +99,15 @@ impl ExportPlugin {
             platform.add_message(kind, "WSRF", message);
         }
     }
+}
+
+fn list_outlines(shipped: &[GString]) -> String {
+    let scripts = shipped.iter().filter(|path| path.ends_with(".gd"));
+    let lines = scripts.map(|path| {
+        let outline = Outline::of(&FileAccess::get_file_as_string(path).to_string());
+        format!("{path}\t{}\n", outline.to_text())
+    });
+    lines.collect()
 }
 
 fn is_editor_code(path: &str) -> bool {

@@ -4,11 +4,14 @@ use std::rc::Rc;
 
 use engine::ffi::getters::Row;
 use engine::shared;
+use godot::classes::Script;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use wsrf_core::script::Outline;
 use wsrf_core::world::Finale;
 
 use super::layout::Varieties;
+use super::rolled::Analyses;
 use super::shared_parts::SharedParts;
 use super::values::CapturedValue;
 
@@ -24,3 +27,8 @@ shared!(pub fn group_lists() -> FxHashMap<u32, (AnyArray, Variant)>);
 shared!(pub fn scripts_with_pending_work() -> Option<Option<FxHashSet<String>>>);
 // The key is the path of a script. The option is empty until the file is read.
 shared!(pub fn finales() -> Option<FxHashMap<String, Finale>>);
+shared!(pub fn analyses() -> Analyses);
+// The key is a script, which the entry holds. A script in another language has no outline.
+shared!(pub fn outlines() -> FxHashMap<InstanceId, (Gd<Script>, Option<Rc<Outline>>)>);
+// The key is the path of a script. The option is empty until the export's file is read.
+shared!(pub fn exported_outlines() -> Option<FxHashMap<String, String>>);

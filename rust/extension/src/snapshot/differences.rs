@@ -119,8 +119,13 @@ impl Snapshot {
                         .any(|it| it.0 == part.id && it.1 == field.label)
                     || (is_player && index == 0 && field.is_motion())
                     || is_still_looping(part, field, &object, &value);
-                if !is_left_out {
-                    add(index, &field.label, value, mode);
+                match field.cells {
+                    _ if is_left_out => {}
+                    Some(cells) if !is_listed => {
+                        let changes = cells.changes(&part.value(at, &self.parts), &value);
+                        add(index, &cells.label(), changes, mode);
+                    }
+                    _ => add(index, &field.label, value, mode),
                 }
             }
         }

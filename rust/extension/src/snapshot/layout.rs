@@ -10,9 +10,10 @@ use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags as Usage;
 use rustc_hash::FxHashMap;
 
+use super::cells::Cells;
 use super::classes::filters::{self, MOTION, TRANSFORM};
 use super::classes::{BeforeWrite, Family, Hooks, Live, Variety};
-use super::{FieldMode, cache, scripts};
+use super::{FieldMode, cache, scripts, values};
 
 pub struct Layout {
     pub class: StringName,
@@ -52,6 +53,7 @@ pub struct Field {
     pub has_no_side_effects: bool,
     /// Whether the field is part of an engine node's transform.
     pub is_transform: bool,
+    pub cells: Option<Cells>,
     getter: Option<(Method, Option<Variant>)>,
 }
 
@@ -80,6 +82,10 @@ impl Field {
             (_, Some((method, index))) => method.call(id, index.as_ref()),
             _ => ffi::get(id, &self.name),
         }
+    }
+
+    pub fn are_equal(&self, one: &Variant, other: &Variant) -> bool {
+        values::equal(one, other) || self.cells.is_some_and(|cells| cells.are_same(one, other))
     }
 
     /// Whether the field says where a body is, or where it is going.
@@ -156,6 +162,9 @@ impl Layout {
             };
             if filters::is_captured(families, object, &property.name, stored) {
                 layout.add(&property.name, property.declared, Source::Engine, false);
+                if let Some(field) = layout.fields.last_mut() {
+                    field.cells = families.iter().find_map(|it| (it.cells)(&property.name));
+                }
             }
         }
         for property in &own {
@@ -214,11 +223,15 @@ impl Layout {
             store,
             has_no_side_effects: is_engines && (is_transform || MOTION.contains(&name)),
             is_transform,
+            cells: None,
             getter,
         });
     }
 
     pub fn write(&self, field: &Field, object: &mut Gd<Object>, value: &Variant) {
+        if let Some(cells) = field.cells {
+            return cells.write(object, &field.get(object), value);
+        }
         match field.source {
             Source::Live(live) => (live.set)(object, &field.name, value),
             Source::Engine => write_with(&self.hooks.before_write, field, object, value),
@@ -267,6 +280,12 @@ impl Layout {
 
     pub fn field(&self, label: &str) -> Option<usize> {
         self.fields.iter().position(|field| field.label == label)
+    }
+
+    /// Finds the field whose changed cells a record holds under this label.
+    pub fn cells(&self, label: &str) -> Option<(usize, Cells)> {
+        let mut fields = self.fields.iter().enumerate();
+        fields.find_map(|(at, field)| Some((at, field.cells.filter(|it| it.label() == label)?)))
     }
 
     /// Whether values captured with one layout fit the other.

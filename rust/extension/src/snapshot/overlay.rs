@@ -8,6 +8,7 @@ use wsrf_core::world::{Changes, Value};
 
 use super::connections::{Bind, Call, CapturedConnection, MethodCall, Scope};
 use super::differences::{CONNECTION, LOST, PARENT};
+use super::rolled::HOOK_ENTRIES;
 use super::{Extra, FieldMode, Snapshot, scripts, values};
 use crate::codec::{self, Decoder, References};
 
@@ -130,13 +131,28 @@ impl Snapshot {
         label: &str,
         value: Variant,
     ) -> Result<Option<Variant>, String> {
-        let index = self
-            .index_at(address)
-            .ok_or("the actor no longer has that node or object")?;
+        let Some(index) = self.index_at(address) else {
+            // Code made that node, and chance may have decided how many it makes.
+            if address.split('/').any(|step| step.starts_with('@')) {
+                return Ok(None);
+            }
+            return Err("the actor no longer has that node or object".to_owned());
+        };
         let part = &self.parts[index];
         let is_it = |extra: &Extra| extra.part == index && extra.label == label;
         if let Some(extra) = self.extras.iter().position(is_it) {
             overlay.extras.push((extra, value));
+        } else if label == HOOK_ENTRIES {
+            let is_hook = |extra: &Extra| extra.part == index && extra.path.is_none();
+            let hook = self.extras.iter().position(is_hook);
+            let hook = hook.ok_or("the node no longer has the hooks")?;
+            let data = self.extras[hook].value.to_variant(&self.parts);
+            let entries = codec::fit(value, VariantType::DICTIONARY, &data)?;
+            if data.get_type() != entries.get_type() {
+                return Err("the hook's data is no longer a dictionary".to_owned());
+            }
+            let data = data.call("merged", &[entries, true.to_variant()]);
+            overlay.extras.push((hook, data));
         } else if let Some(field) = part.layout.field(label) {
             // The game has ignored this property since the save was made, which needs no warning.
             if part.mode(field) == FieldMode::Ignored {
@@ -146,6 +162,12 @@ impl Snapshot {
             let value = codec::fit(value, part.layout.fields[field].declared, &current)?;
             overlay.fields.push((index, field, value.clone()));
             return Ok(Some(value));
+        } else if let Some((field, cells)) = part.layout.cells(label) {
+            if part.mode(field) != FieldMode::Ignored {
+                let value = cells.with_changes(&part.value(field, &self.parts), &value);
+                let value = value.ok_or("it is no list of cells")?;
+                overlay.fields.push((index, field, value));
+            }
         } else if label == LOST && index > 0 && part.is_node() {
             overlay.lost.push(index);
         } else if label == PARENT {
@@ -205,7 +227,8 @@ impl Snapshot {
         let both = overlay
             .field(part, field)
             .zip(self.parts[part].present_value(field));
-        both.is_some_and(|(written, present)| values::equal(written, &present))
+        let field = &self.parts[part].layout.fields[field];
+        both.is_some_and(|(written, present)| field.are_equal(written, &present))
     }
 
     /// Whether the game has left the value as it was written.

@@ -7,6 +7,7 @@ use engine::ffi::getters::{Row, RowBuffer};
 use engine::{Link, ffi};
 use godot::prelude::*;
 
+use super::cells::Cells;
 use super::layout::{Layout, Store};
 use super::values::CapturedValue;
 
@@ -154,7 +155,12 @@ impl Part {
         let field = &self.layout.fields[field];
         match field.store {
             Store::Row(getter) => self.layout.getters.is_same(getter, row, &self.row),
-            Store::Value(index) => self.values[index].matches(&field.get(object), parts),
+            Store::Value(index) => {
+                let (captured, value) = (&self.values[index], field.get(object));
+                // A cell that was erased and put back has another place in the engine's list.
+                let has_same_cells = |it: Cells| it.are_same(&captured.to_variant(parts), &value);
+                captured.matches(&value, parts) || field.cells.is_some_and(has_same_cells)
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use super::connections::Scope;
 use super::layout::{Field, Source};
-use super::{FieldMode, Overlay, Part, Snapshot, shape, values};
+use super::{FieldMode, Overlay, Part, Snapshot, shape};
 
 /// A setter may change other values, so writing repeats until nothing changes, up to this often.
 const PASSES: usize = 3;
@@ -157,7 +157,7 @@ impl Snapshot {
             let field = &part.layout.fields[at];
             let overlaid = is_overlaid.then(|| how.overlay.field(index, at)).flatten();
             let value = match (overlaid, part.mode(at), extent) {
-                (Some(value), ..) if values::equal(&field.get(&object), value) => continue,
+                (Some(value), ..) if field.are_equal(&field.get(&object), value) => continue,
                 (Some(value), ..) => value.clone(),
                 (None, FieldMode::Ignored, _)
                 | (None, FieldMode::Persistent, Extent::Resettable)

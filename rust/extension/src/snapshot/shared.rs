@@ -55,7 +55,7 @@ impl Shared {
     }
 }
 
-fn autoloads() -> Vec<Gd<Node>> {
+pub fn autoloads() -> Vec<Gd<Node>> {
     let mut top = engine::root()
         .map(|root| engine::children(&root))
         .unwrap_or_default();

@@ -19,7 +19,7 @@ pub use inheritance::{
     Rebuilding, cancel_reattach, dead_holder_before, end, inherit_baselines, is_under_way,
     note_predecessor, predecessor_of, reattach_later, remove_duplicate_spawns,
 };
-pub use scenes::{LoadedScene, source_of, stored_value};
+pub use scenes::{LoadedScene, source_of, stored_value, value_in_file};
 pub use stale::{Holders, note_entered, repoint, repoint_variables};
 
 use super::actor::Actor;

@@ -62,6 +62,26 @@ pub fn stored_value(node: &Gd<Node>, property: &StringName) -> Option<Variant> {
     })
 }
 
+/// Gives the value that the scene files set for a node's property. An outer scene overrides an inner.
+pub fn value_in_file(node: &Gd<Node>, property: &str) -> Option<Variant> {
+    let mut found = None;
+    for root in std::iter::successors(Some(node.clone()), |node| node.get_owner()) {
+        let path = steps(&engine::path_down(root.instance_id(), node.instance_id()));
+        for layer in layers(&root).as_deref().unwrap_or_default() {
+            let Ok(at) = layer.nodes.binary_search_by(|(known, _)| known.cmp(&path)) else {
+                continue;
+            };
+            let (state, index) = (&layer.state, layer.nodes[at].1);
+            let at = (0..state.get_node_property_count(index))
+                .find(|at| state.get_node_property_name(index, *at) == property);
+            found = at
+                .map(|at| state.get_node_property_value(index, at))
+                .or(found);
+        }
+    }
+    found
+}
+
 fn hold(root: &Gd<Node>) -> Option<Gd<PackedScene>> {
     let path = root.get_scene_file_path();
     let exists = !path.is_empty() && ResourceLoader::singleton().exists(&path);

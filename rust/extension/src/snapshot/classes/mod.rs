@@ -15,6 +15,7 @@ mod visuals;
 
 use godot::prelude::*;
 
+use super::cells::Cells;
 use super::layout::Field;
 use super::values::CapturedValue;
 use super::{Part, Snapshot};
@@ -67,6 +68,8 @@ pub struct Family {
     pub live: &'static [(&'static str, Live)],
     /// Gives the live state behind a property that only some instances have.
     pub live_behind: fn(&Gd<Object>, &str) -> Option<&'static Live>,
+    /// Says whether a property holds the cells of a map.
+    pub cells: fn(&str) -> Option<Cells>,
     pub variety: Option<Variety>,
     before_write: Option<BeforeWrite>,
     rewind: Option<Rewind>,
@@ -106,6 +109,7 @@ impl Family {
             captures: |_, _, _| None,
             live: &[],
             live_behind: |_, _| None,
+            cells: |_| None,
             variety: None,
             before_write: None,
             rewind: None,

@@ -1,0 +1,209 @@
+//! A record is a difference from a baseline, but a value that is rolled at the start has another
+//! baseline each time. So a record holds such a value even if play has not changed it.
+
+mod analysis;
+mod origins;
+
+use std::borrow::Cow;
+
+use godot::prelude::*;
+use wsrf_core::script::Origin;
+
+pub use analysis::{Analyses, OUTLINES};
+
+use super::{Difference, Extra, FieldMode, Snapshot};
+use origins::{Origins, is_variable};
+
+/// This label holds some entries of a hook's dictionary. The others are the baseline's.
+pub(super) const HOOK_ENTRIES: &str = "@script_entries";
+
+/// Gives the value that the scene files set for a node's property.
+pub type InFile = fn(&Gd<Node>, &str) -> Option<Variant>;
+
+/// Which rolled values a record takes. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Rolled {
+    Nothing,
+    /// The `persistent_properties`.
+    Kept,
+    /// A hook's data too.
+    Hooks,
+    All,
+    /// Also the variables that other scenes have set before the baseline was taken.
+    OfAutoload,
+}
+
+impl Snapshot {
+    /// Adds the rolled values to `differences`. Gives the objects that came with them, which the next
+    /// baseline may not have, and which a record must therefore copy.
+    pub fn add_rolled(
+        &self,
+        differences: &mut Vec<Difference>,
+        mut wanted: Rolled,
+        in_file: InFile,
+    ) -> Vec<InstanceId> {
+        let has_hooks = wanted == Rolled::Hooks && !self.extras.is_empty();
+        let has_kept = || wanted > Rolled::Nothing && self.has_kept();
+        if wanted < Rolled::All && !has_hooks && !has_kept() {
+            return Vec::new();
+        }
+        let origins = Origins::of(self, in_file);
+        let mut holders = Vec::new();
+        for extra in &self.extras {
+            if !is_wanted(extra, wanted, &origins) {
+                continue;
+            }
+            self.add_extra(extra, &origins, differences);
+            holders.push((extra.part, &*extra.label));
+            // A hook's data may just point at the objects that hold what was rolled.
+            if extra.path.is_none() && wanted < Rolled::All {
+                wanted = Rolled::All;
+            }
+        }
+        let mut copied = Vec::new();
+        for (index, part) in self.parts.iter().enumerate() {
+            let step = (!part.is_node()).then(|| part.step.to_string());
+            let holder = step.as_deref().and_then(|step| step.split('#').next());
+            let is_held = holder.is_some_and(|label| holders.contains(&(part.parent, label)));
+            let stays = is_held && holder == step.as_deref() && self.must_stay(index);
+            if (is_held && !stays)
+                || (!part.is_node() && copied.contains(&self.parts[part.parent].id))
+            {
+                let address = self.address(index);
+                differences.retain(|difference| difference.address != address);
+                copied.push(part.id);
+                continue;
+            }
+            if part.has_no_values() || (part.is_node() && index > 0 && self.is_lost(index)) {
+                continue;
+            }
+            let fields = if stays {
+                (0..part.layout.fields.len()).collect()
+            } else {
+                self.wanted_fields(index, wanted, &origins)
+            };
+            for at in fields
+                .into_iter()
+                .filter(|at| part.mode(*at) != FieldMode::Ignored)
+            {
+                let field = &part.layout.fields[at];
+                let (address, Some(value)) = (self.address(index), part.present_value(at)) else {
+                    continue;
+                };
+                // The changed cells would be laid over another roll's.
+                let labels = [Some(field.label.clone()), field.cells.map(|it| it.label())];
+                differences.retain(|it| {
+                    it.address != address || !labels.contains(&Some(it.label.clone()))
+                });
+                differences.push(Difference {
+                    address,
+                    label: field.label.clone(),
+                    value,
+                    kept: part.mode(at) == FieldMode::Persistent,
+                });
+                holders.push((index, &field.label));
+            }
+        }
+        copied
+    }
+
+    /// Gives a snapshot that has no address for these objects.
+    pub fn without(&self, objects: &[InstanceId]) -> Cow<'_, Self> {
+        let mut snapshot = Cow::Borrowed(self);
+        for index in objects.iter().filter_map(|id| self.index_of(*id)) {
+            // The search for an ID ends at its first part, which for this one is the actor.
+            snapshot.to_mut().parts[index].id = self.parts[0].id;
+        }
+        snapshot
+    }
+
+    fn wanted_fields(&self, index: usize, wanted: Rolled, origins: &Origins) -> Vec<usize> {
+        let part = &self.parts[index];
+        let is_kept = |at: &usize| part.mode(*at) == FieldMode::Persistent;
+        let mut fields = origins.rolled_fields(index);
+        fields.retain(|at| wanted >= Rolled::All || is_kept(at));
+        if part.modes.is_some() || wanted == Rolled::OfAutoload {
+            // The game has asked for these by name, so they are recorded unless they are the designer's.
+            fields.extend((0..part.layout.fields.len()).filter(|at| {
+                let is_saved =
+                    wanted == Rolled::OfAutoload && is_variable(&part.layout.fields[*at]);
+                (is_kept(at) && origins.is_from_outside(index, *at))
+                    || ((is_kept(at) || is_saved) && origins.is_unexplained(index, *at))
+            }));
+        }
+        fields
+    }
+
+    /// Whether a rolled object is written in place, since a copy would lack its connections or the
+    /// other holders of a generator.
+    fn must_stay(&self, index: usize) -> bool {
+        let part = &self.parts[index];
+        part.layout.class == "RandomNumberGenerator"
+            || self.connections.iter().any(|it| it.source.id() == part.id)
+    }
+
+    fn add_extra(&self, extra: &Extra, origins: &Origins, differences: &mut Vec<Difference>) {
+        let address = self.address(extra.part);
+        let is_it = |it: &Difference| it.address == address && it.label == extra.label;
+        let value = match differences.iter().position(is_it) {
+            Some(at) => differences.remove(at).value,
+            None => extra.get(&self.parts),
+        };
+        let (label, value) = match self.unauthored_entries(extra, &value, origins) {
+            Some(entries) => (HOOK_ENTRIES, entries),
+            None => (&*extra.label, value),
+        };
+        differences.push(Difference {
+            address,
+            label: label.to_owned(),
+            value,
+            kept: extra.mode == FieldMode::Persistent,
+        });
+    }
+
+    /// Takes the entries that are still the designer's out of a hook's dictionary, if there are any.
+    fn unauthored_entries(
+        &self,
+        extra: &Extra,
+        data: &Variant,
+        origins: &Origins,
+    ) -> Option<Variant> {
+        let class = origins.classes[extra.part].filter(|_| extra.path.is_none())?;
+        let before = extra
+            .value
+            .to_variant(&self.parts)
+            .try_to::<AnyDictionary>()
+            .ok()?;
+        let now = data.try_to::<AnyDictionary>().ok()?;
+        let entries = data.call("duplicate", &[]);
+        let mut has_authored = false;
+        for (key, value) in before.iter_shared() {
+            let is_unchanged = now.get(&key)? == value;
+            if is_unchanged
+                && origins
+                    .analysis
+                    .rolls
+                    .is_authored_entry(class, &key.to_string())
+            {
+                entries.call("erase", &[key]);
+                has_authored = true;
+            }
+        }
+        has_authored.then_some(entries)
+    }
+}
+
+fn is_wanted(extra: &Extra, wanted: Rolled, origins: &Origins) -> bool {
+    let analysis = &origins.analysis;
+    match (&extra.path, origins.classes[extra.part]) {
+        (Some((_, property)), _) => {
+            let is_rolled = |name: &str| analysis.rolled_labels.iter().any(|label| label == name);
+            (wanted >= Rolled::All || extra.mode == FieldMode::Persistent)
+                && property.to_string().split(':').any(is_rolled)
+        }
+        (None, Some(class)) => {
+            wanted >= Rolled::Hooks && analysis.rolls.of_hook(class) > Origin::Authored
+        }
+        (None, None) => false,
+    }
+}

@@ -1,0 +1,11 @@
+extends Node
+## A saved autoload.
+
+var run_seed := randi()
+var dice := RandomNumberGenerator.new()
+var lives := 3
+var has_key := false
+
+
+func roll() -> int:
+	return dice.randi()
