@@ -50,6 +50,10 @@ func _ready():
 	print("hp: ", [$Waiter.hp, $Walker.hp])
 	print("same: ", [$Waiter.get_instance_id() == before[0], $Walker.get_instance_id() == before[1]])
 	print("rest: ", (await WSRF.rest($Fire).wait()).code)
+	$Walker.steps = 1
+	for world in WSRF.build_save_data().worlds:
+		if "walker" in world.get("records", {}):
+			print("recorded: ", world.records.walker.changes["."].keys())
 	print("list: ", FileAccess.get_file_as_string("res://addons/wsrf/unseen_work.txt").split("\\n"))
 	print("id: ", $Fire/State.get_scoped_id())
 	for line in FileAccess.get_file_as_string("res://addons/wsrf/uids.txt").split("\\n"):
@@ -58,6 +62,7 @@ func _ready():
 	get_tree().quit()
 """
 const WAITER := "extends Node3D\nvar hp := 3\nfunc wait():\n\tawait ready\n"
+const ROLLS := "var steps := 0\nvar luck := randi()\n@onready var limit := hp * 2\n"
 const QUIRKS_SCENE := """
 [gd_scene format=3]
 [ext_resource type="Script" path="res://main.gd" id="1"]
@@ -171,7 +176,7 @@ func test_with_the_plugin_off_an_export_warns_and_resets_as_the_editor_would():
 	write_file(project + "level.gd", LEVEL_SCRIPT)
 	write_file(project + "waiter.gd", WAITER)
 	write_file(project + "cut/waiter.gd", WAITER)
-	write_file(project + "walker.gd", "extends Node3D\nvar hp := 3 # no await\n")
+	write_file(project + "walker.gd", "extends Node3D\nvar hp := 3 # no await\n" + ROLLS)
 	var process = await export("--export-release", "game.x86_64", true)
 	var warnings = Array(process.trouble())
 	assert_eq(warnings.size(), 2, process.errors)
@@ -182,6 +187,7 @@ func test_with_the_plugin_off_an_export_warns_and_resets_as_the_editor_would():
 
 	process = await play()
 	assert_has(process.output, "hp: [3, 3]\nsame: [false, true]\nrest: broken_profile\n")
+	assert_has(process.output, 'recorded: ["luck", "steps"]')
 	assert_has(process.output, '"res://level.gd", "res://waiter.gd"')
 	assert_has(process.output, "id: uid://c4x2level7abc|fire\n")
 	assert_has(process.output, "uid: uid://c4x2level7abc res://level.tscn\n")
