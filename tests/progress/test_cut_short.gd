@@ -113,6 +113,18 @@ func test_a_boss_whose_death_is_cut_short_is_fought_again():
 	expect_warning("will return unconsumed", 1)
 
 
+func test_a_dead_boss_whose_exit_has_not_opened_yet_is_fought_again():
+	await open_scene(arena({dies_when = "hp <= 0"}))
+	here("Boss").hit()
+	await frames(5)
+	var data := WSRF.build_save_data()
+	await leave_and_return()
+	assert_eq(fight(), [10, false])
+	await apply(data)
+	assert_eq(fight(), [10, false])
+	expect_warning("will return unconsumed", 1)
+
+
 func test_a_boss_that_only_had_to_go_is_gone():
 	var emits := "\t\tdefeated.emit()\n"
 	var source := SLOW_BOSS.replace(emits, "").replace("\t\tawait", emits + "\t\tawait")

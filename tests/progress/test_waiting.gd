@@ -85,7 +85,7 @@ func test_a_save_waits_for_a_death():
 
 func test_a_boss_that_dies_with_the_player_is_won_or_whole():
 	var camp := level([hero(), fire()])
-	for setup in [{}, {consumed_when = "hp <= 0"}]:
+	for setup in [{}, {consumed_when = "hp <= 0"}, {dies_when = "hp <= 0"}]:
 		var path := arena(setup)
 		for checkpoint in [path, camp]:
 			await WSRF.new_game().wait()
