@@ -48,14 +48,7 @@ pub fn describe(actor: &Actor) -> Option<Box<Spawn>> {
     let node = actor.node()?;
     let (parent, whereabouts) = whereabouts::note(&node, &actor.id.world)?;
     let Some((scene, path)) = actor.extra(|extras| extras.source.clone()) else {
-        engine::note_once(
-            format!("moved {}", actor.id),
-            format!(
-                "{} was moved to another parent, but no scene file has it. It can return only with the room in \
-                 which code made it. Instantiate it from a scene.",
-                actor.path()
-            ),
-        );
+        check_sceneless(actor);
         return None;
     };
     let regions = tags(&actor.config().inherited_regions);
@@ -68,6 +61,21 @@ pub fn describe(actor: &Actor) -> Option<Box<Spawn>> {
         source: Some(Source { path, regions }),
         laid_out: None,
     }))
+}
+
+/// An actor that code built node by node can return only with the room in which it was built.
+fn check_sceneless(actor: &Actor) {
+    let room = ffi::get_parent(actor.node).and_then(whereabouts::room_of);
+    if room != whereabouts::room_of(actor.placement().parent.id()) {
+        engine::note_once(
+            format!("moved {}", actor.id),
+            format!(
+                "{} was moved out of its room, but no scene file has it. It can return only with the room in \
+                 which code made it. Instantiate it from a scene.",
+                actor.path()
+            ),
+        );
+    }
 }
 
 /// Takes the actor out of an instance of its room's scene, which never enters the tree.

@@ -34,13 +34,7 @@ pub fn note(node: &Gd<Node>, home: &WorldId) -> Option<(NodeRef, Option<Whereabo
     if matches!(&reference.anchor, Anchor::Actor(id) if id.world.is_empty()) {
         return Some((reference, None));
     }
-    // A container that code added with no name can't be found again, so it is no room to wait for.
-    let is_room = |above: &InstanceId| {
-        let is_container =
-            || is_auto_name(&ffi::get_name(*above)) && ffi::get_scene_file_path(*above).is_empty();
-        *above == world.root || (ffi::get_owner(*above).is_none() && !is_container())
-    };
-    let room = ffi::lineage(parent.instance_id()).find(is_room)?;
+    let room = room_of(parent.instance_id())?;
     let whereabouts = Whereabouts {
         room: engine::path_down(world.root, room),
         path: engine::path_down(room, parent.instance_id()),
@@ -48,6 +42,16 @@ pub fn note(node: &Gd<Node>, home: &WorldId) -> Option<(NodeRef, Option<Whereabo
         world: world.id,
     };
     Some((reference, Some(whereabouts)))
+}
+
+/// The lowest node at or above this one that code added: a room, or else the level itself.
+pub fn room_of(node: InstanceId) -> Option<InstanceId> {
+    // A container that code added with no name can't be found again, so it is no room to wait for.
+    let is_container =
+        |node| is_auto_name(&ffi::get_name(node)) && ffi::get_scene_file_path(node).is_empty();
+    ffi::lineage(node).find(|above| {
+        worlds::was_root(*above) || (ffi::get_owner(*above).is_none() && !is_container(*above))
+    })
 }
 
 /// The engine gives none outside the tree, where a node is by the time that its level is left.
