@@ -4,6 +4,7 @@ extends Node
 var run_seed := randi()
 var dice := RandomNumberGenerator.new()
 var lives := 3
+var bag := []
 var has_key := false
 
 

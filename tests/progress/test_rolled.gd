@@ -201,6 +201,15 @@ func test_a_saved_autoload():
 	assert_false("lives" in JSON.stringify(WSRF.build_save_data()))
 
 
+func test_a_save_leaves_collections_as_they_are():
+	var kept := {persistent_properties = ["keys"]}
+	await play([actor("Ring", ENEMY, {script = "var keys := {}"}, [], kept)])
+	here("Ring").keys.gate = 1
+	get_node("/root/Run").bag.append("rope")
+	await save()
+	assert_eq([here("Ring").keys, get_node("/root/Run").bag], [{gate = 1}, ["rope"]])
+
+
 func test_a_new_game_forgets_the_rolls():
 	await play([chest("Chest", SHORTCUT)])
 	here("Chest").is_open = true

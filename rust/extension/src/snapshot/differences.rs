@@ -60,10 +60,10 @@ impl Snapshot {
         let part = &self.parts[index];
         let is_it = |extra: &&Extra| extra.part == index && extra.label == difference.label;
         if let Some(field) = part.layout.field(&difference.label) {
-            return Some(part.value(field, &self.parts));
+            return Some(part.copy_of_value(field, &self.parts));
         }
         let extra = self.extras.iter().find(is_it)?;
-        Some(extra.value.to_variant(&self.parts))
+        Some(extra.value.to_copy(&self.parts))
     }
 
     /// Lists what differs now. A player's position and velocity are left out. Its persistent

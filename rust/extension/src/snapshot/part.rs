@@ -168,7 +168,15 @@ impl Part {
         Some(self.layout.fields[field].get(&self.object()?))
     }
 
-    /// Gives the captured value of a field, ready to be written.
+    /// Gives the captured value of a field, to be looked at.
+    pub fn copy_of_value(&self, field: usize, parts: &[Part]) -> Variant {
+        match self.layout.fields[field].store {
+            Store::Row(_) => self.value(field, parts),
+            Store::Value(index) => self.values[index].to_copy(parts),
+        }
+    }
+
+    /// Gives the captured value of a field, ready to be written. This refills a collection.
     pub fn value(&self, field: usize, parts: &[Part]) -> Variant {
         match self.layout.fields[field].store {
             Store::Row(getter) => self.layout.getters.value(getter, &self.row),

@@ -71,6 +71,15 @@ impl CapturedValue {
         }
     }
 
+    /// Gives the value to look at. The game's own collections are left as they are now.
+    pub fn to_copy(&self, parts: &[Part]) -> Variant {
+        let Self::Collection(collection) = self else {
+            return self.to_variant(parts);
+        };
+        let items = collection.items.iter().map(|item| item.to_copy(parts));
+        refilled(&collection.handle, items.collect())
+    }
+
     pub fn are_same(these: &[Self], those: &[Self]) -> bool {
         these.len() == those.len() && zip(these, those).all(|(one, other)| one.is_same(other))
     }

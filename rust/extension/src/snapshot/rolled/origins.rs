@@ -120,7 +120,7 @@ impl<'a> Origins<'a> {
         if !part.is_node() || self.origin(index, at).is_some() {
             return false;
         }
-        let value = part.value(at, &self.snapshot.parts);
+        let value = part.copy_of_value(at, &self.snapshot.parts);
         let is_authored = self
             .is_as_in_file(part, at)
             .unwrap_or_else(|| match declared {
@@ -176,7 +176,7 @@ impl<'a> Origins<'a> {
 
     fn has_value(&self, part: &Part, at: usize, stored: &Variant) -> bool {
         let field = &part.layout.fields[at];
-        let value = |at| part.value(at, &self.snapshot.parts);
+        let value = |at| part.copy_of_value(at, &self.snapshot.parts);
         match (stored.try_to::<Transform3D>(), part.layout.field("basis")) {
             (Ok(stored), _) if field.label == "position" => value(at) == stored.origin.to_variant(),
             (Ok(stored), Some(basis)) if field.is_transform => {
