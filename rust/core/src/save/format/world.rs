@@ -65,6 +65,9 @@ struct FileRecord {
     persistence: Option<FilePersistence>,
     #[serde(skip_serializing_if = "Option::is_none")]
     spawn: Option<Box<FileSpawn>>,
+    /// A placed actor's spawn has its own key, since an older reader would add its whole room.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moved: Option<Box<FileSpawn>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     since: Option<Whole>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -183,6 +186,25 @@ impl FileRecord {
             });
             each.collect()
         };
+        let mut spawn = record.spawn.as_ref().map(|spawn| {
+            Box::new(FileSpawn {
+                scene: (&spawn.scene).into(),
+                parent: FileNode::new(&spawn.parent, record_world),
+                name: Text::new(&spawn.name),
+                setup: changes(&spawn.setup),
+                whereabouts: spawn.whereabouts.as_ref().map(|place| FileWhereabouts {
+                    world: (place.world != *record_world).then(|| Text::new(&place.world)),
+                    room: Text::new(&place.room),
+                    path: Text::new(&place.path),
+                    transform: FileValue::new(&place.transform, record_world),
+                }),
+                source: spawn.source.as_ref().map(|source| FileSource {
+                    path: Text::new(&source.path),
+                    regions: tags(&source.regions),
+                }),
+                laid_out: spawn.laid_out.as_ref().map(changes),
+            })
+        });
         Self {
             destroyed: record.destroyed,
             consumed: record.consumed,
@@ -199,25 +221,8 @@ impl FileRecord {
                 Persistence::Persistent => FilePersistence::Persistent,
                 Persistence::OneShot => FilePersistence::OneShot,
             }),
-            spawn: record.spawn.as_ref().map(|spawn| {
-                Box::new(FileSpawn {
-                    scene: (&spawn.scene).into(),
-                    parent: FileNode::new(&spawn.parent, record_world),
-                    name: Text::new(&spawn.name),
-                    setup: changes(&spawn.setup),
-                    whereabouts: spawn.whereabouts.as_ref().map(|place| FileWhereabouts {
-                        world: (place.world != *record_world).then(|| Text::new(&place.world)),
-                        room: Text::new(&place.room),
-                        path: Text::new(&place.path),
-                        transform: FileValue::new(&place.transform, record_world),
-                    }),
-                    source: spawn.source.as_ref().map(|source| FileSource {
-                        path: Text::new(&source.path),
-                        regions: tags(&source.regions),
-                    }),
-                    laid_out: spawn.laid_out.as_ref().map(changes),
-                })
-            }),
+            moved: spawn.take_if(|_| record.is_moved()),
+            spawn,
             since: (record.since != usual_since).then_some(Whole(record.since)),
             owed: record.owed.iter().map(Into::into).collect(),
         }
@@ -255,7 +260,7 @@ impl FileRecord {
                     FilePersistence::OneShot => Persistence::OneShot,
                 }),
             },
-            spawn: match self.spawn {
+            spawn: match self.spawn.or(self.moved) {
                 None => None,
                 Some(spawn) => Some(Box::new(Spawn {
                     scene: spawn.scene.into(),
