@@ -71,6 +71,11 @@ static func member_path(actor: Node, part: Node, member: String) -> String:
 	return member if part == actor else "%s:%s" % [actor.get_path_to(part), member]
 
 
+## How an expression on the actor names a member of one of its parts.
+static func member_expression(actor: Node, part: Node, member: String) -> String:
+	return member if part == actor else 'get_node("%s").%s' % [actor.get_path_to(part), member]
+
+
 ## A script that is no tool shows only its exports on the node, so this asks the script.
 static func variables_of(node: Node) -> Array[Dictionary]:
 	var variables: Array[Dictionary] = []
@@ -88,6 +93,15 @@ static func signals_of(node: Node) -> Array[Dictionary]:
 	if script:
 		signals.assign(script.get_script_signal_list())
 	return signals
+
+
+## The constants and enums of a script and of those that it extends.
+static func constants_of(script: Script) -> Dictionary:
+	var constants := {}
+	while script:
+		constants.merge(script.get_script_constant_map())
+		script = script.get_base_script()
+	return constants
 
 
 ## The text of the node's script and of those that it extends.

@@ -52,7 +52,8 @@ static func make_rest_site(
 
 ## Gives each node a [StateComponent] with a [code]StateComponent.PRESET_[/code] constant, or gives
 ## that to the one that it has. A boss or pickup that never frees itself gets the likeliest
-## [code]consumed_when[/code], and a player its [code]persistent_properties[/code] and
+## [code]consumed_when[/code]; an enemy, boss or prop that is not freed at once, the likeliest
+## [code]dies_when[/code]; and a player its [code]persistent_properties[/code] and
 ## [code]after_restore[/code], unless [param values] has those properties.
 static func add_state(nodes: Array, preset: int, values: Dictionary = {}) -> Array[StateComponent]:
 	var components: Array[StateComponent] = []

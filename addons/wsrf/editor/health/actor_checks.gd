@@ -3,6 +3,7 @@ extends "checks.gd"
 ## Whether each actor can be remembered as its component says.
 
 const Proposals := preload("../setup/proposals.gd")
+const Conditions := preload("conditions.gd")
 const LISTS: PackedStringArray = [
 	"tracked_properties", "ignored_properties", "persistent_properties"
 ]
@@ -18,13 +19,14 @@ func run() -> void:
 		var kind := [
 			[component.owner.scene_file_path, component.owner.get_path_to(component)],
 			[actor.get_script(), actor.get_child_count()],
-			[component.persistence, component.memory, component.consumed_when],
+			[component.persistence, component.memory, component.consumed_when, component.dies_when],
 			Array(LISTS).map(component.get),
 		]
 		if kind not in seen:
 			seen[kind] = true
 			_check_paths(component)
 			_check_variables(component, actor)
+			_check_conditions(component, actor)
 			_check_ending(component, actor)
 
 
@@ -51,8 +53,21 @@ func _check_variables(component: StateComponent, actor: Node) -> void:
 				finding.offer("Ignore It", _ignore.bind(component, path))
 
 
+func _check_conditions(component: StateComponent, actor: Node) -> void:
+	var conditions: Dictionary[String, String] = {"dies_when": component.dies_when}
+	if component.persistence == StateComponent.PERSISTENCE_ONE_SHOT:
+		conditions["consumed_when"] = component.consumed_when
+	for property in conditions:
+		var fault := Conditions.fault(actor, conditions[property]) if conditions[property] else ""
+		if fault:
+			var message := '%s is "%s", but %s.' % [property, conditions[property], fault]
+			_error("broken_condition", component, message)
+
+
 func _check_ending(component: StateComponent, actor: Node) -> void:
-	if component.persistence != StateComponent.PERSISTENCE_ONE_SHOT or component.consumed_when:
+	if component.persistence != StateComponent.PERSISTENCE_ONE_SHOT:
+		return
+	if component.consumed_when or component.dies_when:
 		return
 	# No reset reaches a unique pickup, and all of it is remembered, consumed or not.
 	if component.reset_reasons.is_empty() and component.memory == StateComponent.MEMORY_EVERYTHING:
@@ -60,7 +75,7 @@ func _check_ending(component: StateComponent, actor: Node) -> void:
 	if Proposals.ends_itself(actor) or _facts.project.any_script_matches("mark_consumed\\("):
 		return
 	var message := "Nothing seems to free or consume this one-shot actor, so it will come back "
-	message += "every time. Set consumed_when, unless another script frees it."
+	message += "every time. Set consumed_when or dies_when, unless another script frees it."
 	var finding := _warn("never_consumed", component, message)
 	var endings := Proposals.endings(actor)
 	if endings:

@@ -4,6 +4,8 @@ extends RefCounted
 
 const Nodes := preload("../nodes.gd")
 const Rules := preload("../rules.gd")
+const Deaths := preload("deaths.gd")
+const Patterns := preload("patterns.gd")
 
 const ENDED := (
 	"(^|_)(died|dead|death|defeated|killed|slain|destroyed|depleted|broken"
@@ -13,7 +15,6 @@ const ENDED := (
 const HURT := "damage|hit|hurt"
 ## Nor is a `drop_collected` of a part, where the actor has a better one.
 const LOOT := "(?i)drop|loot|reward|item"
-const HEALTH := "^_?(current_|cur_)?(health|hp|hit_?points|life)$"
 const WEALTH := (
 	"(^|_)(coins?|gold|money|cash|currency|score|points|souls|gems?|stars|keys?|xp|exp|experience"
 	+ "|level|inventory|items|collected|upgrades?|abilities|unlocked)($|_)|^_?has_(?!jumped|landed)"
@@ -26,19 +27,36 @@ const MOTION := "direction|facing|position|velocity|state|anim"
 ## An actor that frees itself here was over already, by the game's own save.
 const READY := "(?m)^func _ready\\(.*(\\n(\\s.*|#.*|))*"
 const REMOVAL := "(?m)^[^#\\n]*\\b(queue_free|QueueFree|free|Free|mark_consumed)\\b"
-
-static var _patterns: Dictionary[String, RegEx] = {}
+const FUNCTION := "(?m)^func .*(\\n(\\s.*|#.*|))*"
+## A function that has one of these waits for something, or is called when a wait is over.
+const WAITS := "await |tween|connect\\(|finished|timeout|timer|_process\\("
 
 
 ## The component's properties that the preset leaves open, as far as they can be guessed.
 static func for_role(actor: Node, preset: int) -> Dictionary:
 	if preset == StateComponent.PRESET_PLAYER:
 		return {persistent_properties = belongings(actor), after_restore = refreshes(actor)}
+	var proposed := {}
 	if is_one_shot(preset) and not ends_itself(actor):
 		var found := endings(actor)
 		if found:
-			return {consumed_when = found[0]}
-	return {}
+			proposed.consumed_when = found[0]
+	if can_die(preset) and not is_freed_at_once(actor):
+		var found := Deaths.conditions(actor)
+		if found:
+			proposed.dies_when = found[0]
+	return proposed
+
+
+static func can_die(preset: int) -> bool:
+	return (
+		preset
+		in [
+			StateComponent.PRESET_ENEMY,
+			StateComponent.PRESET_BOSS,
+			StateComponent.PRESET_BREAKABLE_PROP,
+		]
+	)
 
 
 static func is_one_shot(preset: int) -> bool:
@@ -47,17 +65,17 @@ static func is_one_shot(preset: int) -> bool:
 
 ## Whether a script, an animation or a connection of the actor frees or consumes it.
 static func ends_itself(actor: Node) -> bool:
-	for connection in actor.get_incoming_connections():
-		if connection.callable.get_method() == &"queue_free":
-			return true
-	for part in Nodes.parts_of(actor):
-		if part is AnimationMixer and _animation_frees(part, actor):
-			return true
-		var source := _pattern(READY).sub(Nodes.source_of(part), "")
-		for line in _pattern(REMOVAL).search_all(source):
-			if not _frees_a_part(line.get_string()):
-				return true
-	return false
+	return _is_freed_by_its_scene(actor) or _sources_of(actor).any(_removes_the_actor)
+
+
+## Whether the actor frees itself, and never after a wait such as a death's animation.
+static func is_freed_at_once(actor: Node) -> bool:
+	for source in _sources_of(actor):
+		for function in Patterns.of(FUNCTION).search_all(source):
+			var text := function.get_string()
+			if _removes_the_actor(text) and Patterns.matches(WAITS, text):
+				return false
+	return ends_itself(actor) and not _is_freed_by_its_scene(actor)
 
 
 ## Candidates for `consumed_when`.
@@ -67,20 +85,26 @@ static func endings(actor: Node) -> PackedStringArray:
 	var about_loot: PackedStringArray = []
 	for part in Nodes.parts_of(actor):
 		for declared in Nodes.signals_of(part):
-			if _matches(ENDED, declared.name) and not _matches(HURT, declared.name):
-				var is_loot := part != actor and _matches(LOOT, part.name + declared.name)
+			if Patterns.matches(ENDED, declared.name) and not Patterns.matches(HURT, declared.name):
+				var is_loot := part != actor and Patterns.matches(LOOT, part.name + declared.name)
 				var list := about_loot if is_loot else signals
 				list.append(Nodes.member_path(actor, part, declared.name))
 		for variable in Nodes.variables_of(part):
-			var value := _expression(actor, part, variable.name)
+			var value := Nodes.member_expression(actor, part, variable.name)
 			var is_flag: bool = variable.type in [TYPE_BOOL, TYPE_NIL]
-			if is_flag and _matches(ENDED, variable.name) and not _matches(HURT, variable.name):
+			if (
+				is_flag
+				and Patterns.matches(ENDED, variable.name)
+				and not Patterns.matches(HURT, variable.name)
+			):
 				tests.append(value)
-			elif is_flag and _matches("^_?(is_)?alive$", variable.name):
+			elif is_flag and Patterns.matches(Patterns.ALIVE, variable.name):
 				tests.append("not " + value)
-			elif variable.type != TYPE_OBJECT and _matches(HEALTH, variable.name):
+			elif variable.type != TYPE_OBJECT and Patterns.matches(Patterns.HEALTH, variable.name):
 				tests.append(value + " <= 0")
-	if _matches("(?m)(^|:)\\s+(self\\.)?(hide\\(\\)|visible = false)", Nodes.source_of(actor)):
+	if Patterns.matches(
+		"(?m)(^|:)\\s+(self\\.)?(hide\\(\\)|visible = false)", Nodes.source_of(actor)
+	):
 		tests.append("not visible")
 	return signals + tests + about_loot
 
@@ -111,12 +135,14 @@ static func refreshes(actor: Node) -> PackedStringArray:
 			if arguments != null and _tells_the_hud(declared.name, arguments):
 				var list := ['"%s"' % declared.name]
 				for argument: String in arguments:
-					list.append(_expression(actor, part, argument))
-				calls.append(_expression(actor, part, "emit_signal(%s)" % ", ".join(list)))
+					list.append(Nodes.member_expression(actor, part, argument))
+				calls.append(
+					Nodes.member_expression(actor, part, "emit_signal(%s)" % ", ".join(list))
+				)
 		var script: Script = part.get_script()
 		for method: Dictionary in script.get_script_method_list() if script else []:
-			if method.args.is_empty() and _matches(REFRESH, method.name):
-				calls.append(_expression(actor, part, method.name + "()"))
+			if method.args.is_empty() and Patterns.matches(REFRESH, method.name):
+				calls.append(Nodes.member_expression(actor, part, method.name + "()"))
 	return calls
 
 
@@ -130,7 +156,9 @@ static func players(root: Node) -> Array[Node]:
 		var is_scripted := node.get_script() != null
 		var score := 8 if Nodes.is_player(node) else 0
 		if is_body or is_scripted:
-			score += 4 if _matches("(?i)player|hero", node.name + node.scene_file_path) else 0
+			score += (
+				4 if Patterns.matches("(?i)player|hero", node.name + node.scene_file_path) else 0
+			)
 			score += 2 if is_scripted and "Input." in Nodes.source_of(node) else 0
 		if score:
 			scores[node] = score + int(is_body)
@@ -140,14 +168,14 @@ static func players(root: Node) -> Array[Node]:
 
 
 static func _is_wealth(variable: String) -> bool:
-	return _matches(WEALTH, variable) and not _matches(NOT_WEALTH, variable)
+	return Patterns.matches(WEALTH, variable) and not Patterns.matches(NOT_WEALTH, variable)
 
 
 ## `health_changed`, or a `coin_collected` that carries the total.
 static func _tells_the_hud(signal_name: String, arguments: Array) -> bool:
-	if _matches("_(changed?|updated?)$|^(changed|updated)$", signal_name):
-		return not _matches(MOTION, signal_name)
-	return _matches("collect|pick|gain|earn|add", signal_name) and arguments.any(_is_wealth)
+	if Patterns.matches("_(changed?|updated?)$|^(changed|updated)$", signal_name):
+		return not Patterns.matches(MOTION, signal_name)
+	return Patterns.matches("collect|pick|gain|earn|add", signal_name) and arguments.any(_is_wealth)
 
 
 ## Any object counts, and a collection whose items are nodes.
@@ -168,7 +196,7 @@ static func _arguments_of(part: Node, declared: Dictionary) -> Variant:
 	var known := Nodes.variables_of(part).map(func(one: Dictionary) -> String: return one.name)
 	var emits := '(?:\\b{0}\\.emit\\(|emit_signal\\(&?"{0}",?)([^()]*)\\)'.format([declared.name])
 	var options: Array[Array] = []
-	for emit in _pattern(emits).search_all(Nodes.source_of(part)):
+	for emit in Patterns.of(emits).search_all(Nodes.source_of(part)):
 		options.append(Array(emit.get_string(1).replace(" ", "").split(",", false)))
 	options.append(declared.args.map(func(one: Dictionary) -> String: return one.name))
 	options.append([declared.name.rsplit("_", true, 1)[0]])
@@ -180,10 +208,38 @@ static func _arguments_of(part: Node, declared: Dictionary) -> Variant:
 	return null
 
 
+## The text of the actor's scripts, without their `_ready`.
+static func _sources_of(actor: Node) -> Array[String]:
+	var sources: Array[String] = []
+	for part in Nodes.parts_of(actor):
+		sources.append(Patterns.of(READY).sub(Nodes.source_of(part), ""))
+	return sources
+
+
+static func _removes_the_actor(source: String) -> bool:
+	for line in Patterns.of(REMOVAL).search_all(source):
+		if not _frees_a_part(line.get_string()):
+			return true
+	return false
+
+
+static func _is_freed_by_its_scene(actor: Node) -> bool:
+	for connection in actor.get_incoming_connections():
+		if connection.callable.get_method() == &"queue_free":
+			return true
+	for part in Nodes.parts_of(actor):
+		if part is AnimationMixer and _animation_frees(part, actor):
+			return true
+	return false
+
+
 ## `$Mesh.queue_free()` leaves the actor; `queue_free()` and `owner.queue_free()` don't.
 static func _frees_a_part(line: String) -> bool:
-	var has_target := _matches("\\.(queue_free|QueueFree|free|Free)$", line)
-	return has_target and not _matches("(self|owner|actor|parent|get_parent\\(\\))\\.\\w+$", line)
+	var has_target := Patterns.matches("\\.(queue_free|QueueFree|free|Free)$", line)
+	return (
+		has_target
+		and not Patterns.matches("(self|owner|actor|parent|get_parent\\(\\))\\.\\w+$", line)
+	)
 
 
 static func _animation_frees(mixer: AnimationMixer, actor: Node) -> bool:
@@ -198,17 +254,3 @@ static func _animation_frees(mixer: AnimationMixer, actor: Node) -> bool:
 					if base.get_node_or_null(animation.track_get_path(track)) == actor:
 						return true
 	return false
-
-
-static func _expression(actor: Node, part: Node, member: String) -> String:
-	return member if part == actor else 'get_node("%s").%s' % [actor.get_path_to(part), member]
-
-
-static func _matches(pattern: String, text: String) -> bool:
-	return _pattern(pattern).search(text) != null
-
-
-static func _pattern(pattern: String) -> RegEx:
-	if pattern not in _patterns:
-		_patterns[pattern] = RegEx.create_from_string(pattern)
-	return _patterns[pattern]

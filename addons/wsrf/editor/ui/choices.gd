@@ -4,6 +4,7 @@ extends RefCounted
 
 const Nodes := preload("../nodes.gd")
 const Project := preload("../project.gd")
+const Deaths := preload("../setup/deaths.gd")
 const Proposals := preload("../setup/proposals.gd")
 const ChoiceMenu := preload("choice_menu.gd")
 ## A menu of more nodes than this is of no use.
@@ -24,6 +25,8 @@ static func of(node: Node, property: String) -> Variant:
 			return property_paths.bind(actor)
 		"consumed_when":
 			return endings.bind(actor)
+		"dies_when":
+			return deaths.bind(actor)
 		"after_restore":
 			return refreshes.bind(actor)
 	return null
@@ -42,13 +45,12 @@ static func reasons() -> Dictionary:
 	return ChoiceMenu.plain(own + Array(Project.new().tags("reset_reasons")))
 
 
-## The likely ones, then every other signal that the actor's scripts declare.
 static func endings(actor: Node) -> Dictionary:
-	var values := Proposals.endings(actor)
-	for part in Nodes.parts_of(actor):
-		for declared in Nodes.signals_of(part):
-			values.append(Nodes.member_path(actor, part, declared.name))
-	return ChoiceMenu.plain(values)
+	return _with_signals(actor, Proposals.endings(actor))
+
+
+static func deaths(actor: Node) -> Dictionary:
+	return _with_signals(actor, Deaths.conditions(actor))
 
 
 static func refreshes(actor: Node) -> Dictionary:
@@ -61,6 +63,14 @@ static func property_paths(actor: Node) -> Dictionary:
 		var whole := {"The Whole Branch": Nodes.member_path(actor, part, "")}
 		choices["%s:" % actor.get_path_to(part)] = whole.merged(_members(actor, part))
 	return choices
+
+
+## The likely values, then every other signal that the actor's scripts declare.
+static func _with_signals(actor: Node, values: PackedStringArray) -> Dictionary:
+	for part in Nodes.parts_of(actor):
+		for declared in Nodes.signals_of(part):
+			values.append(Nodes.member_path(actor, part, declared.name))
+	return ChoiceMenu.plain(values)
 
 
 static func _members(actor: Node, part: Node) -> Dictionary:

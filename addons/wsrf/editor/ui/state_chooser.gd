@@ -24,7 +24,8 @@ const PRESETS: Dictionary[int, Array] = {
 	StateComponent.PRESET_CUSTOM: ["Custom", "Only the component, to set up in the inspector."],
 }
 
-var _consumed_when: TextPicker
+## The field for each condition of the component.
+var _conditions: Dictionary[String, TextPicker] = {}
 ## The boxes for each list of the component.
 var _ticks: Dictionary[String, Container] = {}
 
@@ -61,14 +62,16 @@ func _open_source(source: String) -> void:
 
 func _show_options() -> void:
 	Look.clear(_options)
-	_consumed_when = null
+	_conditions.clear()
 	_ticks.clear()
 	var actor := _nodes[0]
 	var script: Script = actor.get_script()
 	var are_alike := _nodes.all(func(node: Node) -> bool: return node.get_script() == script)
-	if are_alike and Proposals.is_one_shot(chosen()):
-		_offer_ending(actor)
-	elif are_alike and chosen() == StateComponent.PRESET_PLAYER:
+	if not are_alike:
+		return
+	if chosen() != StateComponent.PRESET_PLAYER:
+		_offer_endings(actor)
+	else:
 		var kept: PackedStringArray = _proposed(actor, "persistent_properties")
 		var calls: PackedStringArray = _proposed(actor, "after_restore")
 		_offer_ticks(
@@ -85,13 +88,23 @@ func _proposed(actor: Node, property: String) -> Variant:
 	return Proposals.for_role(actor, chosen()).get(property, "")
 
 
-func _offer_ending(actor: Node) -> void:
-	_consumed_when = TextPicker.new(_proposed(actor, "consumed_when"), Choices.endings.bind(actor))
-	_consumed_when.line.placeholder_text = "It is freed"
-	_options.add_child(Look.row([Look.caption("Gone for good when"), _consumed_when]))
-	if not Proposals.ends_itself(actor):
+func _offer_endings(actor: Node) -> void:
+	if Proposals.can_die(chosen()):
+		_offer_condition("Dead when", "dies_when", Choices.deaths.bind(actor))
+	if Proposals.is_one_shot(chosen()):
+		_offer_condition("Gone for good when", "consumed_when", Choices.endings.bind(actor))
+	if _conditions and not Proposals.ends_itself(actor):
 		var words := "It never seems to free itself, so name a signal, or a test such as hp <= 0."
 		_options.add_child(Look.hint(words, WIDTH))
+
+
+func _offer_condition(caption: String, property: String, choices: Callable) -> void:
+	var picker := TextPicker.new(_proposed(_nodes[0], property), choices)
+	picker.line.placeholder_text = "It is freed"
+	var label := Look.caption(caption)
+	label.custom_minimum_size = Look.scaled(Vector2(150, 0))
+	_options.add_child(Look.row([label, picker]))
+	_conditions[property] = picker
 
 
 func _offer_ticks(
@@ -117,8 +130,8 @@ func _offer_ticks(
 
 func _confirm() -> void:
 	var values := {}
-	if _consumed_when:
-		values.consumed_when = _consumed_when.line.text.strip_edges()
+	for property in _conditions:
+		values[property] = _conditions[property].line.text.strip_edges()
 	for property in _ticks:
 		var list: PackedStringArray = []
 		for box: CheckBox in _ticks[property].get_children():

@@ -91,7 +91,8 @@ fn inheriting(mut policy: Policy, regions: &[Tag]) -> Policy {
 /// `name` is a path or a UID. A file that is no scene of the game has no actors.
 fn read(name: &str) -> Rc<AuthoredScene> {
     authored_scenes(|scenes| scenes.get(name).cloned()).unwrap_or_else(|| {
-        let resource = resources::find(name).and_then(|path| resources::load(&path));
+        let resource =
+            files::present_name(name).and_then(|name| resources::load(&resources::find(&name)?));
         let scene = resource.and_then(|resource| resource.try_cast::<PackedScene>().ok());
         let outline = scene.and_then(|scene| Outline::of(&scene));
         let scene = Rc::new(outline.as_ref().map(describe).unwrap_or_default());
