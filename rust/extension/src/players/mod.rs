@@ -26,6 +26,8 @@ pub use pose::{distance, pose_for, pose_of};
 pub use roster::{Handle, assign, handle};
 use state::state;
 
+const FIND_HOOK: &str = "_get_player";
+
 /// Returns the bridge's answer, or else the player that WSRF finds. This may run game code.
 pub fn find(index: u32) -> Option<Gd<Node>> {
     all().remove(&index)
@@ -40,12 +42,11 @@ pub fn all() -> BTreeMap<u32, Gd<Node>> {
 }
 
 fn named_by_bridge() -> Vec<(u32, InstanceId)> {
-    const HOOK: &str = "_get_player";
     // Asking the bridge for a player that the game never had would overrun its list of players.
     let count = roster::count();
     let mut named = Vec::new();
     for index in 0..count {
-        let Some(answer) = bridge::ask(HOOK, vslice![index]) else {
+        let Some(answer) = bridge::ask(FIND_HOOK, vslice![index]) else {
             break;
         };
         // A bridge may give its only player for every index.

@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use godot::prelude::*;
 use wsrf_core::ops::{Place, Pose};
 
-use super::{all, named_by_bridge, pose_of, roster, state};
+use super::{FIND_HOOK, all, pose_of, roster, state};
 use crate::actors::{self, World};
-use crate::ops::machine;
+use crate::ops::{bridge, machine};
 use crate::project::{files, settings};
 
 #[derive(Default)]
@@ -53,7 +53,11 @@ pub fn begin_world() {
 /// Looks for the players in a new world, and in each frame for as long as there is none.
 pub fn end_frame() {
     if state(|state| std::mem::take(&mut state.watch.is_new_world)) {
-        note_all(roster::current(named_by_bridge()));
+        // The bridge is asked only during a game's call, since it may expect a level. So its last
+        // answers stand.
+        let named = watched().filter(|_| bridge::has(FIND_HOOK));
+        let named = named.map(|(index, player)| (index, player.instance_id()));
+        note_all(roster::current(named.collect()));
     } else if !watched().any(|(_, player)| player.is_inside_tree()) {
         note_all(roster::current(Vec::new()));
     }
