@@ -215,7 +215,8 @@ func test_an_older_save_gets_the_tags_of_todays_scenes():
 
 
 func _take_all_and_save(tag: String):
-	add(make("Node2D", "Hero")).add_to_group("player")
+	_add_hero()
+	ProjectSettings.set_setting("wsrf/travel/threaded_loading", false)
 	await open_scene(_write_level(func(_title): return tag))
 	await until(func(): return here("Spot/Cell").get_room() != null)
 	await frames(2)
@@ -232,7 +233,7 @@ func _take_all_and_save(tag: String):
 func _ask_after_update() -> Array:
 	_write_level(func(title): return "Key." + title)
 	Engine.set_meta("keys_made", 0)
-	add(make("Node2D", "Hero")).add_to_group("player")
+	_add_hero()
 	var data = JSON.parse_string(FileAccess.get_file_as_string("user://data.json"))
 	assert_true((await WSRF.apply_save_data(data).wait()).ok)
 	assert_ne(here().scene_file_path, LEVEL)
@@ -267,6 +268,13 @@ func _write_level(tag_of: Callable) -> String:
 	children[2].add_child(make("WSRFRegion", "Region", {regions = ["Crypt"]}))
 	source %= [file.call(key.call("Named")), file.call(key.call("Made"))]
 	return write_scene(LEVEL, make("Node2D", "Level", {script = source}, children))
+
+
+## The player lives outside the level, so that a load does not lead back there.
+func _add_hero() -> void:
+	var hero := make("Node2D", "Hero")
+	get_tree().root.add_child(hero)
+	WSRF.set_player(hero)
 
 
 func _ask_after_load(tags: Array, ids: Array) -> Array:

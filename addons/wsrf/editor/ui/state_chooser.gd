@@ -102,7 +102,7 @@ func _offer_condition(caption: String, property: String, choices: Callable) -> v
 	var picker := TextPicker.new(_proposed(_nodes[0], property), choices)
 	picker.line.placeholder_text = "It is freed"
 	var label := Look.caption(caption)
-	label.custom_minimum_size = Look.scaled(Vector2(150, 0))
+	label.custom_minimum_size = Look.scaled(Vector2(160, 0))
 	_options.add_child(Look.row([label, picker]))
 	_conditions[property] = picker
 
