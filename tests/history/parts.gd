@@ -41,8 +41,6 @@ const FAILING := [
 	"carry_to_levels",
 	"carry_in_saves",
 	"renamed_parent",
-	"corpses",
-	"pooled_enemy",
 	"shot_pool",
 	"spawner",
 	"eager_spawner",
