@@ -11,8 +11,8 @@ func test_a_record_holds_only_the_changed_cells():
 	for type in TYPES:
 		dig(here(type))
 	var expected := [
-		{"@cells": "PackedInt32Array:4,0,0,2,0,0,-7,0,0,3,0,0,2,0,-1,-1,-1,-1"},
-		{"@cells/1": "PackedInt32Array:4,0,0,2,0,0,-7,0,0,3,0,0,2,0,-1,-1,-1,-1"},
+		{"@cells": "PackedInt32Array:2,0,-1,-1,-1,-1,4,0,0,2,0,0,-7,0,0,3,0,0"},
+		{"@cells/1": "PackedInt32Array:2,0,-1,-1,-1,-1,4,0,0,2,0,0,-7,0,0,3,0,0"},
 		{"@cells": "PackedInt32Array:4,0,0,2,10,-7,0,0,3,10,2,0,0,-1,0"},
 	]
 	var found := records().map(func(record): return record.changes["."])

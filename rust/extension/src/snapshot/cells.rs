@@ -20,6 +20,9 @@ pub enum Cells {
 /// alternative. A grid cell has x, y, z, padding, item and orientation.
 type Cell = [i16; 6];
 
+const ROW: usize = size_of::<Cell>();
+/// Equal cells are skipped this many bytes at a time, without being read.
+const BLOCK: usize = 64 * ROW;
 /// The source or item of a cell that was erased.
 const EMPTY: i16 = -1;
 /// `tile_map_data` starts with the version of its format.
@@ -60,7 +63,7 @@ impl Cells {
             changed.push(cell);
         }
         let mut new = self.by_place(&changed);
-        let mut cells = self.unpack(before);
+        let mut cells: Vec<_> = self.in_use(self.rows(&self.bytes(before))).collect();
         for cell in &mut cells {
             *cell = new.remove(&self.place(cell)).unwrap_or(*cell);
         }
@@ -115,19 +118,27 @@ impl Cells {
         }
     }
 
-    /// Lists what turns `before` into `now`, in the order of `now`, with the erased cells last.
+    /// Lists the cells that turn `before` into `now`.
     fn changed(self, before: &Variant, now: &Variant) -> Vec<Cell> {
-        let (before, now) = (self.unpack(before), self.unpack(now));
+        let (before, now) = (self.bytes(before), self.bytes(now));
+        let (mut before, mut now) = (self.rows(&before), self.rows(&now));
         // The engine keeps its cells in order and adds new ones last, so one pass pairs off most.
-        let mut now = now.into_iter().peekable();
         let (mut changed, mut unpaired) = (Vec::new(), Vec::new());
-        for old in before {
-            match now.next_if(|new| self.place(new) == self.place(&old)) {
-                Some(new) if new == old => {}
-                Some(new) => changed.push(new),
-                None => unpaired.push(old),
+        while let Some(row) = before.get(..ROW) {
+            if before.len() >= BLOCK && before.get(..BLOCK) == now.get(..BLOCK) {
+                (before, now) = (&before[BLOCK..], &now[BLOCK..]);
+                continue;
+            }
+            let (old, new) = (self.cell(row), now.get(..ROW).map(|row| self.cell(row)));
+            before = &before[ROW..];
+            if let Some(new) = new.filter(|new| self.place(new) == self.place(&old)) {
+                now = &now[ROW..];
+                changed.extend((new != old).then_some(new));
+            } else if !self.is_empty(&old) {
+                unpaired.push(old);
             }
         }
+        let now = self.in_use(now);
         let mut left = self.by_place(&unpaired);
         changed.extend(now.filter(|new| left.remove(&self.place(new)) != Some(*new)));
         unpaired.retain(|old| left.contains_key(&self.place(old)));
@@ -162,31 +173,45 @@ impl Cells {
         }
     }
 
-    /// Lists the cells in use. A value of the wrong type has none.
-    fn unpack(self, value: &Variant) -> Vec<Cell> {
-        let bytes_of =
-            |words: &Variant| Some(words.try_to::<PackedInt32Array>().ok()?.to_byte_array());
-        let (bytes, start) = match self {
-            Self::TileMapLayer => (value.try_to::<PackedByteArray>().ok(), HEADER.len()),
-            Self::TileMap { .. } => (bytes_of(value), 0),
-            Self::GridMap => {
-                let data = value.try_to::<VarDictionary>().unwrap_or_default();
-                (bytes_of(&data.get_or_nil("cells")), 0)
-            }
+    /// A value of the wrong type has no bytes.
+    fn bytes(self, value: &Variant) -> PackedByteArray {
+        let words = match self {
+            Self::TileMapLayer => return value.try_to().unwrap_or_default(),
+            Self::TileMap { .. } => value.clone(),
+            Self::GridMap => value
+                .try_to::<VarDictionary>()
+                .unwrap_or_default()
+                .get_or_nil("cells"),
         };
-        let bytes = bytes.unwrap_or_default();
-        let rows = bytes.as_slice().get(start..).unwrap_or_default();
-        let number = |row: &[u8], at: usize| i16::from_le_bytes([row[2 * at], row[2 * at + 1]]);
-        let cells = rows.chunks_exact(size_of::<Cell>()).map(|row| {
-            let mut cell: Cell = std::array::from_fn(|at| number(row, at));
-            if self == Self::GridMap {
-                // The orientation has five bits, and the engine doesn't clear the rest.
-                (cell[3], cell[5]) = (0, (cell[5] & 0x1f) % ORIENTATIONS);
-            }
-            cell
-        });
-        // A layer lists an erased cell until its next update.
-        cells.filter(|cell| !self.is_empty(cell)).collect()
+        words
+            .try_to::<PackedInt32Array>()
+            .unwrap_or_default()
+            .to_byte_array()
+    }
+
+    fn rows(self, bytes: &PackedByteArray) -> &[u8] {
+        let start = if self == Self::TileMapLayer {
+            HEADER.len()
+        } else {
+            0
+        };
+        bytes.as_slice().get(start..).unwrap_or_default()
+    }
+
+    /// A layer lists an erased cell until its next update.
+    fn in_use(self, rows: &[u8]) -> impl Iterator<Item = Cell> {
+        let cells = rows.chunks_exact(ROW).map(move |row| self.cell(row));
+        cells.filter(move |cell| !self.is_empty(cell))
+    }
+
+    fn cell(self, row: &[u8]) -> Cell {
+        let number = |at: usize| i16::from_le_bytes([row[2 * at], row[2 * at + 1]]);
+        let mut cell: Cell = std::array::from_fn(number);
+        if self == Self::GridMap {
+            // The orientation has five bits, and the engine doesn't clear the rest.
+            (cell[3], cell[5]) = (0, (cell[5] & 0x1f) % ORIENTATIONS);
+        }
+        cell
     }
 
     fn pack(self, cells: &[Cell]) -> Variant {
