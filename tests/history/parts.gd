@@ -31,28 +31,10 @@ const ALL := [
 	"late_pickups",  # Pickups with no ID are laid out a few frames late.
 ]
 
-## The parts that WSRF does not pass yet.
-const FAILING := [
-	"key_in_pot",
-	"nested_loot",
-	"drop_and_leave",
-	"restart_level",
-	"carry_to_rooms",
-	"carry_to_levels",
-	"carry_in_saves",
-	"renamed_parent",
-	"shot_pool",
-	"spawner",
-	"eager_spawner",
-	"late_pickups",
-]
-
 
 ## The parts that `WSRF_PARTS` names, with commas between them, or "all", or "none".
 static func chosen() -> Array:
 	var names := OS.get_environment("WSRF_PARTS")
-	if names == "":
-		return ALL.filter(func(part): return part not in FAILING)
-	if names == "all":
+	if names in ["", "all"]:
 		return ALL
 	return [] if names == "none" else Array(names.split(","))
