@@ -2,6 +2,16 @@ extends "flight.gd"
 ## A record that can't wait is not half done, and taking it does nothing to the game.
 
 const TWEEN_NOTE := "in the middle of a tween"
+const FADING_BOSS := """
+	signal defeated
+	var hp := 10
+	func hit():
+		hp = 0
+		var tween := create_tween()
+		tween.tween_property(self, "modulate:a", 0.0, 1.0)
+		%s
+		tween.tween_callback(queue_free)
+"""
 
 
 func test_leaving_finishes_the_step_and_runs_no_callback():
@@ -121,6 +131,24 @@ func test_a_dead_boss_whose_exit_has_not_opened_yet_is_fought_again():
 	await leave_and_return()
 	assert_eq(fight(), [10, false])
 	await apply(data)
+	assert_eq(fight(), [10, false])
+	expect_warning("will return unconsumed", 1)
+
+
+func test_a_dead_boss_that_only_fades_stays_dead():
+	await open_scene(arena({dies_when = "hp <= 0"}, FADING_BOSS % ""))
+	here("Boss").hit()
+	await frames(5)
+	await leave_and_return()
+	assert_eq(fight()[0], null)
+
+
+func test_a_dead_boss_that_opens_its_exit_after_fading_is_fought_again():
+	var source := FADING_BOSS % "tween.tween_callback(defeated.emit)"
+	await open_scene(arena({dies_when = "hp <= 0"}, source))
+	here("Boss").hit()
+	await frames(5)
+	await leave_and_return()
 	assert_eq(fight(), [10, false])
 	expect_warning("will return unconsumed", 1)
 

@@ -14,6 +14,8 @@ pub enum Finale {
     EmitsAfterAwait,
     /// It frees the actor somewhere.
     Frees,
+    /// A function frees the actor, now or from a tween, and emits a signal.
+    EmitsAndFrees,
     /// A function awaits, and then does nothing but free the actor.
     FreesAfterAwait,
     /// A function awaits, does more, and frees the actor.
@@ -45,7 +47,11 @@ impl Finale {
                 Self::ActsAndFrees
             }
         } else if code.split([' ', '\t', '\n', '(', ',']).any(frees) {
-            Self::Frees
+            if has_word(code, "emit") || has_word(code, "emit_signal") {
+                Self::EmitsAndFrees
+            } else {
+                Self::Frees
+            }
         } else if after.iter().any(|line| line.contains(".emit(")) {
             Self::EmitsAfterAwait
         } else {
@@ -110,5 +116,10 @@ mod tests {
         check("await x\n\tif gone:\n\t\tqueue_free()", Finale::Frees);
         check("await x\nfunc end():\n\tqueue_free()", Finale::Frees);
         check("tween.tween_callback(queue_free)", Finale::Frees);
+        check("won.emit()\n\tqueue_free()", Finale::EmitsAndFrees);
+        check(
+            "tween.tween_callback(won.emit)\n\ttween.tween_callback(queue_free)",
+            Finale::EmitsAndFrees,
+        );
     }
 }

@@ -41,14 +41,17 @@ pub fn conclude(actor: &Actor, record: &mut Record) {
     let finale = first.as_ref().map_or(Finale::None, |first| first.finale());
     // Such an actor heals when it is unloaded, so it is a fight and no pickup.
     let is_fight = policy.remembers(false) != Memory::Everything;
-    let has_callback = || has_unfinished_tween || first.is_some_and(|it| it.has_callbacks());
+    let has_callback =
+        || has_unfinished_tween || first.as_ref().is_some_and(|it| it.has_callbacks());
     match finale {
         Finale::ActsAndFrees => undo(actor, record),
         Finale::FreesAfterAwait if is_recent(actor) => {
             record.destroy(&policy);
             record.spawn.take_if(|spawn| spawn.laid_out.is_none());
         }
-        Finale::Frees if is_fight && has_callback() => undo(actor, record),
+        // With `dies_when`, the designer has said that the fight is won before the node is freed.
+        Finale::Frees if actor.has_died() => {}
+        Finale::Frees | Finale::EmitsAndFrees if is_fight && has_callback() => undo(actor, record),
         Finale::EmitsAfterAwait if is_fight && is_recent(actor) => note(
             actor,
             "just after it was consumed, and a signal that its script emits after an `await` may \
