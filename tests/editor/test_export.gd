@@ -21,6 +21,7 @@ const LEVEL := """
 [ext_resource type="Script" path="res://level.gd" id="1"]
 [ext_resource type="Script" path="res://waiter.gd" id="2"]
 [ext_resource type="Script" path="res://walker.gd" id="3"]
+[ext_resource type="Script" path="res://boss.gd" id="4"]
 [node name="Level" type="Node3D"]
 script = ExtResource("1")
 [node name="Hero" type="Node3D" parent="." groups=["player"]]
@@ -32,6 +33,11 @@ stable_id = "waiter"
 script = ExtResource("3")
 [node name="State" type="StateComponent" parent="Walker"]
 stable_id = "walker"
+[node name="Boss" type="Node3D" parent="."]
+script = ExtResource("4")
+[node name="State" type="StateComponent" parent="Boss"]
+persistence = 2
+stable_id = "boss"
 [node name="Fire" type="Node3D" parent="."]
 [node name="State" type="StateComponent" parent="Fire"]
 persistence = 1
@@ -51,9 +57,12 @@ func _ready():
 	print("same: ", [$Waiter.get_instance_id() == before[0], $Walker.get_instance_id() == before[1]])
 	print("rest: ", (await WSRF.rest($Fire).wait()).code)
 	$Walker.steps = 1
+	$Boss/State.mark_consumed()
 	for world in WSRF.build_save_data().worlds:
 		if "walker" in world.get("records", {}):
 			print("recorded: ", world.records.walker.changes["."].keys())
+	await WSRF.apply_save_data(WSRF.build_save_data()).wait()
+	print("won: ", $Boss/State.is_consumed())
 	print("list: ", FileAccess.get_file_as_string("res://addons/wsrf/unseen_work.txt").split("\\n"))
 	print("id: ", $Fire/State.get_scoped_id())
 	for line in FileAccess.get_file_as_string("res://addons/wsrf/uids.txt").split("\\n"):
@@ -62,6 +71,7 @@ func _ready():
 	get_tree().quit()
 """
 const WAITER := "extends Node3D\nvar hp := 3\nfunc wait():\n\tawait ready\n"
+const BOSS := "extends Node3D\nfunc die():\n\tawait ready\n\trenamed.emit()\n\tqueue_free()\n"
 const ROLLS := "var steps := 0\nvar luck := randi()\n@onready var limit := hp * 2\n"
 const QUIRKS_SCENE := """
 [gd_scene format=3]
@@ -174,6 +184,7 @@ func test_with_the_plugin_off_an_export_warns_and_resets_as_the_editor_would():
 	write_file(project + "project.godot", '[application]\nrun/main_scene="res://level.tscn"')
 	write_file(project + "level.tscn", LEVEL.strip_edges())
 	write_file(project + "level.gd", LEVEL_SCRIPT)
+	write_file(project + "boss.gd", BOSS)
 	write_file(project + "waiter.gd", WAITER)
 	write_file(project + "cut/waiter.gd", WAITER)
 	write_file(project + "walker.gd", "extends Node3D\nvar hp := 3 # no await\n" + ROLLS)
@@ -188,6 +199,7 @@ func test_with_the_plugin_off_an_export_warns_and_resets_as_the_editor_would():
 	process = await play()
 	assert_has(process.output, "hp: [3, 3]\nsame: [false, true]\nrest: broken_profile\n")
 	assert_has(process.output, 'recorded: ["luck", "steps"]')
+	assert_has(process.output, "won: false")
 	assert_has(process.output, '"res://level.gd", "res://waiter.gd"')
 	assert_has(process.output, "id: uid://c4x2level7abc|fire\n")
 	assert_has(process.output, "uid: uid://c4x2level7abc res://level.tscn\n")

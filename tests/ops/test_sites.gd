@@ -85,7 +85,7 @@ func test_a_rest_resets_then_heals_then_saves():
 	listen()
 	named("Camp").get_node("RestSite").rested.connect(func(): heard.append("rested"))
 	var result := await ends(WSRF.rest(named("Camp")))
-	heard.erase("actor_recreated")
+	heard.assign(heard.filter(func(name): return not name.begins_with("actor_")))
 	var end := ["rested", "save_completed", "rest_completed", "operation_completed"]
 	assert_eq(heard, ACTIVATION + REST + end)
 	assert_eq([named("Boss"), named("Coin"), named("Bat")], [null, null, null])

@@ -67,7 +67,7 @@ impl Model {
             Step::Enter(world) => self.loaded[*world] = true,
             Step::Leave(world) => self.loaded[*world] = false,
             Step::Play(actor, deed) if self.body(*actor).is_some() => {
-                self.now.actors[*actor].suffer(deed)
+                self.now.actors[*actor].suffer(deed);
             }
             Step::Reset(reset) => {
                 for (index, actor) in self.now.actors.iter_mut().enumerate() {
