@@ -154,6 +154,19 @@ func test_loot_whose_parent_was_renamed_comes_back_at_its_place():
 		assert_near(here("Yard/Gem").global_position.distance_to(Vector2(100, 35)), 0.0, 0.01)
 
 
+func test_loot_outlasts_its_parent_also_if_its_level_was_freed_in_the_tree():
+	var path := level([make("Node2D", "Old")])
+	await open_scene(path)
+	drop(gem_scene(), here("Old"))
+	await frames(2)
+	here().queue_free()
+	await frames(2)
+	write_scene(path, make("Node2D", "Level", {}, [make("Node2D", "New")]))
+	ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_REPLACE)
+	await open_scene(path)
+	assert_eq(names(here()), ["New", "Gem"])
+
+
 func test_loot_waits_for_a_room_that_code_adds():
 	var room := scene(make("Node2D", "Room"))
 	await play([])

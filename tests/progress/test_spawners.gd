@@ -119,6 +119,36 @@ func test_a_spawner_whose_count_would_be_saved_is_told_so():
 	expect_warning("Spawner counts spawned actors in `alive`", 1)
 
 
+func test_a_script_that_adds_its_enemies_once_is_told_how_they_can_return():
+	await play([make("Node2D", "Shelf", {script = SHELF, item = item(ENEMY)})])
+	await frames(5)
+	await rest()
+	await frames(70)
+	expect_warning("Shelf adds it once after an `await`", 1)
+
+
+func test_enemies_that_are_added_once_return_with_either_remedy():
+	var names := SHELF.replace("add_child(cup)", "WSRF.assign_id(cup, str(index)); add_child(cup)")
+	for source in [names, SHELF]:
+		var children := [state(TRAP)] if source == SHELF else []
+		await play([make("Node2D", "Shelf", {script = source, item = item(ENEMY)}, children)])
+		await frames(5)
+		items()[0].queue_free()
+		await rest()
+		await frames(70)
+		assert_eq(items().size(), 3)
+
+
+func test_a_spawner_that_awaits_and_goes_on_is_told_nothing():
+	var source := SHELF + "\t\tawait get_tree().create_timer(0.5).timeout\n"
+	source += "\t\tadd_child(item.instantiate())\n"
+	await play([make("Node2D", "Shelf", {script = source, item = item(ENEMY)})])
+	await frames(5)
+	await rest()
+	await frames(70)
+	assert_eq(items().size(), 1)
+
+
 func test_pickups_that_are_laid_out_late_do_not_multiply():
 	for rolls in [false, true]:
 		await play([make("Node2D", "Shelf", {script = SHELF, item = item(PICKUP), rolls = rolls})])
@@ -145,6 +175,20 @@ func test_laid_out_pickups_hold_over_a_restart_and_a_new_game():
 	await leave_and_return()
 	await frames(5)
 	assert_eq(items().size(), 3)
+
+
+func test_a_save_from_before_pickups_were_laid_out_does_not_lose_them():
+	await play([make("Node2D", "Shelf", {script = SHELF, item = item(PICKUP), rolls = true})])
+	await frames(5)
+	items()[0].queue_free()
+	await save()
+	await WSRF.new_game().wait()
+	assert_eq(items().size(), 3)
+	await load_save()
+	assert_eq(items().size(), 2)
+	await leave_and_return()
+	await frames(5)
+	assert_eq(items().size(), 2)
 
 
 func _count_after_load(path: String) -> int:

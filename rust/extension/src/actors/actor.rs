@@ -14,6 +14,7 @@ use super::conditions::Conditions;
 use super::config::{ActorConfig, RestoreMode, Settings};
 use super::placement::Placement;
 use super::state::state;
+use super::whereabouts::Rooms;
 use super::{arrival, conditions, registry, tiles, worlds};
 use crate::snapshot::{CapturedConnection, Overlay, Snapshot, Unresolved};
 
@@ -53,10 +54,13 @@ pub struct Extras {
     pub spawned_with: Changes,
     /// For a spawned actor that came as its level started, the values that tell it from others.
     pub laid_out: Option<Changes>,
+    /// Whether it is a spawned enemy or prop that came as its level started.
+    pub came_at_start: bool,
     /// For a placed actor that was moved, the scene file that has it, and its path there.
     pub source: Option<(GString, String)>,
     /// Whether WSRF made it where it was put down, and not in its own room.
     pub is_made_elsewhere: bool,
+    pub rooms: Option<Rooms>,
     pub unresolved: Vec<Unresolved>,
     pub conditions: Conditions,
 }
@@ -240,11 +244,16 @@ impl Actor {
         }
     }
 
-    pub fn emit(&self, signal: &StringName, arguments: &[Variant]) {
+    /// Few actors have a listener, so the arguments are made only for those.
+    pub fn emit<const N: usize>(
+        &self,
+        signal: &StringName,
+        arguments: impl FnOnce() -> [Variant; N],
+    ) {
         if ffi::has_connections(self.component, signal)
             && let Some(mut component) = engine::node(self.component)
         {
-            component.emit_signal(signal, arguments);
+            component.emit_signal(signal, &arguments());
         }
     }
 }

@@ -16,8 +16,8 @@ use super::recording::RestoreProblems;
 use super::spawners::{self, Counters};
 use super::state::state;
 use super::{
-    baseline, conditions, departure, entry, laid_out, moved, pools, rebuild, registry, reporting,
-    returning, tiles, unsettled,
+    baseline, conditions, departure, entry, laid_out, moved, one_time_spawns, pools, rebuild,
+    registry, reporting, returning, tiles, unsettled,
 };
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{Extent, Overlay, Shared, broken_paths};
@@ -258,6 +258,7 @@ fn note_spawned(actors: &[Rc<Actor>], world_entered: bool) {
             laid_out::recognize(actor);
         } else {
             counters.check_saved_count(actor);
+            one_time_spawns::note_arrival(actor);
         }
     }
 }

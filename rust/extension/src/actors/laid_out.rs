@@ -4,17 +4,20 @@
 //! therefore has the values with which its actor came. A newcomer with the same values takes over
 //! that record, and the copy that WSRF made is removed.
 
+use std::rc::Rc;
+
 use engine::ffi;
 use godot::classes::Engine;
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wsrf_core::world::actors::Actors;
-use wsrf_core::world::{Changes, ScopedId, Value};
+use wsrf_core::world::{Changes, Ledger, Record, ScopedId, Value};
 
 use super::actor::Actor;
+use super::config::ActorConfig;
 use super::references::name_node;
 use super::state::state;
-use super::{registry, worlds};
+use super::{registry, spawned, worlds};
 use crate::project::{files, markers};
 use crate::snapshot::Layout;
 
@@ -31,6 +34,8 @@ pub struct Visit {
     began: u64,
     /// The loot that the game itself has added, each with its parent.
     added: FxHashMap<ScopedId, InstanceId>,
+    /// The records of those that an `await` has laid out, as they came.
+    as_they_came: FxHashMap<ScopedId, (Record, Rc<ActorConfig>)>,
     /// The laid-out pickups of earlier visits, by each of their [`likenesses`]. It is made when
     /// first needed.
     earlier: Option<FxHashMap<String, Vec<ScopedId>>>,
@@ -46,9 +51,12 @@ pub fn begin_visit() {
         engine::node(*parent).is_some_and(|parent| engine::is_present(&parent))
     });
     state(|state| {
+        let mut as_they_came = std::mem::take(&mut state.visit.as_they_came);
+        as_they_came.retain(|id, _| added.contains_key(id));
         state.visit = Visit {
             began,
             added,
+            as_they_came,
             ..Visit::default()
         }
     });
@@ -75,6 +83,44 @@ pub fn recognize(actor: &Actor) {
     let parent = actor.placement().parent.id();
     state(|state| state.visit.added.insert(actor.id.clone(), parent));
     actor.extras_mut().laid_out = Some(values);
+    let lays_out = |node| !markers::has_component(node) && may_await(node);
+    if let Some(first) = actor
+        .first_baseline()
+        .filter(|_| above(&node).any(lays_out))
+    {
+        let mut record = Record::default();
+        spawned::describe(actor, &first, &mut record);
+        let entry = (record, actor.config());
+        state(|state| state.visit.as_they_came.insert(actor.id.clone(), entry));
+    }
+}
+
+/// A save from before the level had laid out its pickups lacks them, and a level that stays loaded
+/// won't add them again. So a load of such a save gets them as they came.
+pub fn add_missing(ledger: &mut Ledger) {
+    let (pickups, parents) =
+        state(|state| (state.visit.as_they_came.clone(), state.visit.added.clone()));
+    if pickups.is_empty() {
+        return;
+    }
+    let likenesses_of = |id: &ScopedId, record: &Record| {
+        Some(likenesses(id, record.spawn.as_ref()?.laid_out.as_ref()?))
+    };
+    let saved = ledger
+        .spawns()
+        .filter_map(|(id, record)| likenesses_of(&id, record));
+    let saved: FxHashSet<_> = saved.flatten().collect();
+    for (id, (mut record, config)) in pickups {
+        let parent = parents.get(&id).copied().and_then(engine::node);
+        if parent.is_some_and(|parent| engine::is_present(&parent))
+            && ledger.record(&id).is_none()
+            && likenesses_of(&id, &record)
+                .is_some_and(|own| !own.iter().any(|it| saved.contains(it)))
+        {
+            record.since = ledger.clock();
+            ledger.remember(&id, record, &config.policy);
+        }
+    }
 }
 
 /// Whether an earlier visit has left a record of this very pickup.
@@ -88,12 +134,13 @@ fn steps_since_start() -> u64 {
     Engine::singleton().get_physics_frames() - state(|state| state.visit.began)
 }
 
-fn is_starting() -> bool {
-    steps_since_start()
-        <= Engine::singleton()
-            .get_physics_ticks_per_second()
-            .unsigned_abs()
-            .into()
+pub fn steps_in_a_second() -> u64 {
+    let steps = Engine::singleton().get_physics_ticks_per_second();
+    steps.unsigned_abs().into()
+}
+
+pub fn is_starting() -> bool {
+    steps_since_start() <= steps_in_a_second()
 }
 
 /// One equal piece of loot may be chance. More of them are likely the level's own, added too late
@@ -147,14 +194,14 @@ fn start_values(actor: &Actor) -> Option<(Gd<Node>, Changes)> {
 }
 
 /// The nodes above this one, up to the root of its world.
-fn above(node: &Gd<Node>) -> impl Iterator<Item = InstanceId> {
+pub fn above(node: &Gd<Node>) -> impl Iterator<Item = InstanceId> {
     let top = worlds::world_of(node).and_then(|world| ffi::get_parent(world.root));
     ffi::lineage(node.instance_id())
         .skip(1)
         .take_while(move |above| Some(*above) != top)
 }
 
-fn may_await(node: InstanceId) -> bool {
+pub fn may_await(node: InstanceId) -> bool {
     ffi::object(node).is_some_and(|node| Layout::of(&node).may_have_pending_work)
 }
 

@@ -21,6 +21,7 @@ mod internal;
 mod laid_out;
 mod listeners;
 mod moved;
+mod one_time_spawns;
 mod placement;
 mod pools;
 mod queries;
@@ -90,6 +91,7 @@ fn node_added(node: InstanceId) {
 pub fn end_frame() {
     conditions::end_frame();
     consumption::announce();
+    one_time_spawns::end_frame();
     state::state(|state| {
         state.scopes.end_frame();
         state.arrivals.end_frame();

@@ -65,8 +65,8 @@ pub fn describe(actor: &Actor) -> Option<Box<Spawn>> {
 
 /// An actor that code built node by node can return only with the room in which it was built.
 fn check_sceneless(actor: &Actor) {
-    let room = ffi::get_parent(actor.node).and_then(whereabouts::room_of);
-    if room != whereabouts::room_of(actor.placement().parent.id()) {
+    let rooms = actor.extra(|extras| extras.rooms);
+    if rooms.is_some_and(|rooms| rooms.now != rooms.own) {
         engine::note_once(
             format!("moved {}", actor.id),
             format!(

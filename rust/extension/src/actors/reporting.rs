@@ -65,7 +65,7 @@ pub fn warn(message: String) {
 }
 
 pub fn started(actor: &Actor, request: &ResetRequest) {
-    actor.emit(&name!("actor_reset_started"), &[object_for(request)]);
+    actor.emit(&name!("actor_reset_started"), || [object_for(request)]);
 }
 
 /// Call this after anything was written to an actor.
@@ -78,9 +78,9 @@ pub fn finish(actor: &Actor, problems: RestoreProblems, reset: Option<&ResetRequ
     }
     conditions::note_restored(actor);
     expressions::run_after_restore(actor);
-    actor.emit(&name!("state_restored"), &[]);
+    actor.emit(&name!("state_restored"), || []);
     if let Some(request) = reset {
-        actor.emit(&name!("actor_reset_completed"), &[object_for(request)]);
+        actor.emit(&name!("actor_reset_completed"), || [object_for(request)]);
     }
 }
 

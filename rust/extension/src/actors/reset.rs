@@ -12,8 +12,8 @@ use super::reporting::{self, Job};
 use super::spawners::Counters;
 use super::state::state;
 use super::{
-    arrival, conditions, consumption, departure, former_ids, in_flight, moved, pools, rebuild,
-    registry, tiles, unsettled, worlds,
+    arrival, conditions, consumption, departure, former_ids, in_flight, laid_out, moved,
+    one_time_spawns, pools, rebuild, registry, tiles, unsettled, worlds,
 };
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{Extent, Overlay, Snapshot};
@@ -54,6 +54,7 @@ impl Removal<'_> {
                 .is_some_and(|actor| (self.is_restored)(&actor))
         };
         pools::check_unlisted(&node, &is_restored);
+        one_time_spawns::note_removal(actor, &node, &is_restored);
         let spawners = self
             .counters
             .of(actor.node)
@@ -108,6 +109,7 @@ pub fn reset(request: &ResetRequest, target: Target) -> Job {
 pub fn restore(mut ledger: Ledger) -> Job {
     let job = Job::begin(&ResetRequest::new("*", "", true));
     former_ids::update(&mut ledger);
+    laid_out::add_missing(&mut ledger);
     let mut steps = Vec::new();
     let mut removal = Removal {
         is_restored: &|_| true,

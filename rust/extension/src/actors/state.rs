@@ -17,6 +17,7 @@ use super::former_ids::FormerIds;
 use super::identity::Scopes;
 use super::in_flight::InFlight;
 use super::laid_out::Visit;
+use super::one_time_spawns::Missed;
 use super::rebuild::Rebuilding;
 use super::reporting::Reporting;
 use super::tiles::Tiles;
@@ -50,6 +51,7 @@ pub struct State {
     pub idle_nodes: FxHashSet<InstanceId>,
     pub in_flight: InFlight,
     pub visit: Visit,
+    pub missed: Missed,
 }
 
 engine::shared!(pub fn state() -> State);

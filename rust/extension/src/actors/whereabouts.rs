@@ -1,13 +1,16 @@
 //! Notes where a spawned or moved actor stands, and finds that place again.
 
+use std::rc::Rc;
+
 use engine::ffi;
 use engine::quirks::is_auto_name;
 use godot::prelude::*;
 use wsrf_core::world::{Anchor, NodeRef, Spawn, Value, Whereabouts, WorldId};
 
+use super::actor::Actor;
 use super::references::{find_node, name_node};
 use super::state::state;
-use super::{queries, worlds};
+use super::{queries, registry, worlds};
 use crate::codec;
 use crate::project::files;
 
@@ -23,6 +26,32 @@ pub enum Parent {
     },
 }
 
+/// The rooms of a spawned or moved actor.
+#[derive(Clone, Copy)]
+pub struct Rooms {
+    pub now: Option<InstanceId>,
+    /// The room of the parent under which it belongs.
+    pub own: Option<InstanceId>,
+}
+
+/// The component's `ENTER_TREE`. A room is known by its nodes' owners, and the engine clears those
+/// before a freed level leaves the tree, which is when records are taken.
+pub fn entering(component: InstanceId) {
+    let needs_rooms = |actor: &Rc<Actor>| {
+        let policy = &actor.config().policy;
+        (policy.spawned && policy.outlives_its_world())
+            || actor.is_moved()
+            || actor.extra(|extras| extras.rooms).is_some()
+    };
+    if let Some(actor) = registry::of_component(component).filter(needs_rooms) {
+        let rooms = Rooms {
+            now: ffi::get_parent(actor.node).and_then(room_of),
+            own: room_of(actor.placement().parent.id()),
+        };
+        actor.extras_mut().rooms = Some(rooms);
+    }
+}
+
 /// Names the node's parent in two ways: by the nearest actor, and by a path in its world.
 pub fn note(node: &Gd<Node>, home: &WorldId) -> Option<(NodeRef, Option<Whereabouts>)> {
     let parent = node.get_parent()?;
@@ -34,7 +63,9 @@ pub fn note(node: &Gd<Node>, home: &WorldId) -> Option<(NodeRef, Option<Whereabo
     if matches!(&reference.anchor, Anchor::Actor(id) if id.world.is_empty()) {
         return Some((reference, None));
     }
-    let room = room_of(parent.instance_id())?;
+    let actor = registry::of_node(node.instance_id());
+    let noted = actor.and_then(|actor| actor.extra(|extras| extras.rooms?.now));
+    let room = noted.or_else(|| room_of(parent.instance_id()))?;
     let whereabouts = Whereabouts {
         room: engine::path_down(world.root, room),
         path: engine::path_down(room, parent.instance_id()),
@@ -45,7 +76,7 @@ pub fn note(node: &Gd<Node>, home: &WorldId) -> Option<(NodeRef, Option<Whereabo
 }
 
 /// The lowest node at or above this one that code added: a room, or else the level itself.
-pub fn room_of(node: InstanceId) -> Option<InstanceId> {
+fn room_of(node: InstanceId) -> Option<InstanceId> {
     // A container that code added with no name can't be found again, so it is no room to wait for.
     let is_container =
         |node| is_auto_name(&ffi::get_name(node)) && ffi::get_scene_file_path(node).is_empty();

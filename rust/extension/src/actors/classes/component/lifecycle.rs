@@ -7,7 +7,7 @@ use wsrf_core::world::Persistence;
 
 use super::StateComponent;
 
-use crate::actors::{arrival, conditions, departure, entry, unsettled};
+use crate::actors::{arrival, conditions, departure, entry, unsettled, whereabouts};
 use crate::project::markers::{self, MarkerKind};
 
 #[godot_api]
@@ -28,6 +28,7 @@ impl INode for StateComponent {
                 self.in_game(|id| {
                     conditions::entering(id);
                     entry::entered(component);
+                    whereabouts::entering(id);
                 });
             }
             N::EXIT_TREE => self.in_game(|id| {
