@@ -1,4 +1,6 @@
 //! Loads a scene, on a thread unless `wsrf/travel/threaded_loading` is off.
+//!
+//! The threaded methods are called by name, since godot-rust leaves them out of a build without threads.
 
 use std::time::{Duration, Instant};
 
@@ -28,7 +30,7 @@ impl Loading {
         let is_on_thread = cfg!(feature = "threads")
             && settings::threaded_loading()
             && loader.exists(&path)
-            && loader.load_threaded_request(&path) == Error::OK;
+            && loader.call("load_threaded_request", vslice![path]) == Error::OK.to_variant();
         Self {
             path,
             is_on_thread,
@@ -42,11 +44,8 @@ impl Loading {
         let mut loader = ResourceLoader::singleton();
         let resource = if self.is_on_thread {
             let progress = VarArray::new();
-            let status = loader
-                .load_threaded_get_status_ex(&self.path)
-                .progress(&progress)
-                .done();
-            if status == ThreadLoadStatus::IN_PROGRESS {
+            let status = loader.call("load_threaded_get_status", vslice![self.path, progress]);
+            if status == ThreadLoadStatus::IN_PROGRESS.to_variant() {
                 self.progress = progress
                     .get(0)
                     .and_then(|part| part.try_to().ok())
@@ -57,7 +56,10 @@ impl Loading {
                 return None;
             }
             self.is_on_thread = false;
-            loader.load_threaded_get(&self.path)
+            loader
+                .call("load_threaded_get", vslice![self.path])
+                .try_to()
+                .ok()
         } else {
             resources::load(&self.path)
         };
