@@ -14,6 +14,6 @@ mod walks;
 
 pub use calls::*;
 pub use method::Method;
-pub use objects::{Class, node, object};
-pub use variants::{construct, entry, items};
+pub use objects::{Class, is_alive, node, object};
+pub use variants::{construct, entry, is_same, items};
 pub use walks::{branch, children, lineage};

@@ -37,6 +37,11 @@ pub(super) fn pointer(id: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
     (!object.is_null()).then_some(object)
 }
 
+#[inline]
+pub fn is_alive(id: InstanceId) -> bool {
+    pointer(id).is_some()
+}
+
 /// Returns the node with this ID, if it is alive and a `T`.
 #[inline]
 pub fn node<T>(id: InstanceId) -> Option<Gd<T>>

@@ -24,6 +24,16 @@ pub fn construct(kind: VariantType, arguments: &[Variant]) -> Option<Variant> {
     (error.error == sys::GDEXTENSION_CALL_OK).then_some(made)
 }
 
+/// Returns what `is_same(one, other)` gives in a script.
+#[inline]
+pub fn is_same(one: &Variant, other: &Variant) -> bool {
+    let (arguments, mut result) = ([one.sys(), other.sys()], false);
+    // SAFETY: the table is filled before any class loads. The function takes any two variants, and
+    // assigns a `bool`.
+    unsafe { (sys::utility_function_table().is_same)(result.sys_mut(), arguments.as_ptr(), 2) };
+    result
+}
+
 /// Returns what `dictionary.key` gives in a script, or null.
 #[inline]
 pub fn entry(dictionary: &Variant, key: &StringName) -> Variant {

@@ -146,7 +146,7 @@ pub fn register(component: Component) {
     former_ids::entered(&identity.id);
     let placement = Placement {
         parent: Link::to(parent.instance_id()),
-        name: node.get_name(),
+        name: ffi::get_name(node.instance_id_unchecked()),
         sibling_index: None,
         next_sibling: None,
         source: rebuild::source_of(&node),

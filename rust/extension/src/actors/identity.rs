@@ -205,12 +205,10 @@ impl Keys<'_> {
 
     /// An owner above the world's root is no part of the key.
     fn owner(&self, node: &Gd<Node>) -> Option<Gd<Node>> {
-        let owner = node.get_owner()?;
-        Some(if self.root.is_ancestor_of(&owner) {
-            owner
-        } else {
-            self.root.clone()
-        })
+        let owner = ffi::get_owner(node.instance_id_unchecked())?;
+        let root = self.root.instance_id_unchecked();
+        let is_inside = ffi::lineage(owner).any(|above| above == root);
+        engine::node(if is_inside { owner } else { root })
     }
 
     /// The scope of the nearest scene above a node that has one.

@@ -77,7 +77,7 @@ impl Actor {
             if placement.parent.id() != parent.instance_id() {
                 placement.parent = Link::to(parent.instance_id());
             }
-            (placement.sibling_index, placement.name) = (Some(index), node.get_name());
+            (placement.sibling_index, placement.name) = (Some(index), ffi::get_name(self.node));
             placement.next_sibling = next.map(|next| Link::to(next.instance_id()));
         }
         // A successor starts with the settings that its predecessor had in the end.

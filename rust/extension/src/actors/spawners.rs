@@ -89,7 +89,7 @@ pub fn take_counted_as_spawned(arrivals: &mut Vec<Rc<Actor>>, added: &[InstanceI
             && !identity::has_assigned_id(actor.node);
         let is_counted =
             is_by_timing && !counters.of(actor.node).is_empty() && !added.contains(&parent);
-        let Some(component) = actor.component().filter(|_| is_counted) else {
+        let Some(component) = is_counted.then(|| actor.component()).flatten() else {
             return true;
         };
         departure::end(actor, Ending::Removed);

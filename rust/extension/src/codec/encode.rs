@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
+use engine::ffi::is_same;
 use godot::classes::ClassDb;
-use godot::global::is_same;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use wsrf_core::save::MAX_VALUE_DEPTH;

@@ -29,7 +29,7 @@ impl Snapshot {
     pub(super) fn is_lost(&self, index: usize) -> bool {
         let part = &self.parts[index];
         !part.in_ignored_branch()
-            && (ffi::is_queued_for_deletion(part.id) || !part.id.lookup_validity())
+            && (ffi::is_queued_for_deletion(part.id) || !ffi::is_alive(part.id))
     }
 
     /// Finds the node that stands at each node's address under `root`.

@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 
 use engine::ffi;
-use godot::global::is_same;
+use engine::ffi::is_same;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 

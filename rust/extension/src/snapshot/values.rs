@@ -2,8 +2,8 @@
 
 use std::iter::zip;
 
+use engine::ffi::is_same;
 use engine::{Link, ffi, name};
-use godot::global::is_same;
 use godot::prelude::*;
 
 use super::Part;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use engine::ffi;
-use godot::global::is_same;
+use engine::ffi::is_same;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 

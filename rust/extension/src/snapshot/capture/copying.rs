@@ -1,7 +1,7 @@
 //! Copying one value in depth, and finding the objects that it owns.
 
 use engine::Link;
-use godot::global::is_same;
+use engine::ffi::is_same;
 use godot::prelude::*;
 
 use super::Capture;
