@@ -52,6 +52,15 @@ pub fn expect(node: InstanceId, identity: Identity, spawned: bool) {
     });
 }
 
+pub fn expect_spawned(node: InstanceId, id: ScopedId) {
+    let identity = Identity {
+        id,
+        is_stable: false,
+        player: None,
+    };
+    expect(node, identity, true);
+}
+
 /// What a `StateComponent` says of itself as it enters the tree.
 pub struct Component {
     pub id: InstanceId,

@@ -7,7 +7,6 @@ use engine::quirks::is_auto_name;
 
 use godot::classes::PackedScene;
 use godot::prelude::*;
-use wsrf_core::world::actors::Identity;
 use wsrf_core::world::{Changes, Policy, PolicyEdits, Record, ScopedId, Spawn, WorldId};
 
 use super::actor::Actor;
@@ -149,14 +148,6 @@ pub fn build(id: ScopedId, scene: &Gd<PackedScene>, spawn: &Spawn) -> Option<(Gd
         remove_added: riders::remove_added,
     });
 
-    entry::expect(
-        node.instance_id(),
-        Identity {
-            id,
-            is_stable: false,
-            player: None,
-        },
-        true,
-    );
+    entry::expect_spawned(node.instance_id(), id);
     Some((node, listeners))
 }

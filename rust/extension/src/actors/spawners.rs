@@ -9,7 +9,7 @@ use engine::{Connection, ffi, name};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use wsrf_core::world::Memory;
-use wsrf_core::world::actors::{Ending, Identity};
+use wsrf_core::world::actors::Ending;
 
 use super::actor::Actor;
 use super::config::Origin;
@@ -94,15 +94,7 @@ pub fn take_counted_as_spawned(arrivals: &mut Vec<Rc<Actor>>, added: &[InstanceI
         };
         departure::end(actor, Ending::Removed);
         let id = entry::random_id(actor.id.world.clone());
-        entry::expect(
-            actor.node,
-            Identity {
-                id,
-                is_stable: false,
-                player: None,
-            },
-            true,
-        );
+        entry::expect_spawned(actor.node, id);
         let component = component.bind().describe();
         entry::register(component);
         false

@@ -2,7 +2,7 @@
 
 use engine::ffi;
 use godot::prelude::*;
-use wsrf_core::world::actors::{Event, Identity, State};
+use wsrf_core::world::actors::{Event, State};
 use wsrf_core::world::{Record, ScopedId};
 
 use super::actor::Actor;
@@ -85,13 +85,5 @@ fn remember(node: &Gd<Node>, config: &ActorConfig, id: ScopedId) {
         );
     });
     // If the game puts that level back, this node claims the record.
-    entry::expect(
-        node.instance_id(),
-        Identity {
-            id,
-            is_stable: false,
-            player: None,
-        },
-        true,
-    );
+    entry::expect_spawned(node.instance_id(), id);
 }
