@@ -145,7 +145,7 @@ fn is_root(node: InstanceId) -> bool {
                 && !markers::is_actor(&node)
                 && !engine::is_autoload(&node)
         };
-        node.is_inside_tree() && (is_scene() || is_current())
+        node.is_inside_tree() && (is_current() || is_scene())
     };
     is_top && engine::node(node).is_some_and(is_level)
 }
