@@ -4,6 +4,7 @@ extends RefCounted
 
 const Project := preload("../project.gd")
 const Rules := preload("../rules.gd")
+const BridgeChecks := preload("bridge_checks.gd")
 const Checks := preload("checks.gd")
 const Facts := preload("facts.gd")
 const Finding := preload("finding.gd")
@@ -86,6 +87,8 @@ func _check_settings() -> void:
 		var message := "wsrf/save/mode asks for a project save, but no bridge has _save_project. "
 		message += "Name such a script in wsrf/bridge/script, or save with the mode Quick."
 		_keep(Finding.new("no_bridge", Finding.ERROR, null, message))
+	for finding in BridgeChecks.of(_project):
+		_keep(finding)
 
 
 func _has_saving_bridge() -> bool:

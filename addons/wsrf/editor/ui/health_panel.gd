@@ -70,8 +70,11 @@ func _make_row(finding: Finding) -> Control:
 	return row
 
 
-## Opens the finding's scene, and returns its node there.
+## Opens the finding's scene or script, and returns its node there.
 func _select(finding: Finding) -> Node:
+	if finding.scene_path.get_extension() == "gd":
+		EditorInterface.edit_resource(load(finding.scene_path))
+		return null
 	var root := EditorInterface.get_edited_scene_root()
 	if finding.scene_path and (root == null or root.scene_file_path != finding.scene_path):
 		EditorInterface.open_scene_from_path(finding.scene_path)
