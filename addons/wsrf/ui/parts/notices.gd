@@ -1,6 +1,7 @@
 extends Control
 ## Shows one notification at a time, and tells the player when an operation fails.
 
+const Failures := preload("failures.gd")
 const Scenes := preload("scenes.gd")
 
 const FAILURES: Dictionary[String, String] = {
@@ -33,7 +34,10 @@ func show_text(text: String) -> void:
 
 func show_failure(result: WSRFResult) -> void:
 	var kind: String = "save" if result.phase == "save" else result.kind
-	show_text("%s\n%s" % [tr(FAILURES.get(kind, "That did not work")), tr(result.message)])
+	var why: String = result.message
+	if kind != "save":
+		why = Failures.REASONS.get(result.code, why)
+	show_text("%s\n%s" % [tr(FAILURES.get(kind, "That did not work")), tr(why)])
 
 
 func _on_operation_completed(result: WSRFResult) -> void:

@@ -121,6 +121,10 @@ static func _add_measures(theme: Theme, em: int, is_cramped: bool) -> void:
 	heading.content_margin_top = 0.0 if is_cramped else em * 0.4
 	theme.set_stylebox(&"normal", &"WSRFHeading", heading)
 
+	theme.set_type_variation(&"WSRFSentence", &"Label")
+	var sentence: StyleBoxFlat = _box(Color.TRANSPARENT, 0, Vector2(0.6, 0.4) * em)
+	theme.set_stylebox(&"normal", &"WSRFSentence", sentence)
+
 	var space: float = em * (0.5 if is_cramped else 1.0)
 	var margins: Dictionary[StringName, Vector2] = {
 		&"WSRFPageMargin": Vector2(space, space * 0.8),
@@ -136,6 +140,7 @@ static func _add_measures(theme: Theme, em: int, is_cramped: bool) -> void:
 	var gaps: Dictionary[StringName, Array] = {
 		&"WSRFColumn": [&"VBoxContainer", space * 0.55],
 		&"WSRFList": [&"VBoxContainer", space * 0.1],
+		&"WSRFLines": [&"VBoxContainer", 0.0],
 		&"WSRFRow": [&"HBoxContainer", em * 0.45],
 		&"WSRFPanes": [&"HBoxContainer", space],
 	}

@@ -85,14 +85,17 @@ impl<D: Disk> Folder<D> {
     pub(super) fn head(&self, file: &Path) -> io::Result<Head> {
         let mut source = self.disk.open(file)?;
         let mut start = Vec::new();
-        source.by_ref().take(PIECE_BYTES).read_to_end(&mut start)?;
-        let head = Head::read(&start);
-        if !head.wants_more() {
-            return Ok(head);
+        // The summary may be long, or a formatter may have moved it to the end. Each piece is as
+        // long as all before it, so the time grows only with the bytes that are needed.
+        loop {
+            let known = start.len() as u64;
+            let piece = known.max(PIECE_BYTES);
+            let is_at_end = source.by_ref().take(piece).read_to_end(&mut start)? == 0;
+            let head = Head::read(&start);
+            if !head.wants_more() || is_at_end || known >= self.max_bytes {
+                return Ok(head);
+            }
         }
-        // A formatter may have moved the summary to the end.
-        source.take(self.max_bytes).read_to_end(&mut start)?;
-        Ok(Head::read(&start))
     }
 
     /// Reads the whole file. A file that is past a limit is refused before it is held in memory.

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use serde_json::value::RawValue;
 
 use crate::ops::Progress;
-use crate::world::Ledger;
+use crate::world::{Ledger, Value};
 
 pub use disk::{Disk, RealDisk, Source};
 pub use folder::{Folder, Listing};
@@ -43,6 +43,16 @@ pub struct Save {
     pub ledger: Ledger,
     pub progress: Progress,
     pub quarantined: Vec<Quarantined>,
+    pub preview: Preview,
+}
+
+/// The preview is the part of a save that only a slot screen uses. No load applies it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Preview {
+    /// This is the game's own dictionary. It holds only plain data.
+    pub game: Option<Value>,
+    /// This is a WebP file, or empty.
+    pub screenshot: Vec<u8>,
 }
 
 /// A world that this version can't read is kept as its original text, and is written back
@@ -66,6 +76,7 @@ pub struct Summary {
     pub world_name: String,
     pub site_name: String,
     pub thumbnail: String,
+    pub preview: Preview,
 }
 
 impl Save {
@@ -79,6 +90,7 @@ impl Save {
             world_name: world.map(|world| world.name.clone()).unwrap_or_default(),
             site_name: site.display_name,
             thumbnail: site.thumbnail,
+            preview: self.preview.clone(),
         }
     }
 }

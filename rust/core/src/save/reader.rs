@@ -28,6 +28,8 @@ const ENCODINGS: &str = "UTF-8, or UTF-16 with a byte order mark";
 pub struct Reading {
     pub save: Save,
     pub warnings: Vec<String>,
+    /// The slot's file was damaged, and this is its backup.
+    pub is_backup: bool,
 }
 
 /// Reads a save. A problem's message is a clause that begins with "it", so that the caller can name
@@ -51,6 +53,7 @@ pub fn read(bytes: &[u8], max_bytes: u64) -> Result<Reading, Problem> {
     let mut reading = Reading {
         save: file.into_save(),
         warnings: Vec::new(),
+        is_backup: false,
     };
     for world in worlds {
         reading.add_world(world);

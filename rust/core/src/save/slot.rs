@@ -59,7 +59,7 @@ impl Slot {
     }
 
     /// Returns the name of the slot that this one was kept from, or else its own name.
-    pub(super) fn origin(&self) -> &str {
+    pub fn origin(&self) -> &str {
         self.split().map_or(&self.0, |(origin, _)| origin)
     }
 

@@ -7,7 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::folder::{BACKUP, DAMAGED, MAIN};
-use super::{Disk, Folder, Reading, Save, Slot, Writer, kept, read};
+use super::{Disk, Folder, Preview, Reading, Save, Slot, Writer, kept, read};
 use crate::ops::{Code, Problem};
 
 /// The store knows which files this game has loaded or written. A file that a sync tool has
@@ -53,6 +53,7 @@ impl<D: Disk> Folder<D> {
                 Ok((mut reading, fingerprint)) => {
                     let warning = format!("{failure}. Its backup, the save before it, was loaded.");
                     reading.warnings.insert(0, warning);
+                    reading.is_backup = true;
                     Ok((reading, fingerprint))
                 }
                 Err(backup) => {
@@ -87,10 +88,18 @@ impl Store {
         let failure = |code, why: &dyn std::fmt::Display| {
             Problem::new(code, format!("{} was not saved: {why}.", main.display()))
         };
-        let text = self
-            .writer
-            .write(save, folder.max_bytes)
-            .map_err(|problem| failure(problem.code, &problem.message))?;
+        let mut write = |save| self.writer.write(save, folder.max_bytes);
+        let mut text = write(save);
+        let bare;
+        // Progress is not lost for the sake of a picture.
+        if text.is_err() && save.preview != Preview::default() {
+            bare = Save {
+                preview: Preview::default(),
+                ..save.clone()
+            };
+            text = write(&bare);
+        }
+        let text = text.map_err(|problem| failure(problem.code, &problem.message))?;
         self.replace(folder, slot, text.as_bytes())
             .map_err(|why| failure(Code::SaveFailed, &why))
     }

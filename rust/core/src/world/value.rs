@@ -116,6 +116,32 @@ pub enum Anchor {
 }
 
 impl Value {
+    /// Tells whether the value is plain data: it holds no object, and names no script or file.
+    pub fn is_plain(&self) -> bool {
+        let has_no_script = |element: &Option<Box<ElementType>>| {
+            element.as_ref().is_none_or(|type_| type_.script.is_none())
+        };
+        match self {
+            Value::Array { element, items } => {
+                has_no_script(element) && items.iter().all(Value::is_plain)
+            }
+            Value::Dictionary {
+                key,
+                value,
+                entries,
+            } => {
+                let mut all = entries.iter().flat_map(|(key, value)| [key, value]);
+                has_no_script(key) && has_no_script(value) && all.all(Value::is_plain)
+            }
+            Value::Asset(_)
+            | Value::Part(_)
+            | Value::Node(_)
+            | Value::Object(_)
+            | Value::Again(_) => false,
+            _ => true,
+        }
+    }
+
     /// Calls `visit` on every node reference in this value, at any depth.
     pub fn visit_nodes(&mut self, visit: &mut impl FnMut(&mut NodeRef)) {
         match self {

@@ -7,7 +7,7 @@ use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
 use wsrf_core::ops::{Host, Place, PlayerRecord, Pose, Progress, Route, SiteRecord};
-use wsrf_core::save::Save;
+use wsrf_core::save::{Preview, Save};
 use wsrf_core::site::{SiteState, Transition};
 use wsrf_core::tag::Tag;
 use wsrf_core::world::{
@@ -333,19 +333,28 @@ fn progress() -> impl Strategy<Value = Progress> {
     })
 }
 
+fn preview() -> impl Strategy<Value = Preview> {
+    (value(), vec(any::<u8>(), 0..20)).prop_map(|(game, screenshot)| Preview {
+        game: Some(game).filter(Value::is_plain),
+        screenshot,
+    })
+}
+
 pub fn save() -> BoxedStrategy<Save> {
     (
         0..4_000_000_000_000u64,
         text(),
         ledger().boxed(),
         progress().boxed(),
+        preview().boxed(),
     )
-        .prop_map(|(saved_at, game_version, ledger, progress)| Save {
+        .prop_map(|(saved_at, game_version, ledger, progress, preview)| Save {
             saved_at,
             game_version,
             ledger,
             progress,
             quarantined: Vec::new(),
+            preview,
         })
         .boxed()
 }

@@ -225,7 +225,9 @@ fn a_world_in_quarantine_is_written_back_and_later_joins_what_was_played_since()
     let newer = r#""id":"crypt",  "version":2,"#;
     let unreadable = r#""id":"crypt","version":1,"since":"soon","#;
     for (bad, why) in [(newer, "newer version"), (unreadable, "can't be read")] {
-        let Reading { mut save, warnings } = load(write(&save).replace(good, bad));
+        let Reading {
+            mut save, warnings, ..
+        } = load(write(&save).replace(good, bad));
         assert!(matches!(&warnings[..], [one] if one.contains("crypt") && one.contains(why)));
         assert_eq!(held(&save, "crypt", "chest"), None);
         assert_eq!(held(&save, "town", "well"), Some(&Value::Int(1)));
@@ -233,7 +235,7 @@ fn a_world_in_quarantine_is_written_back_and_later_joins_what_was_played_since()
         put(&mut save, "crypt", "door", Value::Int(2));
         let text = write(&load(write(&save)).save);
         assert_eq!(text.matches(bad).count(), 1);
-        let Reading { save, warnings } = load(text.replace(bad, good));
+        let Reading { save, warnings, .. } = load(text.replace(bad, good));
         assert!(warnings.is_empty());
         assert_eq!(held(&save, "crypt", "chest"), Some(&Value::Int(1)));
         assert_eq!(held(&save, "crypt", "door"), Some(&Value::Int(2)));

@@ -200,3 +200,17 @@ fn a_listing_needs_only_the_start_of_a_file_but_finds_a_summary_anywhere() {
     let names: Vec<_> = listings.iter().map(|one| one.slot.name()).collect();
     assert_eq!(names, ["late", "early"]);
 }
+
+#[test]
+fn a_preview_is_listed_and_gives_way_to_progress() {
+    let folder = folder(TestDisk::default());
+    let listed_after_saving = |screenshot_bytes| {
+        let mut save = save(1);
+        save.preview.screenshot = vec![7; screenshot_bytes];
+        Store::default().save(&folder, &quick(), &save).unwrap();
+        let listing = folder.list().into_iter().find(|one| !one.kept).unwrap();
+        listing.summary.preview.screenshot.len()
+    };
+    assert_eq!(listed_after_saving(100_000), 100_000);
+    assert_eq!(listed_after_saving(folder.max_bytes as usize), 0);
+}

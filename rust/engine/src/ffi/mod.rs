@@ -6,6 +6,7 @@
 
 mod calls;
 pub mod getters;
+mod images;
 mod method;
 mod objects;
 pub mod string_lists;
@@ -13,6 +14,7 @@ mod variants;
 mod walks;
 
 pub use calls::*;
+pub use images::SoleImage;
 pub use method::Method;
 pub use objects::{Class, is_alive, node, object};
 pub use variants::{construct, entry, is_same, items};

@@ -6,6 +6,7 @@ mod actors;
 mod menu;
 mod operations;
 mod progress;
+mod save_info;
 mod saves;
 mod singleton;
 mod site_shorthands;

@@ -14,8 +14,8 @@ use wsrf_core::ops::Kind;
 
 pub use actions::run_action;
 pub use model::MenuModel;
-pub use presentation::{Presentation, present_activation, present_discovery};
-pub use presenter::{assign_presenter, assigned_presenter, fade_in, fade_out};
+pub use presentation::{Presentation, present_activation, present_discovery, present_recovery};
+pub use presenter::{assign_presenter, assigned_presenter, fade_in, fade_out, presenter_node};
 pub use session::{close, is_open, open, refresh_soon};
 use state::state;
 pub use tags::{add_tag, has_tag, remove_tag};

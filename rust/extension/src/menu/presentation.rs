@@ -1,4 +1,5 @@
-//! This file shows the message and plays the sound when a site is found or lit.
+//! This file shows the message and plays the sound when a site is found or lit, and the
+//! message for a damaged save.
 
 use godot::classes::node::ProcessMode;
 use godot::classes::{AudioStream, AudioStreamPlayer, Texture2D};
@@ -116,6 +117,13 @@ pub fn present_activation(site: &Gd<RestSite>, player: u32) {
     });
     notify(&message);
     engine::announce("activation_presentation_requested", vslice![presentation]);
+}
+
+/// Tells the player that a load went back to a backup. This runs game code.
+pub fn present_recovery() {
+    notify(&translate(
+        "This save was damaged, so the one before it was loaded",
+    ));
 }
 
 fn texts_of(site: &Gd<RestSite>) -> Option<wsrf_core::site::Presentation> {

@@ -28,6 +28,12 @@ pub fn assign_presenter(presenter: Option<Gd<Object>>) {
     let _old = state(|state| std::mem::replace(&mut state.assigned, presenter));
 }
 
+/// Returns the node under which the presenter shows its menu and its fade, if it is a node.
+pub fn presenter_node() -> Option<Gd<Node>> {
+    let made = || state(|state| state.made.as_ref()?.presenter.clone())?.object();
+    assigned_presenter().or_else(made)?.try_cast().ok()
+}
+
 /// Returns what the presenter's `_fade_out` returns, for the transition to await.
 pub fn fade_out() -> Variant {
     if state(|state| state.faded.is_some()) {

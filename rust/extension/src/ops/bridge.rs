@@ -27,6 +27,7 @@ use crate::project::{resources, settings};
 /// - `_get_player(player_index: int) -> Node`: that player, or null to let WSRF find it.
 /// - `_get_tags(player_index: int) -> PackedStringArray`: the tags that menu actions ask about.
 /// - `_check_action(action: WSRFMenuAction, site_id: String, player_index: int)`: the last word on an entry of a menu.
+/// - `_get_save_summary() -> Dictionary`: plain data for a slot screen, which gets it as [member WSRFSaveInfo.summary].
 // The hooks are not declared as virtual methods. Whatever the declared return type, GDScript would
 // refuse to compile either a hook that is `-> void` or one that is `-> bool`.
 #[derive(GodotClass)]

@@ -35,6 +35,8 @@ settings! {
     resume_in_place: bool = false, "wsrf/save/resume_in_place", NONE "";
     settle_seconds: f64 = 5.0, "wsrf/save/settle_seconds", RANGE "0,30,0.1,or_greater,suffix:s";
     saved_autoloads: PackedStringArray = PackedStringArray::new(), "wsrf/save/autoloads", NONE "";
+    screenshots: bool = false, "wsrf/save/screenshots", NONE "";
+    slot_count: i64 = 3, "wsrf/game/slots", RANGE "1,20,1,or_greater";
     max_megabytes: i64 = 256, "wsrf/save/max_megabytes", RANGE "1,4096,1,suffix:MB";
     pause_game: bool = true, "wsrf/ui/pause_game", NONE "";
     show_locked_destinations: bool = true, "wsrf/ui/show_locked_destinations", NONE "";

@@ -5,7 +5,9 @@
 mod cache;
 mod data;
 mod renames;
+pub mod screenshot;
 mod state;
+pub mod summary;
 mod worker;
 
 use std::path::PathBuf;
@@ -15,13 +17,16 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use godot::classes::{Os, ProjectSettings};
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Problem, Progress};
-use wsrf_core::save::{Fingerprint, Folder, Listing, Quarantined, Reading, RealDisk, Save, Store};
+use wsrf_core::save::{
+    Fingerprint, Folder, Listing, Preview, Quarantined, Reading, RealDisk, Save, Store,
+};
 use wsrf_core::world::Ledger;
 
 use crate::project::settings;
 
 pub use data::{from_data, to_data};
 pub use renames::thumbnail;
+use screenshot::Screenshot;
 use state::state;
 pub use worker::{Pending, end_frame, stop};
 pub use wsrf_core::save::Slot;
@@ -41,6 +46,7 @@ pub struct LoadedFile {
     /// The file is `None` for data that the game handed in.
     file: Option<Fingerprint>,
     quarantined: Vec<Quarantined>,
+    pub is_backup: bool,
 }
 
 pub fn active_slot() -> String {
@@ -87,17 +93,23 @@ pub fn capture(ledger: Ledger, progress: Progress) -> SaveData {
         ledger,
         progress,
         quarantined: state(|state| state.quarantined.clone()),
+        preview: Preview {
+            game: summary::ask(),
+            screenshot: Vec::new(),
+        },
     })
 }
 
 /// The write ends once the save is safely on the disk.
-pub fn write(slot: &Slot, save_data: &SaveData) -> Pending<()> {
+pub fn write(slot: &Slot, save_data: &SaveData, screenshot: Option<Screenshot>) -> Pending<()> {
     let (folder, slot, save_data) = (folder(), slot.clone(), save_data.clone());
     let underway = Arc::new(());
     state(|state| state.writes.insert(slot.clone(), Arc::downgrade(&underway)));
     let write = move |store: &mut Store| {
         let _underway = underway;
-        store.save(&folder, &slot, &save_data)
+        let mut save = Arc::unwrap_or_clone(save_data);
+        save.preview.screenshot = screenshot.map(|file| file.to_vec()).unwrap_or_default();
+        store.save(&folder, &slot, &save)
     };
     worker::run(Code::SaveFailed, write, Ok)
 }
@@ -128,6 +140,7 @@ pub fn delete(slot: Slot) -> Result<bool, Problem> {
 /// Notes that a load is being applied.
 pub fn adopt(loaded_file: LoadedFile) {
     state(|state| state.quarantined = loaded_file.quarantined);
+    state(|state| state.screenshot = None);
     if let Some(file) = loaded_file.file {
         worker::tell(move |store| store.adopt(file));
     }
@@ -136,18 +149,27 @@ pub fn adopt(loaded_file: LoadedFile) {
 /// Notes that a new game begins, which has seen no save.
 pub fn forget() {
     state(|state| state.quarantined.clear());
+    state(|state| state.screenshot = None);
     worker::tell(|store| store.forget());
 }
 
 fn loaded(reading: Reading, file: Option<Fingerprint>) -> Result<Loaded, Problem> {
-    let Reading { mut save, warnings } = reading;
+    let Reading {
+        mut save,
+        warnings,
+        is_backup,
+    } = reading;
     renames::bring_up_to_date(&mut save)?;
     let quarantined = save.quarantined;
     Ok(Loaded {
         ledger: save.ledger,
         progress: save.progress,
         warnings,
-        loaded_file: LoadedFile { file, quarantined },
+        loaded_file: LoadedFile {
+            file,
+            quarantined,
+            is_backup,
+        },
     })
 }
 

@@ -5,6 +5,7 @@ use std::sync::Weak;
 
 use wsrf_core::save::{Quarantined, Slot};
 
+use super::screenshot::Screenshot;
 use super::worker::Worker;
 
 #[derive(Default)]
@@ -14,6 +15,9 @@ pub struct State {
     /// The unreadable parts of the loaded save go back into every later save of that game.
     pub quarantined: Vec<Quarantined>,
     pub last_saved_at: u64,
+    pub is_asking_for_summary: bool,
+    /// This is the last picture that was taken of this game.
+    pub screenshot: Option<Screenshot>,
     /// The last write to each slot holds the other end of this pointer until it is done.
     pub writes: BTreeMap<Slot, Weak<()>>,
     pub worker: Option<Worker>,

@@ -4,6 +4,7 @@
 //! A save must read the same after Godot's JSON or a formatter has rewritten it. So nothing depends
 //! on the order of keys, and a JSON number is only used where 14 digits are enough.
 
+mod preview;
 mod progress;
 mod roll_back;
 mod scalars;
@@ -16,9 +17,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
-use super::{FORMAT_VERSION, Json, Save, Summary};
+use super::{FORMAT_VERSION, Json, Preview, Save, Summary};
 use crate::ops::Progress;
 use crate::world::{Ledger, LoggedReset};
+use preview::{FileGameSummary, FileScreenshot};
 use progress::{FilePlayer, FileRoute, FileSite};
 use roll_back::FileRollBack;
 use scalars::{FileName, is_default};
@@ -74,6 +76,10 @@ pub struct FileSummary {
     site_name: Text,
     #[serde(skip_serializing_if = "is_default", deserialize_with = "or_default")]
     thumbnail: Text,
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "or_default")]
+    game: FileGameSummary,
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "or_default")]
+    screenshot: FileScreenshot,
 }
 
 /// Reads a field that a save can do without. A wrong type there must not fail the whole load.
@@ -153,6 +159,7 @@ impl<'a> FileSave<'a> {
                 play_seconds: summary.play_seconds,
             },
             quarantined: Vec::new(),
+            preview: summary.preview,
         }
     }
 }
@@ -175,6 +182,8 @@ impl From<Summary> for FileSummary {
             world_name: Text(summary.world_name),
             site_name: Text(summary.site_name),
             thumbnail: Text(summary.thumbnail),
+            game: FileGameSummary(summary.preview.game),
+            screenshot: FileScreenshot(summary.preview.screenshot),
         }
     }
 }
@@ -188,6 +197,10 @@ impl From<FileSummary> for Summary {
             world_name: summary.world_name.0,
             site_name: summary.site_name.0,
             thumbnail: summary.thumbnail.0,
+            preview: Preview {
+                game: summary.game.0,
+                screenshot: summary.screenshot.0,
+            },
         }
     }
 }

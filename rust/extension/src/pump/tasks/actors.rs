@@ -7,7 +7,7 @@ use crate::actors::{self, Job, Target};
 use crate::ops::wait;
 use crate::players::{self, Handle};
 use crate::pump::OperationContext;
-use crate::saving;
+use crate::{menu, saving};
 
 pub async fn reset(request: &ResetRequest, actor: Option<ScopedId>) -> Reply {
     let target = actor.map_or(Target::Region, Target::Actor);
@@ -21,6 +21,9 @@ pub async fn restore(ledger: Ledger, cause: Cause, context: &OperationContext) -
     match cause {
         Cause::Load => {
             if let Some(file) = context.loaded_file.take() {
+                if file.is_backup {
+                    menu::present_recovery();
+                }
                 saving::adopt(file);
             }
         }

@@ -8,8 +8,8 @@ use wsrf_core::ops::{Code, Problem, Progress, Reply, SaveRoutes};
 use crate::ops::{self, bridge, wait};
 use crate::pump::{OperationContext, state};
 use crate::requests::Payload;
-use crate::saving::{self, Pending, SaveData};
-use crate::{actors, requests};
+use crate::saving::{self, Pending, SaveData, screenshot};
+use crate::{actors, menu, requests};
 
 const HOOK: &str = "_save_project";
 
@@ -26,9 +26,10 @@ pub async fn write(routes: SaveRoutes, context: &OperationContext) -> Result<Rep
         return Ok(Reply::Done);
     };
     let slot = &context.slot;
-    let file = routes
-        .file
-        .then(|| Ok(saving::write(&saving::slot(slot)?, &save_data)));
+    let file = routes.file.then(|| {
+        let screenshot = screenshot::take(menu::presenter_node());
+        Ok(saving::write(&saving::slot(slot)?, &save_data, screenshot))
+    });
     let handed_over = if routes.project {
         hand_over(&save_data, slot).await
     } else {
