@@ -221,7 +221,7 @@ impl Capture<'_> {
             if part.layout.has_restore_hook
                 && matches!(self.reach, Reach::Actor { hooks: true, .. })
             {
-                extras.push(extra(index, Extra::HOOKS, None, FieldMode::Reset));
+                extras.push(extra(index, Extra::HOOKS, None, self.mode_of_hooks(index)));
             }
         }
         for extra in &mut extras {

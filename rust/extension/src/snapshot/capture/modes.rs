@@ -41,4 +41,13 @@ impl Capture<'_> {
         }
         named
     }
+
+    /// A node's hooks are persistent if its branch is. They also serve a branch that is ignored.
+    pub(super) fn mode_of_hooks(&self, index: usize) -> FieldMode {
+        let address = self.snapshot.address(index);
+        match self.paths.iter().rfind(|path| path.covers_branch(&address)) {
+            Some(path) if path.mode == FieldMode::Persistent => FieldMode::Persistent,
+            _ => FieldMode::Reset,
+        }
+    }
 }

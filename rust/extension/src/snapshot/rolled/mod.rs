@@ -56,7 +56,7 @@ impl Snapshot {
             self.add_extra(extra, &origins, differences);
             holders.push((extra.part, &*extra.label));
             // A hook's data may just point at the objects that hold what was rolled.
-            if extra.path.is_none() && wanted < Rolled::All {
+            if extra.path.is_none() && wanted == Rolled::Hooks {
                 wanted = Rolled::All;
             }
         }
@@ -202,7 +202,8 @@ fn is_wanted(extra: &Extra, wanted: Rolled, origins: &Origins) -> bool {
                 && property.to_string().split(':').any(is_rolled)
         }
         (None, Some(class)) => {
-            wanted >= Rolled::Hooks && analysis.rolls.of_hook(class) > Origin::Authored
+            (wanted >= Rolled::Hooks || extra.mode == FieldMode::Persistent)
+                && analysis.rolls.of_hook(class) > Origin::Authored
         }
         (None, None) => false,
     }
