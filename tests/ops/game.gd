@@ -150,6 +150,10 @@ func site(node_name: String, x: float, values := {}, preset := RestSite.PRESET_B
 	return make("Node", node_name, x, 0, parts)
 
 
+func spawn_point(id: String, x: float) -> Node:
+	return make("Marker", id, x, 0.5, [with(WSRFSpawnPoint.new(), {spawn_id = id})])
+
+
 ## An instance of a character that falls, with `PRESET_PLAYER` unless it is no actor.
 func player(x := 0.0, is_actor := true, node_name := "Player") -> Node:
 	var body := make("CharacterBody", "Player", 0, 0, [box()])

@@ -3,7 +3,20 @@ extends "game.gd"
 
 signal released
 
-const KINDS := ["activate", "rest", "respawn", "travel", "load", "new_game", "save", "reset"]
+const KINDS := [
+	"activate",
+	"rest",
+	"respawn",
+	"travel",
+	"go_to",
+	"go_to_generated",
+	"forget_world",
+	"load",
+	"new_game",
+	"save",
+	"reset",
+]
+const TRIPS := ["respawn", "travel", "go_to", "go_to_generated", "load"]
 
 ## Signals and hooks are counted, and the interruption comes at this one.
 var _due := -1
@@ -21,7 +34,7 @@ var _scenes := []
 func before_each():
 	timeout_seconds = 240
 	var values := {rest_on_first_activation = true, save_on_respawn = true}
-	mines({save_on_respawn = true}, [player()])
+	mines({save_on_respawn = true}, [player(), spawn_point("shaft", 60)])
 	forest(values, [player()])
 	_scenes = [MINES, FOREST, title()].map(func(path): return load(path))
 	ProjectSettings.set_setting("wsrf/save/mode", WSRF.SAVE_PROJECT)
@@ -61,6 +74,9 @@ func _ask(kind: String) -> WSRFTicket:
 		rest = WSRF.rest.bind(named("Camp") if scene() else null),
 		respawn = WSRF.respawn,
 		travel = WSRF.fast_travel.bind(_cave),
+		go_to = WSRF.go_to.bind(MINES, "shaft"),
+		go_to_generated = WSRF.go_to_generated.bind(MINES, {seed = 1}, "shaft"),
+		forget_world = WSRF.forget_world.bind(FOREST),
 		load = WSRF.quick_load,
 		new_game = WSRF.new_game,
 		save = WSRF.quick_save.bind("other"),
@@ -105,9 +121,7 @@ func interrupt_everywhere(interrupt: Callable, check := func(): pass) -> Array:
 			var case := "%s at %d: %s" % [kind, due, result]
 			assert_eq([completions, _ends[_ticket.id], WSRF.is_busy()], [[result], 1, false], case)
 			var failed := result.status in [WSRFResult.STATUS_FAILED, WSRFResult.STATUS_TIMED_OUT]
-			var stranded: bool = (
-				failed and kind in ["respawn", "travel", "load"] and result.phase != "save"
-			)
+			var stranded: bool = failed and kind in TRIPS and result.phase != "save"
 			assert_eq(_failures.get(_ticket.id, 0), int(stranded), case)
 			errors += int(result.code in ["site_missing", "timed_out"])
 			codes[result.code] = true

@@ -15,6 +15,7 @@ const DEFAULTS := {
 	is_travel_origin = true,
 	is_travel_destination = true,
 	travel_sets_checkpoint = true,
+	reset_on_travel = false,
 	travel_transition = RestSite.TRANSITION_NEXT_FRAME,
 	is_respawn_point = true,
 	reset_on_respawn = true,

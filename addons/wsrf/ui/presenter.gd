@@ -82,6 +82,10 @@ func _fade_in() -> void:
 	_status.fade_in()
 
 
+func _set_fade_visible(is_shown: bool) -> void:
+	_status.set_fade_visible(is_shown)
+
+
 func _restyle() -> void:
 	var room: Vector2 = get_viewport().get_visible_rect().size
 	var themes: Array[Theme] = Style.themes_of_game(get_window())

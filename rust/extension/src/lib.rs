@@ -4,6 +4,7 @@ mod actors;
 mod api;
 mod codec;
 mod debugger;
+mod doors;
 mod editor;
 mod menu;
 mod ops;

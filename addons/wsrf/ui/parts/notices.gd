@@ -8,6 +8,7 @@ const FAILURES: Dictionary[String, String] = {
 	"rest": "Could not rest",
 	"respawn": "Could not respawn",
 	"travel": "Could not travel",
+	"go_to": "Could not travel",
 	"save": "Could not save",
 	"load": "Could not load",
 }

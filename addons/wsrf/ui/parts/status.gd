@@ -3,10 +3,11 @@ extends Control
 
 signal fade_out_ended
 
-const LONG_LOAD_SECONDS: float = 0.4
+const Loading := preload("loading.gd")
 
 var _curtain: ColorRect = ColorRect.new()
 var _bar: ProgressBar = ProgressBar.new()
+var _loading: Loading = Loading.new()
 var _mark: Label = Label.new()
 var _fade: Tween
 var _mark_fade: Tween
@@ -31,6 +32,8 @@ func _init() -> void:
 		part.mouse_filter = MOUSE_FILTER_IGNORE
 		part.hide()
 		add_child(part)
+	add_child(_loading)
+	move_child(_loading, _mark.get_index())
 	WSRF.operation_started.connect(_watch)
 	WSRF.save_completed.connect(_on_save_completed)
 
@@ -44,6 +47,7 @@ func _process(_delta: float) -> void:
 			if ticket.phase == "save" and _mark.text != "Saving…":
 				_show_mark("Saving…")
 	_tickets = running
+	_loading.update()
 	if running.is_empty():
 		set_process(false)
 		_mark.visible = _mark.visible and _mark.text == "Saved"
@@ -59,7 +63,7 @@ func fade_out() -> void:
 	var fade: Tween = _restart_fade()
 	fade.tween_property(_curtain, "color:a", 1.0, seconds)
 	fade.tween_callback(fade_out_ended.emit)
-	fade.tween_interval(LONG_LOAD_SECONDS)
+	fade.tween_interval(Loading.LONG_LOAD_SECONDS)
 	fade.tween_callback(_show_progress)
 	await fade_out_ended
 
@@ -67,10 +71,18 @@ func fade_out() -> void:
 func fade_in() -> void:
 	fade_out_ended.emit()
 	_bar.hide()
+	_loading.update()
 	if _curtain.visible:
 		var fade: Tween = _restart_fade()
 		fade.tween_property(_curtain, "color:a", 0.0, _fade_seconds())
 		fade.tween_callback(_curtain.hide)
+
+
+## The game's own loading screen lies under the fade, so the fade makes way for it.
+func set_fade_visible(is_shown: bool) -> void:
+	_curtain.self_modulate.a = 1.0 if is_shown else 0.0
+	_bar.self_modulate.a = _curtain.self_modulate.a
+	_loading.visible = is_shown
 
 
 func _watch(ticket: WSRFTicket) -> void:
@@ -80,8 +92,10 @@ func _watch(ticket: WSRFTicket) -> void:
 
 
 func _show_progress() -> void:
+	if Loading.is_wanted():
+		return
 	for ticket: WSRFTicket in _tickets:
-		_bar.visible = _bar.visible or ticket.kind in ["respawn", "travel", "load"]
+		_bar.visible = _bar.visible or ticket.kind in ["respawn", "travel", "go_to", "load"]
 
 
 func _restart_fade() -> Tween:

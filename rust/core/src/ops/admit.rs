@@ -25,6 +25,8 @@ impl Machine {
             Request::Rest(_) => Kind::Rest,
             Request::Respawn(_) => Kind::Respawn,
             Request::Travel(_) | Request::TravelNearby(_) => Kind::Travel,
+            Request::GoTo(_) => Kind::GoTo,
+            Request::ForgetWorld(_) => Kind::ForgetWorld,
             Request::Save(_) | Request::SaveAt(_) => Kind::Save,
             Request::Load => Kind::Load,
             Request::Action(_) => Kind::Action,
@@ -49,6 +51,8 @@ impl Machine {
                 }
                 self.admit_travel(site, op)?;
             }
+            Request::GoTo(destination) => self.admit_go_to(destination, op)?,
+            Request::ForgetWorld(world) => self.admit_forgetting(world, op),
             Request::Reset(request, actor) => op.then(plan::reset(request, actor)),
             Request::Save(routes) => op.then(plan::save(routes)),
             Request::SaveAt(site) => {
@@ -328,7 +332,7 @@ impl Machine {
         refusal(Code::AlreadyInState, message)
     }
 
-    fn check_free(&self) -> Checked {
+    pub(super) fn check_free(&self) -> Checked {
         match self.lock_holder() {
             Some((id, kind)) => {
                 let message = format!("Operation {id} ({}) is still running.", kind.as_str());

@@ -241,6 +241,10 @@ impl Machine {
             (Some(_), _) => false,
             (None, Some(Step::AwaitLock)) => !earlier.any(|op| op.holds_lock),
             (None, Some(Step::AwaitWrites)) => !earlier.any(Operation::is_writing),
+            (None, Some(Step::AwaitDeparture)) => {
+                !self.operations.values().any(Operation::is_departing)
+            }
+            (None, Some(Step::Arrive(_))) => !earlier.any(|op| op.kind == Kind::ForgetWorld),
             (None, Some(Step::Settle(_))) => operation.holds_lock || self.may_settle(operation),
             (None, _) => true,
         }

@@ -4,6 +4,8 @@
 //! takes them, `in_flight` has the waits for tweens and deaths, and [`SiteTable`] knows the sites.
 
 mod admit;
+mod forgetting;
+mod go_to;
 mod in_flight;
 mod machine;
 mod operation;
@@ -17,6 +19,7 @@ mod site_table;
 #[cfg(test)]
 mod tests;
 
+pub use go_to::Destination;
 pub use machine::{LONGEST_FRAME, Machine, Timeouts};
 pub use operation::warnings_of;
 pub use outcome::{Code, Kind, OpId, Outcome, Phase, Problem, Status};

@@ -111,7 +111,10 @@ impl Operation {
     }
 
     pub fn is_changing_actors(&self) -> bool {
-        matches!(self.task(), Some(Task::Reset(..) | Task::Restore(..)))
+        matches!(
+            self.task(),
+            Some(Task::Reset(..) | Task::Restore(..) | Task::Forget(_))
+        )
     }
 
     pub fn will_write(&self) -> bool {
@@ -191,6 +194,7 @@ impl Operation {
             );
             match self.task() {
                 Some(Task::FindSite(_)) => Problem::new(Code::SiteMissing, message),
+                Some(Task::FindSpawnPoint(..)) => Problem::new(Code::SpawnPointMissing, message),
                 _ => Problem::new(Code::TimedOut, message),
             }
         })
@@ -201,6 +205,7 @@ impl Operation {
             Reply::Done | Reply::InFlight(_) => self.settle_seconds_left = None,
             Reply::Warnings(warnings) => self.warnings.extend(warnings),
             Reply::Facts(facts) => self.facts = facts,
+            Reply::SpawnPoint(pose) => self.aim_at(pose),
             Reply::Report(report) => {
                 self.warnings.extend(warnings_of(&report));
                 self.report = Some(report);
@@ -256,7 +261,7 @@ impl Operation {
     /// Tells whether the operation failed before it placed the player, so that the game must do so.
     pub fn needs_failure_hook(&self, outcome: &Outcome) -> bool {
         let was_under_way = match self.kind {
-            Kind::Respawn | Kind::Travel => true,
+            Kind::Respawn | Kind::Travel | Kind::GoTo => true,
             Kind::Load => self.committed,
             _ => false,
         };

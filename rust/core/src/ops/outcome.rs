@@ -17,6 +17,8 @@ pub enum Kind {
     Rest,
     Respawn,
     Travel,
+    GoTo,
+    ForgetWorld,
     Save,
     Load,
     Action,
@@ -80,6 +82,8 @@ pub enum Code {
     WorldMismatch,
     RedirectCycle,
     SiteMissing,
+    SpawnPointMissing,
+    InvalidParameters,
     ResetFailed,
     EffectsFailed,
     HookFailed,
@@ -196,6 +200,8 @@ impl Outcome {
             Code::SiteMissing => self.status != Status::Rejected,
             Code::NoRegion
             | Code::NoPlace
+            | Code::SpawnPointMissing
+            | Code::InvalidParameters
             | Code::WorldMissing
             | Code::WorldMismatch
             | Code::RedirectCycle

@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Cause, Facts, Kind, Notice, Phase, PlayerRecord, Problem, Progress, Route, SaveRoutes, Spot,
-    Task, Work,
+    Cause, Destination, Facts, Kind, Notice, Phase, PlayerRecord, Problem, Progress, Route,
+    SaveRoutes, Spot, Task, Work,
 };
 use crate::site::{Setup, Transition};
 use crate::world::{Ledger, ResetRequest, ScopedId, WorldId, reason};
@@ -27,6 +27,10 @@ pub enum Step {
     /// The operation waits until no earlier operation holds the lock.
     AwaitLock,
     AwaitWrites,
+    /// The operation waits until no trip is on its way out of the present world.
+    AwaitDeparture,
+    ForgetSites(WorldId),
+    ForgetPlaces(WorldId),
     /// The operation waits a while for this work in flight to end.
     Settle(Work),
     Unlock,
@@ -39,6 +43,8 @@ pub enum Step {
     /// The operation plans the way to the destination. This comes after the transition, since the
     /// game may change the level during it.
     Depart(Trip),
+    /// A `go_to` plans the way to its destination, after the transition.
+    Seek(Destination),
     /// A load replaces the ledger and the progress with those of the save that it has read.
     ApplySave,
     /// The operation plans the arrival. This comes after the site has loaded, since the steps
@@ -239,7 +245,7 @@ pub fn reset(request: ResetRequest, actor: Option<ScopedId>) -> Vec<Step> {
     ]
 }
 
-fn inner_reset(region: &str, reason: &str) -> Vec<Step> {
+pub fn inner_reset(region: &str, reason: &str) -> Vec<Step> {
     inner(
         Kind::Reset,
         reset(ResetRequest::new(region, reason, false), None),

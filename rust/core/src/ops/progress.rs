@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use crate::site::{SiteState, Transition};
-use crate::world::{FileRef, Ledger, ScopedId, WorldId};
+use crate::world::{FileRef, Ledger, Parameters, ScopedId, WorldId};
 
 /// The progress is all that a save holds about sites and players.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -92,6 +92,8 @@ pub struct Route {
     pub scene: Option<FileRef>,
     /// A level that is itself the current scene has no host.
     pub host: Option<Host>,
+    /// A generated world is made from these.
+    pub parameters: Option<Parameters>,
 }
 
 impl Route {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Kind, OpId, Outcome, Phase, Pose, Problem, Progress, Redirects, Route};
+use super::{
+    Destination, Host, Kind, OpId, Outcome, Phase, Pose, Problem, Progress, Redirects, Route,
+};
 use crate::site::SiteState;
 use crate::world::{Ledger, Report, ResetRequest, ScopedId, WorldId};
 
@@ -19,6 +21,8 @@ pub enum Request {
     Respawn(Option<ScopedId>),
     Travel(ScopedId),
     TravelNearby(ScopedId),
+    GoTo(Destination),
+    ForgetWorld(WorldId),
     Save(SaveRoutes),
     /// A site's Save action saves to wherever automatic saves go.
     SaveAt(ScopedId),
@@ -40,6 +44,7 @@ impl Request {
             | Self::SaveAt(site)
             | Self::Action(site) => Some(site),
             Self::Respawn(site) => site.as_ref(),
+            Self::GoTo(_) | Self::ForgetWorld(_) => None,
             Self::Reset(..) | Self::Save(_) | Self::Load | Self::NewGame => None,
         }
     }
@@ -51,6 +56,10 @@ pub struct Facts {
     pub player: Presence,
     /// These worlds are in the tree.
     pub worlds: Vec<WorldId>,
+    /// These are the same worlds, each with its route.
+    pub levels: Vec<(WorldId, Route)>,
+    /// This holds the current world, unless that is the current scene.
+    pub host: Option<Host>,
     /// This is the file of the current scene.
     pub scene: Option<crate::world::FileRef>,
     /// This is true if the actor of the request's site was destroyed.
@@ -174,6 +183,9 @@ pub enum Task {
     /// Wait until the site is loaded.
     FindSite(ScopedId),
     AwaitGround(Spot),
+    /// Wait for the players, for this spawn point and for its ground, in the given world or else in
+    /// the one just entered. Answer with [`Reply::SpawnPoint`], unless the name is empty.
+    FindSpawnPoint(Option<WorldId>, String),
     /// Make the player again if it is gone. This task and those below may answer with
     /// [`Reply::Warnings`].
     EnsurePlayer(u32),
@@ -182,6 +194,8 @@ pub enum Task {
     /// Run the reset, and answer with [`Reply::Report`].
     Reset(ResetRequest, Option<ScopedId>),
     Restore(Ledger, Cause),
+    /// Drop the world's records, and return its loaded actors to their first baselines.
+    Forget(WorldId),
     Effects,
     /// Place each player that exists at its entry in `spots` or, with none, at `others`.
     Place {
@@ -206,6 +220,7 @@ impl Task {
             Self::EnterWorld(..) => "the bridge's _change_world to bring the level in",
             Self::Prepare(_) => "the site's room, or the bridge's _prepare_destination",
             Self::FindSite(_) => "the site to enter the tree",
+            Self::FindSpawnPoint(..) => "the spawn point, and the rooms around it",
             Self::AwaitGround(_) => "the stream cells around the destination",
             Self::Effects => "the bridge's _apply_rest_effects",
             Self::Place { .. } => "the bridge's _place_player",
@@ -256,6 +271,7 @@ pub enum Reply {
     Warnings(Vec<String>),
     Facts(Facts),
     InFlight(Work),
+    SpawnPoint(Pose),
     Report(Report),
     Loaded {
         ledger: Ledger,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Code, Problem};
-use crate::world::WorldId;
+use crate::world::{WorldId, split_world_id};
 
 /// This holds the setting `wsrf/worlds/redirects`.
 #[derive(Clone, Debug, Default)]
@@ -23,8 +23,12 @@ impl Redirects {
             .filter(move |old| self.resolve(old).as_ref() == Ok(world))
     }
 
-    /// Follows the chain from `world` to its end.
+    /// Follows the chain from `world` to its end. A generated world follows its level.
     pub fn resolve(&self, world: &WorldId) -> Result<WorldId, Problem> {
+        let (level, digest) = split_world_id(world);
+        if !digest.is_empty() && !self.0.contains_key(world) {
+            return Ok(format!("{}{digest}", self.resolve(&level.into())?).into());
+        }
         let mut chain = vec![world.as_ref()];
         let mut last = world;
         while let Some(next) = self.0.get(last) {
@@ -59,6 +63,8 @@ mod tests {
         let pairs = [("a", "b"), ("b", "c")];
         assert_eq!(resolve(&pairs, "a"), Ok("c".into()));
         assert_eq!(resolve(&pairs, "z"), Ok("z".into()));
+        let generated = resolve(&pairs, "a#0123456789abcdef");
+        assert_eq!(generated, Ok("c#0123456789abcdef".into()));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use super::plan::{self, Step, Trip};
 use super::protocol::Checked;
 use super::{Cause, Code, Command, Kind, Machine, Notice, Phase, Presence, Problem, Task, Update};
 use crate::site::Transition;
-use crate::world::Report;
+use crate::world::{Report, reason};
 
 impl Machine {
     /// Drops the remaining steps of `op`, and only closes the inner steps that are open.
@@ -94,7 +94,10 @@ impl Machine {
             Step::Barrier(transition) => {
                 (op.wait, op.waited) = (Some(Wait::Barrier(transition)), 0.0);
             }
-            Step::AwaitLock | Step::AwaitWrites => {}
+            Step::AwaitLock | Step::AwaitWrites | Step::AwaitDeparture => {}
+            Step::ForgetSites(world) => self.sites.forget_sites(&world),
+            Step::ForgetPlaces(world) => self.sites.forget_places(&world),
+            Step::Seek(destination) => self.seek(destination, op),
             Step::Settle(work) => op.settle(work),
             Step::Unlock => op.holds_lock = false,
             Step::CheckSite => {
@@ -178,16 +181,18 @@ impl Machine {
         };
         let setup = self.loaded(site)?;
         let mut saves = setup.save.save_on_travel;
+        let region = self.sites.record(site).map(|record| record.region.trim());
+        let region = region.filter(|region| !region.is_empty());
         if op.kind == Kind::Respawn {
             saves = setup.save.save_on_respawn;
             let rolls_back = setup.respawn.roll_back_on_respawn;
             let roll_back = self.sites.roll_back(site, op.player).filter(|_| rolls_back);
-            let region = self
-                .sites
-                .record(site)
-                .map(|record| record.region.trim())
-                .filter(|region| setup.respawn.reset_on_respawn && !region.is_empty());
+            let region = region.filter(|_| setup.respawn.reset_on_respawn);
             op.then(plan::death(op.player, region, roll_back.cloned()));
+        } else if let Some(region) = region.filter(|_| setup.travel.reset_on_travel) {
+            // The region's actors look for the player as they come back.
+            op.then([Step::Commit, Step::Do(Task::EnsurePlayer(op.player))]);
+            op.then(plan::inner_reset(region, reason::REST));
         }
         let checkpoint = op.kind == Kind::Travel && setup.travel.travel_sets_checkpoint;
         op.then(placement);

@@ -178,6 +178,30 @@ impl SiteTable {
             .collect()
     }
 
+    /// Makes the world's sites undiscovered, and no player's checkpoint or current site.
+    pub(super) fn forget_sites(&mut self, world: &WorldId) {
+        self.progress.sites.retain(|site, _| site.world != *world);
+        self.current.retain(|_, site| site.world != *world);
+        for player in self.progress.players.values_mut() {
+            let checkpoint = player.checkpoint.take_if(|site| site.world == *world);
+            player.roll_back.take_if(|_| checkpoint.is_some());
+        }
+    }
+
+    /// Drops all else that the progress has of the world: places, its route, its part of a roll back.
+    pub(super) fn forget_places(&mut self, world: &WorldId) {
+        for player in self.progress.players.values_mut() {
+            player.place.take_if(|place| place.world == *world);
+            if let Some(ledger) = &mut player.roll_back {
+                ledger.worlds.remove(world);
+            }
+        }
+        // The game may have lit one of its sites again since it asked.
+        if self.progress.sites.keys().all(|site| site.world != *world) {
+            self.progress.routes.remove(world);
+        }
+    }
+
     pub(super) fn rename_world(&mut self, old: &WorldId, new: &WorldId) {
         self.progress
             .rename_worlds(&BTreeMap::from([(old.clone(), new.clone())]));

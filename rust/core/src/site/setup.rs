@@ -42,7 +42,15 @@ pub struct Travel {
     pub is_travel_origin: bool,
     pub is_travel_destination: bool,
     pub travel_sets_checkpoint: bool,
+    pub reset_on_travel: bool,
     pub travel_transition: Transition,
+}
+
+impl Travel {
+    /// Tells whether a travel to the site resets its region.
+    pub fn resets(self) -> bool {
+        self.is_travel_destination && self.reset_on_travel
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -178,7 +186,7 @@ impl Setup {
             "rest_on_first_activation" | "reset_on_rest" | "rest_transition" => rests,
             "abort_on_reset_failure" => rests && self.rest.reset_on_rest,
             "travel_sets_checkpoint" => travel.is_travel_destination && respawn.is_respawn_point,
-            "travel_transition" => travel.is_travel_destination,
+            "reset_on_travel" | "travel_transition" => travel.is_travel_destination,
             "checkpoint_on_return" | "roll_back_on_respawn" | "respawn_transition" => {
                 respawn.is_respawn_point
             }
@@ -215,6 +223,7 @@ impl Default for Setup {
                 is_travel_origin: true,
                 is_travel_destination: true,
                 travel_sets_checkpoint: true,
+                reset_on_travel: false,
                 travel_transition: Transition::NextFrame,
             },
             respawn: Respawn {

@@ -6,6 +6,7 @@ pub mod actors;
 mod finale;
 mod id;
 mod ledger;
+mod parameters;
 mod policy;
 mod record;
 mod reset;
@@ -18,6 +19,7 @@ mod why;
 pub use finale::Finale;
 pub use id::{FileRef, ScopedId, WorldId};
 pub use ledger::{Claim, Ledger, LoggedReset, WorldMemory};
+pub use parameters::{Parameters, split_world_id, world_id};
 pub use policy::{
     Memory, Persistence, Policy, PolicyEdits, Preset, PresetValues, Recreate, RuntimeMode, Verdict,
 };

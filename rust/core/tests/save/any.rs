@@ -12,8 +12,8 @@ use wsrf_core::site::{SiteState, Transition};
 use wsrf_core::tag::Tag;
 use wsrf_core::world::{
     Anchor, Changes, Consumption, ElementType, FileRef, Ledger, LoggedReset, Math, NodeRef,
-    ObjectValue, Persistence, PolicyEdits, Record, ResetRequest, ScopedId, ScriptRef, Source,
-    Spawn, Value, Whereabouts, WorldMemory,
+    ObjectValue, Parameters, Persistence, PolicyEdits, Record, ResetRequest, ScopedId, ScriptRef,
+    Source, Spawn, Value, Whereabouts, WorldMemory,
 };
 
 fn text() -> BoxedStrategy<String> {
@@ -316,8 +316,18 @@ fn progress() -> impl Strategy<Value = Progress> {
             roll_back,
         });
     let host = (option::of(file()), text()).prop_map(|(scene, parent)| Host { scene, parent });
-    let route = (text(), option::of(file()), option::of(host))
-        .prop_map(|(name, scene, host)| Route { name, scene, host });
+    let route = (text(), option::of(file()), option::of(host), value()).prop_map(
+        |(name, scene, host, value)| Route {
+            name,
+            scene,
+            host,
+            parameters: Parameters::new(Value::Dictionary {
+                key: None,
+                value: None,
+                entries: vec![(Value::Nil, value)],
+            }),
+        },
+    );
     let maps = (
         btree_map(id(), site(), 0..3),
         btree_map(0..4u32, player, 0..3),

@@ -14,6 +14,7 @@ mod departure;
 mod entry;
 mod expressions;
 mod former_ids;
+mod generated;
 mod identity;
 pub mod in_flight;
 pub mod inspect;
@@ -45,18 +46,20 @@ mod worlds;
 use godot::prelude::*;
 
 pub use arrival::is_settled;
+pub use authored::spawn_ids_in;
 pub use classes::{ReportObject, RequestObject, StateComponent, inherited_regions};
 pub use consumption::{consumed_tags, consumptions, count_consumed, is_consumed};
 pub use departure::note_unloading;
 pub use former_ids::{former_ids_of, note_lost_uid, present_id};
+pub use generated::{Coming, world_parameters};
 pub use identity::{assign_id, authored_ids, room_id};
 pub use internal::{keep_autoload, watch_player};
 pub use queries::{find_actor, find_living, identity, in_region, is_destroyed, is_known, players};
 pub use rebuild::repoint_variables;
 pub use reporting::Job;
-pub use reset::{Target, capture, reset, restore};
+pub use reset::{Target, capture, forget, reset, restore};
 pub use routes::{address, current_scene, find_world, present_worlds, root_of, route_to};
-pub use worlds::{World, current_world, loaded_worlds, world_of};
+pub use worlds::{World, current_world, is_remembered, loaded_worlds, world_of};
 
 pub fn start() {
     let (Some(mut tree), Some(mut root)) = (engine::tree(), engine::root()) else {

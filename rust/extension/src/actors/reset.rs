@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use engine::ffi;
 use wsrf_core::world::actors::{Actors, Effect, Ending, Event, Identity, Key, State};
-use wsrf_core::world::{Ledger, Record, Recreate, ResetRequest, ScopedId, Verdict};
+use wsrf_core::world::{Ledger, Record, Recreate, ResetRequest, ScopedId, Verdict, WorldId};
 
 use super::actor::Actor;
 use super::reporting::{self, Job};
@@ -106,7 +106,21 @@ pub fn reset(request: &ResetRequest, target: Target) -> Job {
 /// Replaces all that is remembered, and makes every loaded actor what `ledger` says. That is a
 /// load, a roll back or, with an empty ledger, a new game. Runs game code. Call it only while
 /// [`super::is_settled`].
-pub fn restore(mut ledger: Ledger) -> Job {
+pub fn restore(ledger: Ledger) -> Job {
+    replace(ledger, None)
+}
+
+/// Does to one world what a new game does to all.
+pub fn forget(world: &WorldId) -> Job {
+    let resets = state(|state| state.core.ledger.resets.clone());
+    let ledger = Ledger {
+        resets,
+        ..Ledger::default()
+    };
+    replace(ledger, Some(world))
+}
+
+fn replace(mut ledger: Ledger, only: Option<&WorldId>) -> Job {
     let job = Job::begin(&ResetRequest::new("*", "", true));
     former_ids::update(&mut ledger);
     laid_out::add_missing(&mut ledger);
@@ -115,13 +129,16 @@ pub fn restore(mut ledger: Ledger) -> Job {
         is_restored: &|_| true,
         counters: Counters::default(),
     };
-    for actor in gather(Actors::holders) {
+    for actor in gather(|core| only.map_or_else(|| core.holders(), |world| core.in_world(world))) {
         steps.extend(plan_load(&actor, &ledger, &mut removal).map(|step| (actor, step)));
     }
     for world in worlds::loaded_worlds() {
         ledger.note_world(&world.id, world.scene.as_ref());
     }
-    state(|state| state.core.replace_ledger(ledger));
+    state(|state| match only {
+        Some(world) => state.core.replace_world(world, ledger),
+        None => state.core.replace_ledger(ledger),
+    });
     carry_out(steps, None);
     arrival::look_for_spawned();
     job

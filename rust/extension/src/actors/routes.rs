@@ -25,6 +25,7 @@ pub fn route_to(world: &World) -> Route {
         ),
         scene: world.scene.clone(),
         host: root.as_ref().and_then(host_of),
+        parameters: world.parameters.clone(),
     }
 }
 

@@ -14,6 +14,7 @@ use super::conditions::Watched;
 use super::consumption::Consumed;
 use super::entry::Expected;
 use super::former_ids::FormerIds;
+use super::generated::NextWorld;
 use super::identity::Scopes;
 use super::in_flight::InFlight;
 use super::laid_out::Visit;
@@ -31,6 +32,8 @@ pub struct State {
     pub actors: FxHashMap<Key, Rc<Actor>>,
     /// The loaded worlds, in the order in which they entered.
     pub worlds: Vec<World>,
+    /// The world that WSRF is bringing in just now.
+    pub next_world: Option<NextWorld>,
     pub scopes: Scopes,
     pub former_ids: FormerIds,
     pub tiles: Tiles,

@@ -2,7 +2,7 @@
 
 use engine::ffi;
 use godot::prelude::*;
-use wsrf_core::world::{FileRef, WorldId};
+use wsrf_core::world::{FileRef, Parameters, WorldId, world_id};
 
 use super::classes::WorldMarker;
 use super::state::state;
@@ -17,6 +17,7 @@ pub struct World {
     pub name: String,
     pub root: InstanceId,
     pub scene: Option<FileRef>,
+    pub parameters: Option<Parameters>,
 }
 
 fn loaded<R>(borrow: impl FnOnce(&mut Vec<World>) -> R) -> R {
@@ -81,7 +82,9 @@ pub fn entered(node: InstanceId) {
 }
 
 fn enter(root: &Gd<Node>) -> World {
-    let world = describe(root);
+    let mut world = describe(root);
+    world.parameters = super::generated::parameters_for(&world);
+    world.id = world_id(&world.id, world.parameters.as_ref());
     // A level that is restarted while its old copy is still there takes over that copy's records.
     let is_old_copy = |known: &&World| known.id == world.id && known.root != world.root;
     let old_roots: Vec<_> = loaded(|loaded| {
@@ -105,7 +108,7 @@ fn enter(root: &Gd<Node>) -> World {
     world
 }
 
-/// Describes the world of which this node is the root. It need not be in the tree.
+/// Describes the level of which this node is the root, without parameters. It need not be in the tree.
 pub fn describe(root: &Gd<Node>) -> World {
     let scene = files::scene_of(root);
     let marker = markers::first(MarkerKind::World, root.instance_id());
@@ -124,6 +127,7 @@ pub fn describe(root: &Gd<Node>) -> World {
         name: name.unwrap_or_default(),
         root: root.instance_id(),
         scene,
+        parameters: None,
     }
 }
 
@@ -153,6 +157,10 @@ fn is_root(node: InstanceId) -> bool {
 /// Whether the node is a world's root, or was one until it left the tree.
 pub fn was_root(node: InstanceId) -> bool {
     loaded(|loaded| loaded.iter().any(|world| world.root == node))
+}
+
+pub fn is_remembered(world: &WorldId) -> bool {
+    state(|state| state.core.ledger.worlds.contains_key(world))
 }
 
 fn is_in_tree(world: &World) -> bool {

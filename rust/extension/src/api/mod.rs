@@ -13,5 +13,6 @@ mod site_shorthands;
 mod sites;
 mod slots;
 mod travel;
+mod worlds;
 
 use singleton::Wsrf;

@@ -109,10 +109,10 @@ impl Wsrf {
     /// A respawn has ended, in whatever way.
     #[signal]
     fn respawn_completed(result: Gd<ResultObject>);
-    /// A fast travel has reached its transition: the moment to fade out.
+    /// A fast travel or a [method go_to] has reached its transition: the moment to fade out.
     #[signal]
     fn travel_started(ticket: Gd<Ticket>);
-    /// A fast travel has ended, in whatever way.
+    /// A fast travel or a [method go_to] has ended, in whatever way.
     #[signal]
     fn travel_completed(result: Gd<ResultObject>);
     /// A player was put somewhere. `transform` is a global `Transform2D` or `Transform3D`.

@@ -1,10 +1,9 @@
-//! These methods of `WSRF` concern respawning, fast travel, players and worlds.
+//! These methods of `WSRF` concern respawning, fast travel and players.
 
 use godot::prelude::*;
 use wsrf_core::ops::{Kind, Request};
 
 use super::Wsrf;
-use crate::actors::{self, World};
 use crate::ops::{self, Ticket, main_thread_only};
 use crate::{players, requests};
 
@@ -28,7 +27,7 @@ impl Wsrf {
     }
 
     /// Takes a player to the arrival point of an activated site that `is_travel_destination`, in any
-    /// world. A change of world brings every player. Nothing is reset.
+    /// world. A change of world brings every player. Nothing is reset, unless it has `reset_on_travel`.
     #[func]
     fn fast_travel(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
         main_thread_only!("WSRF.fast_travel", Travel);
@@ -86,22 +85,4 @@ impl Wsrf {
         ops::later(move || players::place(index, pose));
         true
     }
-
-    /// The ID of the world that a node is in. Empty outside every level, as under an autoload.
-    #[func]
-    fn get_world_id(node: Variant) -> GString {
-        main_thread_only!("WSRF.get_world_id");
-        id_of(node.try_to().ok().and_then(|node| actors::world_of(&node)))
-    }
-
-    /// The ID of the world that entered last, or empty.
-    #[func]
-    fn get_current_world_id() -> GString {
-        main_thread_only!("WSRF.get_current_world_id");
-        id_of(actors::current_world())
-    }
-}
-
-fn id_of(world: Option<World>) -> GString {
-    world.map_or_else(GString::new, |world| GString::from(&*world.id))
 }

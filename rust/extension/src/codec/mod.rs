@@ -8,6 +8,7 @@ mod cache;
 mod decode;
 mod encode;
 mod objects;
+pub mod parameters;
 mod plain;
 mod state;
 mod types;

@@ -15,7 +15,9 @@ use wsrf_core::ops::Kind;
 pub use actions::run_action;
 pub use model::MenuModel;
 pub use presentation::{Presentation, present_activation, present_discovery, present_recovery};
-pub use presenter::{assign_presenter, assigned_presenter, fade_in, fade_out, presenter_node};
+pub use presenter::{
+    assign_presenter, assigned_presenter, fade_in, fade_out, presenter_node, set_fade_visible,
+};
 pub use session::{close, is_open, open, refresh_soon};
 use state::state;
 pub use tags::{add_tag, has_tag, remove_tag};
@@ -30,12 +32,12 @@ pub fn end_frame() {
 pub fn make_way_for(kind: Kind) {
     if matches!(
         kind,
-        Kind::Respawn | Kind::Travel | Kind::Load | Kind::NewGame
+        Kind::Respawn | Kind::Travel | Kind::GoTo | Kind::Load | Kind::NewGame
     ) {
         session::close();
     }
     // The presenter must exist to show a save or a failure. A game that only resets gets no UI.
-    if !matches!(kind, Kind::Reset | Kind::NewGame) {
+    if !matches!(kind, Kind::Reset | Kind::NewGame | Kind::ForgetWorld) {
         presenter::Presenter::current();
     }
 }

@@ -52,6 +52,13 @@ pub fn fade_in() {
     }
 }
 
+/// Takes the fade away at once, or puts it back, for a loading screen of the game's own.
+pub fn set_fade_visible(is_visible: bool) {
+    if let Some(presenter) = state(|state| state.faded.clone()) {
+        presenter.call("_set_fade_visible", vslice![is_visible]);
+    }
+}
+
 impl Presenter {
     /// Returns `WSRF.presenter`, or else makes the setting's or the default one when it is first
     /// needed.

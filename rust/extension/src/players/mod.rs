@@ -21,7 +21,7 @@ use crate::project::{files, resources, settings};
 
 pub use arrival::{PLACE_HOOK, check_pose, has_just_arrived, move_to, place};
 pub use collision_off::CollisionOff;
-pub use places::{forget_places, is_expected, note_places};
+pub use places::{forget_places, is_expected, is_interface, note_places};
 pub use pose::{distance, pose_for, pose_of};
 pub use roster::{Handle, assign, handle};
 use state::state;

@@ -135,7 +135,7 @@ fn is_level(world: &World, index: u32, player: &Gd<Node>) -> bool {
     is_main_scene != Some(true) && (root.is_ancestor_of(player) || !is_interface(&root))
 }
 
-fn is_interface(scene: &Gd<Node>) -> bool {
+pub fn is_interface(scene: &Gd<Node>) -> bool {
     scene.is_class("Control") || scene.is_class("CanvasLayer")
 }
 

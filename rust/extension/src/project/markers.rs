@@ -49,6 +49,14 @@ pub fn all(kind: MarkerKind, parent: InstanceId) -> Vec<InstanceId> {
     table(|table| table.get(&(parent, kind)).cloned().unwrap_or_default())
 }
 
+/// Lists every node that has a marker of this kind. It reads the whole table.
+pub fn marked(kind: MarkerKind) -> Vec<InstanceId> {
+    table(|table| {
+        let keys = table.keys().filter(|key| key.1 == kind);
+        keys.map(|key| key.0).collect()
+    })
+}
+
 /// Whether the node has a `StateComponent` child. This also works in the editor and outside the tree.
 pub fn is_actor(node: &Gd<Node>) -> bool {
     has_component(node.instance_id())

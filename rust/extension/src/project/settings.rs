@@ -46,6 +46,7 @@ settings! {
     travel_scene: GString = GString::new(), "wsrf/ui/travel_scene", FILE "*.tscn,*.scn";
     notification_scene: GString = GString::new(), "wsrf/ui/notification_scene", FILE "*.tscn,*.scn";
     prompt_scene: GString = GString::new(), "wsrf/ui/prompt_scene", FILE "*.tscn,*.scn";
+    loading_scene: GString = GString::new(), "wsrf/ui/loading_scene", FILE "*.tscn,*.scn";
     theme: GString = GString::new(), "wsrf/ui/theme", FILE "*.tres,*.theme,*.res";
     thumbnail_directory: GString = "res://thumbnails".into(), "wsrf/thumbnails/directory", DIR "";
 }

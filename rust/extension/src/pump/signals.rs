@@ -28,6 +28,7 @@ pub fn emit(notice: Notice, ticket: Option<Gd<Ticket>>) {
                 menu::present_activation(&site, player);
             }
         }
+        Notice::Started(Kind::GoTo) => announce("travel_started", &ticket),
         Notice::Started(kind) => announce(&format!("{}_started", kind.as_str()), &ticket),
         Notice::ResetStarted(request) => {
             announce("reset_started", vslice![RequestObject::of(&request)]);
@@ -95,6 +96,7 @@ fn completed(outcome: &Outcome, result: &Variant) {
             let signal = format!("{}_completed", outcome.kind.as_str());
             announce(&signal, std::slice::from_ref(result));
         }
+        (Kind::GoTo, _) => announce("travel_completed", std::slice::from_ref(result)),
         _ => {}
     }
 }

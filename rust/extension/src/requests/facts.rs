@@ -14,6 +14,10 @@ pub fn facts(site: Option<&ScopedId>, player: u32) -> Facts {
     Facts {
         player: presence,
         worlds: actors::present_worlds().map(|world| world.id).collect(),
+        levels: actors::present_worlds()
+            .map(|world| (world.id.clone(), actors::route_to(&world)))
+            .collect(),
+        host: actors::current_world().and_then(|world| actors::route_to(&world).host),
         scene: actors::current_scene().as_ref().and_then(files::scene_of),
         site_destroyed: site.is_some_and(actors::is_destroyed),
         start: players::start(player).filter(|_| settings::start_is_checkpoint()),

@@ -3,6 +3,7 @@
 mod facts;
 mod state;
 mod submission;
+mod worlds;
 
 use godot::prelude::*;
 use wsrf_core::ops::{Admission, Code, Facts, Kind, OpId, Problem, Request, SaveRoutes};
@@ -15,6 +16,7 @@ use crate::{actors, players, saving, sites};
 pub use facts::{facts, progress};
 use state::state;
 pub use submission::{Payload, SceneWatch, Submission};
+pub use worlds::{forget_world, go_to};
 
 pub fn discover(site: &Variant, player: i64) -> Gd<Ticket> {
     at_site(Kind::Discover, site, player, Request::Discover)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use wsrf_core::ops::{Problem, Redirects};
 use wsrf_core::save::Save;
-use wsrf_core::world::{FileRef, ScopedId, WorldId};
+use wsrf_core::world::{FileRef, ScopedId, WorldId, split_world_id};
 
 use crate::actors;
 use crate::project::files;
@@ -18,7 +18,9 @@ pub fn bring_up_to_date(save: &mut Save) -> Result<(), Problem> {
     let redirects = crate::project::redirects();
     let mut renamed = BTreeMap::new();
     for (id, scene) in routes.chain(memories) {
-        let current = world_id(id, scene.as_ref(), &redirects)?;
+        let (level, digest) = split_world_id(id);
+        let level = world_id(&level.into(), scene.as_ref(), &redirects)?;
+        let current = redirects.resolve(&format!("{level}{digest}").into())?;
         if current != *id {
             renamed.insert(id.clone(), current);
         }
@@ -27,7 +29,7 @@ pub fn bring_up_to_date(save: &mut Save) -> Result<(), Problem> {
     progress.rename_worlds(&renamed);
     // A world that is named after its file must name that file, to be known after the next update.
     for id in renamed.values() {
-        let Some(scene) = find(id).map(|path| files::file_ref(&path)) else {
+        let Some(scene) = find(split_world_id(id).0).map(|path| files::file_ref(&path)) else {
             continue;
         };
         if let Some(route) = progress.routes.get_mut(id) {

@@ -193,6 +193,9 @@ macro_rules! class_with_groups {
                 /// Arriving here makes this the checkpoint.
                 #[export]
                 travel_sets_checkpoint, get_travel_sets_checkpoint, set_travel_sets_checkpoint: [bool] in plain.travel.travel_sets_checkpoint;
+                /// Arriving here by fast travel resets the site's region, as a rest does.
+                #[export]
+                reset_on_travel, get_reset_on_travel, set_reset_on_travel: [bool] in plain.travel.reset_on_travel;
                 /// What a travel to this site waits for before it changes the world.
                 #[export(enum = (Immediate = 0, Next_Frame = 1, Manual = 2))]
                 travel_transition, get_travel_transition, set_travel_transition: [i64] in plain.travel.travel_transition;

@@ -60,9 +60,10 @@ fn refresh(id: InstanceId) {
         return;
     };
     let node = site.clone().upcast::<Node>();
-    // A rest with no region is refused, and reports it then. A respawn is never refused for that,
-    // so the mistake is reported here.
-    let needs_region = matches!(site.bind().setup(), Ok(setup) if setup.respawn.resets());
+    // A rest with no region is refused, and reports it then. A respawn or a travel is never
+    // refused for that, so the mistake is reported here.
+    let needs_region =
+        matches!(site.bind().setup(), Ok(setup) if setup.respawn.resets() || setup.travel.resets());
     let mut reported = site.bind().mistakes();
     reported.retain(|mistake| needs_region || mistake.code != Code::NoRegion.as_str());
     let is_news = |mistake: &&Mistake| !already_reported.contains(mistake);

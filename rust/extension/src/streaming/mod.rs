@@ -4,4 +4,4 @@ mod cell;
 mod rooms;
 mod state;
 
-pub use rooms::{KeepLoaded, cells_along, cells_in_range_of, end_frame};
+pub use rooms::{KeepLoaded, cells_along, cells_in_range_of, closed_cells, end_frame};

@@ -80,6 +80,14 @@ pub fn cells_in_range_of(point: Pose) -> Vec<InstanceId> {
         .collect()
 }
 
+/// Lists the cells whose room is not loaded, each with the path of its scene.
+pub fn closed_cells() -> Vec<(Gd<Node>, String)> {
+    cells()
+        .filter(|cell| room_of(cell.instance_id()).is_none())
+        .map(|cell| (cell.clone().upcast(), cell.bind().scene_path.to_string()))
+        .collect()
+}
+
 /// Lists the cells whose room is a node of `path`, or that would load it under the last node.
 pub fn cells_along(path: &[InstanceId]) -> Vec<InstanceId> {
     let is_on_path = |cell: &Gd<StreamCell>| match room_of(cell.instance_id()) {

@@ -17,6 +17,7 @@ const EXTENSION: Table = &[
     &["sites", "streaming"],
     &["requests"],
     &["menu"],
+    &["doors"],
     &["pump"],
     &["api"],
     &["debugger", "editor"],

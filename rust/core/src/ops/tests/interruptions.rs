@@ -10,7 +10,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use strum::VariantArray;
 
-use super::rig::{Rig, camp, cave, tower};
+use super::rig::{Rig, camp, cave, go_to, tower};
 use crate::ops::*;
 use crate::site::{Setup, Transition};
 use crate::world::{ResetRequest, reason};
@@ -40,6 +40,11 @@ fn requests() -> Vec<Request> {
         Request::Respawn(Some(cave())),
         Request::Travel(tower()),
         Request::Travel(cave()),
+        go_to("forest", "gate"),
+        go_to("mines", "gate"),
+        go_to("mines", ""),
+        Request::ForgetWorld("forest".into()),
+        Request::ForgetWorld("mines".into()),
         Request::Save(SaveRoutes::FILE),
         Request::Load,
         Request::Action(tower()),
@@ -54,6 +59,7 @@ fn interruptions() -> Vec<Interruption> {
         "FetchWorld",
         "EnterWorld",
         "Prepare",
+        "FindSpawnPoint",
         "Revive",
         "Effects",
         "Place",
@@ -93,6 +99,7 @@ fn rig(variant: usize) -> Rig {
             setup.activation.checkpoint_on_return = true;
             setup.respawn.roll_back_on_respawn = true;
             setup.save.save_on_respawn = true;
+            setup.travel.reset_on_travel = true;
         }
     });
     rig.is_slow = variant % 2 == 1 || variant == 2;
@@ -131,6 +138,7 @@ fn interrupt(rig: &mut Rig, id: OpId, interruption: Interruption) -> Option<Stat
             let changes = [
                 "Reset",
                 "Restore",
+                "Forget",
                 "EnterWorld",
                 "Revive",
                 "Effects",

@@ -1,5 +1,6 @@
 //! These tests drive the machine from a small game with a fake clock.
 
+mod doors;
 mod in_flight;
 mod interruptions;
 mod order;

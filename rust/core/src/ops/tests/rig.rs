@@ -27,6 +27,14 @@ pub fn cave() -> ScopedId {
     ScopedId::new("mines", "cave")
 }
 
+pub fn go_to(level: &str, spawn_point: &str) -> Request {
+    Request::GoTo(Destination {
+        level: level.into(),
+        spawn_point: spawn_point.into(),
+        ..Destination::default()
+    })
+}
+
 #[derive(Clone, Default)]
 pub struct Rig {
     pub machine: Machine,
@@ -90,6 +98,7 @@ impl Rig {
 
     pub fn enter(&mut self, world: &WorldId) {
         self.facts.worlds = vec![world.clone()];
+        self.facts.levels = vec![(world.clone(), Route::default())];
         for id in [camp(), tower(), cave()] {
             let mut site = LoadedSite::default();
             (site.record.region, site.setup) = ("*".into(), self.setup.clone());
@@ -182,7 +191,7 @@ impl Rig {
                 (count("Write")..=1).contains(&trace.saves_completed),
                 "{trace:?}"
             );
-            let is_trip = matches!(outcome.kind, Kind::Respawn | Kind::Travel);
+            let is_trip = matches!(outcome.kind, Kind::Respawn | Kind::Travel | Kind::GoTo);
             let has_failed = matches!(outcome.status, Status::Failed | Status::TimedOut);
             if is_trip || !has_failed {
                 let needs_failure_hook = has_failed && count("Capture") == 0;
@@ -341,6 +350,9 @@ impl Rig {
             }
             Task::FindSite(site) if self.machine.sites.setup(&site).is_none() => {
                 return Err(Problem::new(Code::SiteMissing, "It is gone."));
+            }
+            Task::FindSpawnPoint(_, name) if !name.is_empty() => {
+                return Ok(Reply::SpawnPoint(Pose::Flat([0.0; 6])));
             }
             Task::EnterWorld(world, _) => self.enter(&world),
             Task::EnsurePlayer(_) | Task::Revive(_) => self.facts.player = Presence::Here,

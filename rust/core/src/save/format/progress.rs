@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::scalars::{FileName, Text, Whole, is_default, read_numbers, write_numbers};
+use super::value::FileValue;
 use crate::ops::{Host, Place, PlayerRecord, Pose, Route, SiteRecord};
 use crate::site::{SiteState, Transition};
-use crate::world::ScopedId;
+use crate::world::{Parameters, ScopedId, WorldId};
 
 #[derive(Serialize, Deserialize)]
 pub struct FileSite {
@@ -48,6 +49,28 @@ pub struct FileRoute {
     scene: Option<FileName>,
     #[serde(skip_serializing_if = "Option::is_none")]
     host: Option<FileHost>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parameters: Option<FileParameters>,
+}
+
+/// Parameters that can't be read make the file damaged, since no level could be built without them.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "FileValue", try_from = "FileValue")]
+struct FileParameters(Parameters);
+
+impl From<FileParameters> for FileValue {
+    fn from(parameters: FileParameters) -> Self {
+        Self::new(parameters.0.value(), &WorldId::default())
+    }
+}
+
+impl TryFrom<FileValue> for FileParameters {
+    type Error = String;
+
+    fn try_from(value: FileValue) -> Result<Self, String> {
+        let parameters = Parameters::new(value.into_value(&WorldId::default())?).map(Self);
+        parameters.ok_or_else(|| "a world's parameters are a dictionary of plain data".to_owned())
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -216,6 +239,7 @@ impl From<&Route> for FileRoute {
                 scene: host.scene.as_ref().map(Into::into),
                 parent: Text::new(&host.parent),
             }),
+            parameters: route.parameters.clone().map(FileParameters),
         }
     }
 }
@@ -229,6 +253,7 @@ impl From<FileRoute> for Route {
                 scene: host.scene.map(Into::into),
                 parent: host.parent.0,
             }),
+            parameters: route.parameters.map(|parameters| parameters.0),
         }
     }
 }

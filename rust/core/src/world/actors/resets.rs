@@ -1,7 +1,7 @@
 //! What a reset and a load do to each actor, and to the ledger.
 
 use super::{Actors, Effect, Ending, Key, State};
-use crate::world::{Ledger, ResetRequest, ScopedId, Verdict};
+use crate::world::{Ledger, ResetRequest, ScopedId, Verdict, WorldId};
 
 impl Actors {
     /// The actors that a reset is for: the one that is named, or else those of its region.
@@ -35,6 +35,20 @@ impl Actors {
         }
         ledger.note_regions(self.index.regions());
         self.ledger = ledger;
+        self.generation += 1;
+    }
+
+    /// The holders of IDs in one world.
+    pub fn in_world(&self, world: &WorldId) -> Vec<Key> {
+        let holders = self.index.holders.iter();
+        let holders = holders.filter(|(id, _)| id.world == *world);
+        holders.map(|(_, key)| *key).collect()
+    }
+
+    /// Like [`Self::replace_ledger`], but takes only one world from `ledger`.
+    pub fn replace_world(&mut self, world: &WorldId, mut ledger: Ledger) {
+        self.ledger.worlds.remove(world);
+        self.ledger.worlds.extend(ledger.worlds.remove_entry(world));
         self.generation += 1;
     }
 

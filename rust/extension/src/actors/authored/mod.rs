@@ -2,6 +2,7 @@
 
 mod outline;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use godot::classes::PackedScene;
@@ -28,6 +29,7 @@ pub struct AuthoredScene {
     rooms: Vec<Room>,
     /// The paths of the scenes that its nodes hold, in order to instantiate them.
     held: Vec<String>,
+    spawn_ids: Vec<String>,
 }
 
 /// The room of a stream cell, which is read only if a key leads into it.
@@ -46,6 +48,20 @@ pub fn policy(level: Option<&FileRef>, key: &str, record: &Record) -> Option<Pol
         }
         _ => find(&files::stable_name_of(level?.clone()), key),
     }
+}
+
+/// The IDs of the spawn points in a scene, and in the rooms of its stream cells.
+pub fn spawn_ids_in(path: &str) -> BTreeSet<String> {
+    let (mut ids, mut seen) = (BTreeSet::new(), BTreeSet::new());
+    let mut paths = vec![path.to_owned()];
+    while let Some(path) = paths.pop() {
+        if seen.insert(path.clone()) {
+            let scene = read(&path);
+            ids.extend(scene.spawn_ids.iter().cloned());
+            paths.extend(scene.rooms.iter().map(|room| room.path.clone()));
+        }
+    }
+    ids
 }
 
 fn find(path: &str, key: &str) -> Option<Policy> {
@@ -112,6 +128,8 @@ fn describe(outline: &Outline) -> AuthoredScene {
     for node in engine::branch(root) {
         if node.is_class(outline::STREAM_CELL) {
             scene.rooms.extend(room_of(&node, &keys));
+        } else if node.is_class(outline::SPAWN_POINT) {
+            scene.spawn_ids.push(node.get("spawn_id").to_string());
         } else if let Ok(component) = node.clone().try_cast::<StateComponent>()
             && let Some(actor) = node.get_parent().filter(markers::is_actor)
         {

@@ -12,7 +12,8 @@ use rustc_hash::FxHashSet;
 use crate::snapshot::values;
 
 pub const STREAM_CELL: &str = "WSRFStreamCell";
-const OWN_CLASSES: [&str; 3] = ["StateComponent", "WSRFRegion", STREAM_CELL];
+pub const SPAWN_POINT: &str = "WSRFSpawnPoint";
+const OWN_CLASSES: [&str; 4] = ["StateComponent", "WSRFRegion", STREAM_CELL, SPAWN_POINT];
 
 /// Its nodes never enter the tree, and are freed with it.
 pub struct Outline {

@@ -20,7 +20,8 @@ pub struct Ticket {
     /// The operation's number, for [method WSRF.continue_transition] and [method WSRF.cancel_operation].
     #[var(no_set)]
     id: i64,
-    /// `reset`, `discover`, `activate`, `rest`, `respawn`, `travel`, `save`, `load`, `action` or `new_game`.
+    /// `reset`, `discover`, `activate`, `rest`, `respawn`, `travel`, `go_to`, `forget_world`,
+    /// `save`, `load`, `action` or `new_game`.
     #[var(no_set)]
     kind: GString,
     /// The site that it concerns, or empty.

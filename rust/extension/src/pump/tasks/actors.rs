@@ -1,7 +1,7 @@
 //! These tasks reset actors, restore them from a ledger, and bring players back.
 
 use wsrf_core::ops::{Cause, Problem, Reply, Work, warnings_of};
-use wsrf_core::world::{Ledger, Report, ResetRequest, ScopedId, reason};
+use wsrf_core::world::{Ledger, Report, ResetRequest, ScopedId, WorldId, reason};
 
 use crate::actors::{self, Job, Target};
 use crate::ops::wait;
@@ -35,6 +35,10 @@ pub async fn restore(ledger: Ledger, cause: Cause, context: &OperationContext) -
         Cause::RollBack => Reply::Report(report),
         Cause::Load | Cause::NewGame => Reply::Warnings(warnings_of(&report)),
     }
+}
+
+pub async fn forget(world: &WorldId) -> Reply {
+    Reply::Warnings(warnings_of(&finish(actors::forget(world)).await))
 }
 
 /// A save whose scene the game has changed does not wait for what goes on in the next one.

@@ -23,6 +23,13 @@ pub async fn perform(task: Task, context: Rc<OperationContext>) -> Result<Reply,
         Task::Restore(ledger, cause) => return Ok(actors::restore(ledger, cause, &context).await),
         Task::EnsurePlayer(player) => return actors::ensure_player(player, &context).await,
         Task::Revive(player) => return actors::revive(player, &context).await,
+        Task::Forget(world) => return Ok(actors::forget(&world).await),
+        Task::FindSpawnPoint(world, name) => {
+            if worlds::wants_player(&name, context.player) {
+                actors::ensure_player(context.player, &context).await?;
+            }
+            return worlds::find_spawn_point(world, &name, &context.rooms).await;
+        }
         Task::Write(routes) => return saves::write(routes, &context).await,
         Task::Act => {
             if let Payload::Work(work) = context.payload.take() {

@@ -3,15 +3,17 @@
 use godot::classes::PackedScene;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use wsrf_core::ops::{Code, Host, Problem, Route};
-use wsrf_core::world::{FileRef, WorldId};
+use wsrf_core::ops::{Code, Host, Kind, Problem, Route};
+use wsrf_core::world::{FileRef, WorldId, split_world_id};
 
 use super::notice_change;
+use super::own_screen::OwnScreen;
 use super::succession::Succession;
-use crate::actors::{self, current_scene, root_of};
-use crate::ops::{bridge, wait};
+use crate::actors::{self, Coming, World, current_scene, root_of};
+use crate::ops::{bridge, machine, wait};
 use crate::players::{self, CollisionOff};
 use crate::project::loading::Loading;
+use crate::project::markers::{self, MarkerKind};
 use crate::project::{files, redirects, resources};
 use crate::pump::OperationContext;
 
@@ -70,11 +72,12 @@ async fn load(path: String, show: impl Fn(f64)) -> Result<Gd<PackedScene>, Probl
 /// Returns the file that the world's ID names, or else the file in which the world was last seen,
 /// or else a file that is redirected to it.
 fn scene_path(world: &WorldId, route: &Route) -> Result<String, Problem> {
-    let path = resources::find(world)
+    let level = WorldId::from(split_world_id(world).0);
+    let path = resources::find(&level)
         .or_else(|| files::locate(route.scene.as_ref()?))
         .or_else(|| {
             redirects()
-                .leading_to(world)
+                .leading_to(&level)
                 .find_map(|old| resources::find(old))
         });
     match (path, &route.scene) {
@@ -113,17 +116,19 @@ pub async fn enter(
     context
         .scene
         .expect_change(stays.map(|scene| scene.instance_id()));
+    let coming = Coming::announce(world, scene_path(world, route).ok(), route);
     match context.fetched.take() {
         Some(fetched) => swap(fetched, world, route.host.as_ref()).await?,
         None => ask_bridge(world, route).await?,
     }
+    drop(coming);
     // The game may have changed the scene again, from the new level's `_ready`.
     let arrived = actors::current_world().filter(|world| root_of(world).is_some());
     let arrived = arrived.ok_or_else(Problem::scene_changed)?;
     context.scene.watch();
     context.show_progress(1.0);
     notice_change();
-    if arrived.id != *world && redirects().resolve(&arrived.id)? != *world {
+    if !is_expected(&arrived, world, route)? {
         let message = format!(
             "The world \"{world}\" was expected, but the level that came in is \"{}\". If its ID has \
              changed, say so in wsrf/worlds/redirects. A main scene's levels each need a WSRFWorld, \
@@ -136,9 +141,22 @@ pub async fn enter(
     Ok(())
 }
 
+/// A `go_to` names a scene, and can't know the `world_id` that the level gives itself.
+fn is_by_scene() -> bool {
+    matches!(machine(|it| it.lock_holder()), Some((_, Kind::GoTo)))
+}
+
+fn is_expected(arrived: &World, world: &WorldId, route: &Route) -> Result<bool, Problem> {
+    let is_its_scene = route.scene.is_some() && arrived.scene == route.scene;
+    Ok(arrived.id == *world
+        || (is_its_scene && is_by_scene())
+        || redirects().resolve(&arrived.id)? == *world)
+}
+
 async fn ask_bridge(world: &WorldId, route: &Route) -> Result<(), Problem> {
     let old = actors::current_world().map(|world| world.root);
-    let path = scene_path(world, route).unwrap_or_else(|_| world.to_string());
+    let path = scene_path(world, route).unwrap_or_else(|_| split_world_id(world).0.to_owned());
+    let _own_screen = OwnScreen::watch(world, &path);
     bridge::run(HOOK, &[path.to_variant()], Code::HookFailed).await?;
     // `change_scene_to_file` returns before the scene has changed.
     wait::until(|| {
@@ -154,6 +172,14 @@ async fn swap(fetched: Fetched, world: &WorldId, host: Option<&Host>) -> Result<
         replace_scene(level);
         return Ok(());
     };
+    if is_by_scene() && markers::first(MarkerKind::World, level.0).is_none() {
+        let message = format!(
+            "The level \"{}\" would go under a main scene, where it needs a WSRFWorld. Add one to \
+             its root.",
+            fetched.level.get_path()
+        );
+        return Err(Problem::new(Code::WorldMismatch, message));
+    }
     if let Some(main) = &fetched.main {
         replace_scene(Unplaced::new(main)?);
         wait::settled().await;

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use godot::classes::InstancePlaceholder;
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Pose, Problem, SiteRecord, Spot};
-use wsrf_core::world::{FileRef, ScopedId};
+use wsrf_core::world::{FileRef, ScopedId, WorldId};
 
 use crate::ops::{bridge, machine, wait};
 use crate::project::files;
@@ -29,7 +29,7 @@ impl DestinationRooms {
     }
 
     /// Keeps the cells loaded, and waits until they are. Returns true if one of them was not.
-    async fn hold(&self, cells: Vec<InstanceId>) -> Result<bool, Problem> {
+    pub(super) async fn hold(&self, cells: Vec<InstanceId>) -> Result<bool, Problem> {
         let holds: Vec<_> = cells.into_iter().map(KeepLoaded::on).collect();
         let was_missing = holds
             .iter()
@@ -48,6 +48,28 @@ impl DestinationRooms {
         while self.hold(streaming::cells_in_range_of(point)).await? {}
         Ok(())
     }
+
+    pub(super) async fn open(&self, placeholder: InstanceId) -> Result<(), Problem> {
+        self.is_new.set(true);
+        fill(placeholder).await
+    }
+
+    /// Waits a few frames for something to come into a world. A generated level may take longer
+    /// to build itself, so there the wait goes on for as long as nodes are added.
+    pub(super) async fn await_in(&self, world: &WorldId, is_there: impl Fn() -> bool) -> bool {
+        self.is_new.set(self.is_new.get() || !is_there());
+        let size = || {
+            let world = actors::find_world(world).filter(|world| world.parameters.is_some())?;
+            Some(engine::branch(&engine::node(world.root)?).len())
+        };
+        while !is_there() {
+            let before = size();
+            if !wait::a_few_frames_for(&is_there).await && size() <= before {
+                return false;
+            }
+        }
+        true
+    }
 }
 
 pub async fn prepare(site: &ScopedId, rooms: &DestinationRooms) -> Result<(), Problem> {
@@ -60,8 +82,7 @@ pub async fn prepare(site: &ScopedId, rooms: &DestinationRooms) -> Result<(), Pr
             .placeholder(record.room.as_ref())
             .filter(|_| sites::find(site).is_none())
         {
-            rooms.is_new.set(true);
-            fill(placeholder).await?;
+            rooms.open(placeholder).await?;
         } else if !rooms.hold(cells).await? {
             break;
         }
@@ -90,7 +111,7 @@ pub async fn find_site(site: &ScopedId, rooms: &DestinationRooms) -> Result<(), 
             !actors::is_destroyed(site) && (lacks_room || bridge::has(HOOK))
         };
         wait::until(|| (is_there() || !is_awaited()).then_some(())).await;
-        if !wait::a_few_frames_for(is_there).await {
+        if !rooms.await_in(&site.world, is_there).await {
             let how = if actors::is_destroyed(site) {
                 "was destroyed"
             } else {

@@ -2,6 +2,8 @@
 
 mod change;
 mod destination;
+mod own_screen;
+mod spawn_points;
 mod succession;
 
 use godot::classes::object::ConnectFlags;
@@ -12,6 +14,7 @@ use crate::{actors, ops, players};
 
 pub use change::{Fetched, enter, fetch};
 pub use destination::{DestinationRooms, await_ground, find_site, prepare};
+pub use spawn_points::{find_spawn_point, wants_player};
 
 pub fn start() {
     // The first level has a physics step before its first frame ends.

@@ -1,0 +1,5 @@
+extends "test_go_to.gd"
+
+
+func _init():
+	flat = true
