@@ -9,16 +9,21 @@ pub trait Source: Read + Seek {}
 impl<T: Read + Seek> Source for T {}
 
 pub trait Disk {
+    /// This stands for a file that is being written. It ends when it is dropped, or with its process.
+    type Claim;
+
     fn open(&self, file: &Path) -> io::Result<Box<dyn Source>>;
     /// Returns the names of the files in a folder.
     fn list(&self, folder: &Path) -> io::Result<Vec<String>>;
     fn make_folder(&self, folder: &Path) -> io::Result<()>;
     /// Creates or replaces a file, and returns once its content is on the disk itself.
-    fn write(&self, file: &Path, content: &mut dyn Read) -> io::Result<()>;
+    fn write(&self, file: &Path, content: &mut dyn Read) -> io::Result<Self::Claim>;
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
     /// Makes the names in a folder outlast a power cut.
     fn flush_folder(&self, folder: &Path) -> io::Result<()>;
     fn remove(&self, file: &Path) -> io::Result<()>;
+    /// Removes a file, unless some process has a claim on it.
+    fn remove_unclaimed(&self, file: &Path) -> io::Result<()>;
     fn pause(&self, time: Duration);
 
     /// Repeats a call for about two seconds while a virus scanner or a cloud client has the file.
@@ -46,6 +51,9 @@ fn is_lock(error: &io::Error) -> bool {
 pub struct RealDisk;
 
 impl Disk for RealDisk {
+    /// The file is open, and locked.
+    type Claim = File;
+
     fn open(&self, file: &Path) -> io::Result<Box<dyn Source>> {
         // Opening a pipe would never return.
         if !fs::metadata(file)?.is_file() {
@@ -71,10 +79,20 @@ impl Disk for RealDisk {
             .try_for_each(|above| self.flush_folder(above))
     }
 
-    fn write(&self, file: &Path, content: &mut dyn Read) -> io::Result<()> {
-        let mut file = io::BufWriter::with_capacity(1 << 18, File::create(file)?);
-        io::copy(content, &mut file)?;
-        file.into_inner()?.sync_all()
+    fn write(&self, file: &Path, content: &mut dyn Read) -> io::Result<File> {
+        let claim = loop {
+            let claim = File::create(file)?;
+            // Another process may remove the file before it is locked. Where the file system has
+            // no locks, none does.
+            if claim.lock().is_err() || file.try_exists()? {
+                break claim;
+            }
+        };
+        let mut buffer = io::BufWriter::with_capacity(1 << 18, claim);
+        io::copy(content, &mut buffer)?;
+        let claim = buffer.into_inner()?;
+        claim.sync_all()?;
+        Ok(claim)
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
@@ -112,6 +130,13 @@ impl Disk for RealDisk {
     }
 
     fn remove(&self, file: &Path) -> io::Result<()> {
+        fs::remove_file(file)
+    }
+
+    fn remove_unclaimed(&self, file: &Path) -> io::Result<()> {
+        // With both kinds of access, opening a pipe returns at once.
+        let claim = File::options().read(true).write(true).open(file)?;
+        claim.try_lock()?;
         fs::remove_file(file)
     }
 

@@ -143,7 +143,7 @@ impl<D: Disk> Folder<D> {
         let temporary = Path::new(&temporary);
         let written = disk
             .retry_while_locked(|| disk.write(temporary, &mut content()?))
-            .and_then(|()| disk.retry_while_locked(|| disk.rename(temporary, file)));
+            .and_then(|_claim| disk.retry_while_locked(|| disk.rename(temporary, file)));
         if written.is_err() {
             _ = disk.remove(temporary);
             return written;
@@ -151,14 +151,15 @@ impl<D: Disk> Folder<D> {
         disk.retry_while_locked(|| disk.flush_folder(&self.path))
     }
 
-    /// Removes the temporary files that killed processes left while they wrote to this slot.
+    /// Removes the temporary files that killed processes left while they wrote to this slot. That
+    /// of another running copy of the game stays.
     pub(super) fn remove_temporary_files(&self, slot: &Slot) {
         for file in self.disk.list(&self.path).unwrap_or_default() {
             let owner = file
                 .strip_suffix(TEMPORARY)
                 .and_then(|rest| Slot::of_file(&rest[..rest.rfind(".json")? + ".json".len()]));
             if owner.is_some_and(|owner| owner.origin() == slot.origin()) {
-                _ = self.disk.remove(&self.path.join(file));
+                _ = self.disk.remove_unclaimed(&self.path.join(file));
             }
         }
     }

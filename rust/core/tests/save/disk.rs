@@ -94,6 +94,8 @@ impl TestDisk {
 }
 
 impl Disk for TestDisk {
+    type Claim = ();
+
     fn open(&self, file: &Path) -> io::Result<Box<dyn Source>> {
         let bytes = self.call(|state| state.files.get(file).cloned())?;
         Ok(Box::new(Cursor::new(bytes)))
@@ -146,6 +148,10 @@ impl Disk for TestDisk {
     fn remove(&self, file: &Path) -> io::Result<()> {
         self.call(|state| state.files.remove(file))?;
         Ok(())
+    }
+
+    fn remove_unclaimed(&self, file: &Path) -> io::Result<()> {
+        self.remove(file)
     }
 
     fn pause(&self, time: Duration) {
