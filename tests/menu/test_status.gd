@@ -16,6 +16,13 @@ class Bridge:
 		return false
 
 
+class Notified:
+	var texts := []
+
+	func _show_notification(text):
+		texts.append(text)
+
+
 func part(title: String) -> Control:
 	return get_tree().root.get_node("WSRFPresenter").find_child(title, true, false)
 
@@ -60,6 +67,18 @@ func test_a_save_is_marked_and_a_failure_is_shown():
 	WSRF.bridge.released.emit()
 	await until(func(): return "Could not save" in on_screen())
 	assert_false(part("SavingMark").visible)
+
+
+func test_an_automatic_save_that_fails_is_printed_and_shown_by_any_presenter():
+	await open_lit_camp()
+	expect_error("rest ended with invalid_slot", 2)
+	WSRF.active_slot = "x".repeat(200)
+	var result = await camp.rest().wait()
+	assert_has(on_screen(), "Could not save")
+	assert_has(on_screen(), result.message)
+	WSRF.presenter = Notified.new()
+	await camp.rest().wait()
+	assert_eq(WSRF.presenter.texts, ["Could not save\n" + result.message])
 
 
 func test_a_notification_goes_by_itself_also_in_a_paused_game():

@@ -13,6 +13,13 @@ const FREE_ON_WSRF := [
 const CHECKED_ON_SITE := ["activate", "discover", "get_site_id", "get_state", "interact", "rest"]
 
 
+class ThreadedBridge:
+	signal written
+
+	func _save_project(_data, _slot):
+		await written
+
+
 func test_each_method_of_wsrf_is_turned_away():
 	var started := []
 	var note := func(ticket): started.append(ticket)
@@ -43,6 +50,90 @@ func test_each_method_of_a_site_is_turned_away_or_works():
 			await on_thread(Callable(site, name).bindv(arguments_for(method)))
 	assert_eq(logged("error").size(), CHECKED_ON_SITE.size())
 	site.free()
+
+
+## Each call either works, or prints the one error. Any other error or a panic fails the test.
+func test_no_method_of_a_node_in_play_misleads_a_thread():
+	var actor := Node3D.new()
+	var nodes := []
+	for type in ClassDB.get_inheriters_from_class("Node"):
+		if ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION and type != "WSRFInteraction":
+			nodes.append(ClassDB.instantiate(type))
+			actor.add_child(nodes.back(), true)
+	actor.get_node("StateComponent").stable_id = "actor"
+	actor.get_node("RestSite").profile = RestSiteProfile.new()
+	actor.get_node("WSRFStreamCell").scene_path = "res://runner/empty.tscn"
+	actor.get_node("WSRFWorld").world_id = "inner"
+	WSRF.assign_id(actor, "actor")
+	add(actor)
+	await frames(2)
+	expect_error("was called from another thread, and works only on the main thread", -1)
+	var refused := []
+	for object in nodes + [actor.get_node("RestSite").profile]:
+		for method in ClassDB.class_get_method_list(object.get_class(), true):
+			if method.name == "mark_consumed" or method.name.begins_with("_"):
+				continue
+			var call := "%s.%s" % [object.get_class(), method.name]
+			var errors := logged("error").size()
+			await on_thread(Callable(object, method.name).bindv(present_values(object, method)))
+			assert_true(logged("error").size() <= errors + 1, call)
+			if logged("error").size() > errors:
+				refused.append(call)
+			else:
+				assert_false(is_watched(object, method.name), call)
+	for method in ["get_scoped_id", "is_consumed", "is_registered", "get_broken_paths"]:
+		assert_has(refused, "StateComponent." + method)
+
+
+## Whether the method makes a change of which WSRF must hear.
+func is_watched(object: Object, method: String) -> bool:
+	if method.begins_with("get_") or method in ["set_stable_id", "set_thumbnail_view"]:
+		return false
+	return object.get_class() in ["StateComponent", "RestSite", "RestSiteProfile", "WSRFRegion"]
+
+
+func present_values(object: Object, method: Dictionary) -> Array:
+	var property: String = method.name.trim_prefix("set_")
+	if method.name == "copy_profile":
+		return [RestSiteProfile.new()]
+	if method.name == "set_profile_path":
+		return ["res://other.tres"]
+	var is_setter: bool = property != method.name and property in object
+	return [object.get(property)] if is_setter else arguments_for(method)
+
+
+func test_an_actor_in_a_thread_group_can_mark_itself_consumed():
+	var source := "extends Node\nfunc _process(_delta): $State.mark_consumed()"
+	var actor: Node = write_script("res://made/grouped.gd", source).new()
+	var component := StateComponent.new()
+	component.name = "State"
+	component.behavior_preset = StateComponent.PRESET_UNIQUE_PICKUP
+	actor.add_child(component)
+	WSRF.assign_id(actor, "grouped")
+	actor.process_thread_group = Node.PROCESS_THREAD_GROUP_SUB_THREAD
+	add(actor)
+	await frames(3)
+	assert_true(component.is_consumed())
+
+
+func test_a_hook_may_end_on_another_thread():
+	var bridge := ThreadedBridge.new()
+	WSRF.bridge = bridge
+	ProjectSettings.set_setting("wsrf/save/mode", WSRF.SAVE_PROJECT)
+	var level := Node.new()
+	var site := RestSite.new()
+	var component := StateComponent.new()
+	component.stable_id = "site"
+	level.add_child(component)
+	level.add_child(site)
+	WSRF.assign_id(level, "site")
+	add(level)
+	await frames(2)
+	var ticket := site.activate()
+	await until(func(): return bridge.written.has_connections())
+	await on_thread(func(): bridge.written.emit())
+	await until(func(): return ticket.result != null)
+	assert_eq(ticket.result.code, "ok")
 
 
 func test_a_stream_cell_turns_a_thread_away():

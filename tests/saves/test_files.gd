@@ -116,7 +116,7 @@ func test_a_save_past_the_limit_is_not_written():
 	await save_health(1)
 	node("A").value = "x".repeat(1 << 20)
 	await ends(WSRF.quick_save(), "save_too_large", WSRFResult.STATUS_FAILED)
-	expect_error("max_megabytes")
+	expect_error("max_megabytes", 2)
 	assert_eq(WSRF.build_save_data(), {})
 	assert_eq(await loaded_health(), 1)
 

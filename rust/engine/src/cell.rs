@@ -25,6 +25,11 @@ macro_rules! shared {
             }
             VALUE.with(|value| {
                 borrow(value.borrow_mut().get_or_insert_with(|| {
+                    // Another thread would get a value of its own. That is harmless only for a cache.
+                    debug_assert!(
+                        stringify!($name) != "state" || godot::init::is_main_thread(),
+                        "another thread has reached WSRF's state"
+                    );
                     $crate::cell::at_exit(|| _ = VALUE.with(|value| value.take()));
                     Default::default()
                 }))

@@ -5,9 +5,11 @@
 mod cache;
 pub mod cell;
 mod connection;
+pub mod faults;
 pub mod ffi;
 mod link;
 mod messages;
+pub mod panics;
 pub mod physics;
 mod properties;
 pub mod quirks;

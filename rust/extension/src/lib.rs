@@ -30,6 +30,7 @@ unsafe impl ExtensionLibrary for Extension {
             InitStage::Core => editor::allow_embedded_help(),
             InitStage::Scene => project::settings::register(),
             InitStage::MainLoop if engine::is_playing() => {
+                engine::panics::start_counting();
                 actors::start();
                 ops::start(pump::run);
                 pump::start();
@@ -42,9 +43,9 @@ unsafe impl ExtensionLibrary for Extension {
     fn on_main_loop_frame() {
         if engine::is_playing() {
             pump::end_frame();
-            menu::end_frame();
-            actors::end_frame();
-            debugger::end_frame();
+            for part in [menu::end_frame, actors::end_frame, debugger::end_frame] {
+                engine::panics::contain(part);
+            }
         }
     }
 

@@ -34,13 +34,13 @@ func show_text(text: String) -> void:
 
 
 func show_failure(result: WSRFResult) -> void:
-	var kind: String = "save" if result.phase == "save" else result.kind
-	var why: String = result.message
-	if kind != "save":
-		why = Failures.REASONS.get(result.code, why)
-	show_text("%s\n%s" % [tr(FAILURES.get(kind, "That did not work")), tr(why)])
+	var why: String = Failures.REASONS.get(result.code, result.message)
+	show_text("%s\n%s" % [tr(FAILURES.get(result.kind, "That did not work")), tr(why)])
 
 
 func _on_operation_completed(result: WSRFResult) -> void:
+	# WSRF itself sends the notification for a save that failed.
+	if result.kind == "save" or result.phase in ["capture", "save"]:
+		return
 	if not result.ok and result.status != WSRFResult.STATUS_CANCELLED and result.kind != "reset":
 		show_failure(result)

@@ -1,6 +1,7 @@
 //! Every operation goes through the [`Machine`] of this module.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::operation::{Operation, Wait};
 use super::plan::Step;
@@ -203,6 +204,11 @@ impl Machine {
         });
     }
 
+    /// The extension has panicked while it worked for this operation.
+    pub fn handle_panic(&mut self, id: OpId) {
+        self.with_operation(id, Self::give_up);
+    }
+
     #[must_use]
     pub fn poll_update(&mut self) -> Option<Update> {
         self.updates.pop_front()
@@ -289,6 +295,7 @@ impl Machine {
             self.updates
                 .push_back(Update::Phase(admission.id, operation.phase));
         }
+        let changes = changes.into_iter().map(|change| change.of(admission.id));
         self.commands.extend(changes);
         self.operations.insert(admission.id, operation);
         admission
@@ -341,10 +348,16 @@ impl Machine {
     }
 
     /// Lends an operation together with the rest of the machine, and drops the operation if it
-    /// ends.
-    fn with_operation(&mut self, id: OpId, change: impl FnOnce(&mut Self, &mut Operation)) {
+    /// ends. A panic fails the operation, which would otherwise be lost without an end.
+    pub(super) fn with_operation(
+        &mut self,
+        id: OpId,
+        change: impl FnOnce(&mut Self, &mut Operation),
+    ) {
         if let Some(mut operation) = self.operations.remove(&id) {
-            change(self, &mut operation);
+            if catch_unwind(AssertUnwindSafe(|| change(self, &mut operation))).is_err() {
+                self.give_up(&mut operation);
+            }
             if !operation.has_ended {
                 self.operations.insert(id, operation);
             }

@@ -97,6 +97,7 @@ pub enum Code {
     TimedOut,
     Cancelled,
     SceneChanged,
+    InternalError,
 }
 
 impl Code {
@@ -170,6 +171,15 @@ impl Problem {
         )
     }
 
+    /// WSRF has panicked. The panic itself is printed where it happens.
+    pub fn internal() -> Self {
+        Self::new(
+            Code::InternalError,
+            "WSRF met an error of its own. The last save is unharmed. Please report the panic in \
+             the game's log.",
+        )
+    }
+
     pub fn no_player(index: i64) -> Self {
         let message = format!(
             "There is no player {index}. Put the player in the group named by wsrf/player/group, \
@@ -194,9 +204,17 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Tells whether the outcome points to a mistake in the game's set-up, which must be reported.
-    pub fn is_mistake(&self) -> bool {
+    /// Tells whether a save was accepted and then not made, be it alone or as part of a rest or a trip.
+    pub fn is_failed_save(&self) -> bool {
+        matches!(self.status, Status::Failed | Status::TimedOut)
+            && (self.kind == Kind::Save || matches!(self.phase, Phase::Capture | Phase::Save))
+    }
+
+    /// Tells whether the outcome must be printed, since the game may never look at it: a mistake in
+    /// the game's set-up, a bug of WSRF's, or a save that failed.
+    pub fn is_printed(&self) -> bool {
         match self.code {
+            _ if self.is_failed_save() => true,
             Code::SiteMissing => self.status != Status::Rejected,
             Code::NoRegion
             | Code::NoPlace
@@ -205,7 +223,7 @@ impl Outcome {
             | Code::WorldMissing
             | Code::WorldMismatch
             | Code::RedirectCycle
-            | Code::SaveFailed
+            | Code::InternalError
             | Code::TimedOut => true,
             _ => false,
         }

@@ -139,6 +139,24 @@ impl Command {
     pub(super) fn announce(notice: Notice) -> Self {
         Self::Tell(0, notice)
     }
+
+    /// Makes a signal belong to the operation whose request has caused it.
+    pub(super) fn of(self, id: OpId) -> Self {
+        match self {
+            Self::Tell(_, notice) => Self::Tell(id, notice),
+            other => other,
+        }
+    }
+
+    /// Returns the operation that the command names, if any.
+    pub fn operation(&self) -> Option<OpId> {
+        match *self {
+            Self::Tell(id, _) | Self::Do(id, ..) | Self::Abandon(id) | Self::End(id) => {
+                (id != 0).then_some(id)
+            }
+            _ => None,
+        }
+    }
 }
 
 /// A notice stands for a signal that the pump emits.

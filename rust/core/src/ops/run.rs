@@ -26,6 +26,17 @@ impl Machine {
         op.then(vec![Step::Close; op.inner.len()]);
     }
 
+    /// Fails `op` after a panic. A save that it has read is not applied.
+    pub(super) fn give_up(&mut self, op: &mut Operation) {
+        let problem = Problem::internal();
+        // One that is ending already must get there, even if each step of the way panics.
+        let is_ending = op.outcome.is_some() || op.problem.as_ref() == Some(&problem);
+        if !is_ending || op.wait.is_some() {
+            op.loaded = None;
+            self.fail(op, problem);
+        }
+    }
+
     pub(super) fn step(&mut self, op: &mut Operation) {
         match op.steps.pop_front() {
             Some(step) => {

@@ -16,12 +16,17 @@ pub fn is_await(callable: &Callable) -> bool {
         .is_some_and(|id| id.is_ref_counted() && ffi::get_class(id) == CLASS)
 }
 
-/// Whether the function that this callable resumes still waits, and its object still exists.
+/// Whether the function that this callable resumes may still wait, and its object still exist.
+///
+/// After 4.7 the engine can't be asked, and the answer is yes. The engine ignores an attempt to
+/// resume a function that is gone, whereas one that is dropped by mistake waits for ever.
 pub fn is_still_waiting(resume: &Callable) -> bool {
-    let answer = resume
-        .object()
-        .and_then(|mut state| state.try_call("is_valid", vslice![true]).ok());
-    answer.is_some_and(|answer| answer.booleanize())
+    const METHOD: &str = "is_valid";
+    resume.object().is_some_and(|mut state| {
+        let answer = state.try_call(METHOD, vslice![true]).ok();
+        let answer = answer.filter(|_| !crate::faults::is_due(METHOD));
+        answer.is_none_or(|answer| answer.booleanize())
+    })
 }
 
 /// If a call `returned` because its function awaits, this signal will give the real result.

@@ -6,6 +6,7 @@
 use std::mem::take;
 use std::rc::Rc;
 
+use engine::panics::contain;
 use godot::classes::node::ProcessMode;
 use godot::prelude::*;
 use wsrf_core::world::actors::{Arrival, Effect, Ending, Event, Rewrite, State};
@@ -130,7 +131,7 @@ fn release_physics_guard() {
 }
 
 fn deferred_step() {
-    release_physics_guard();
+    contain(release_physics_guard);
     let is_due = arrivals(|arrivals| {
         arrivals.steps_left = arrivals.steps_left.and_then(|left| left.checked_sub(1));
         arrivals.is_settling = arrivals.steps_left.is_none();
@@ -139,10 +140,11 @@ fn deferred_step() {
     if !is_due {
         return engine::defer(deferred_step);
     }
-    settle();
+    // The pump waits for this, so it must end even after a panic.
+    contain(settle);
     arrivals(|arrivals| arrivals.is_settling = false);
     if is_settled() {
-        rebuild::end();
+        contain(rebuild::end);
         reporting::end_job();
     }
 }
@@ -192,9 +194,9 @@ fn settle() {
                 Rewrite::Record => Extent::Overlay,
                 Rewrite::Everything => Extent::Everything,
             });
-        outcomes.push(
-            extent.map(|extent| actor.apply_record(&arrival.claim.record, extent, &mut tweens)),
-        );
+        let write = |extent| actor.apply_record(&arrival.claim.record, extent, &mut tweens);
+        // A panic costs only this actor its record.
+        outcomes.push(contain(|| extent.map(write)).flatten());
     }
     for actor in state(|state| take(&mut state.unresolved))
         .into_iter()
@@ -223,6 +225,7 @@ fn settle() {
         }
     }
     returning::bring_back(world_entered);
+    engine::faults::point("settle");
 }
 
 /// Whether the actor's room has returned while the actor itself stands in another. It is then removed.
@@ -323,7 +326,7 @@ fn take_baselines(actors: &[Rc<Actor>]) -> Tweens {
     let snapshots: Vec<_> = actors
         .iter()
         .filter(is_due)
-        .filter_map(|actor| Some((actor, actor.snapshot(&shared)?)))
+        .filter_map(|actor| Some((actor, contain(|| actor.snapshot(&shared))??)))
         .collect();
     let tweens = Tweens::of(
         snapshots

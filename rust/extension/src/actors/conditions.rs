@@ -310,8 +310,10 @@ fn holds(actor: &Actor, condition: Condition) -> Option<bool> {
     if watched(|watched| replace(&mut watched.is_testing, true)) {
         return None;
     }
-    let outcome = expressions::evaluate(&node, &text);
-    watched(|watched| watched.is_testing = false);
+    let outcome = engine::panics::finally(
+        || expressions::evaluate(&node, &text),
+        || watched(|watched| watched.is_testing = false),
+    );
     let cause = match outcome {
         Ok(value) => return Some(value.booleanize()),
         Err(cause) => cause,

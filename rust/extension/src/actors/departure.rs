@@ -6,6 +6,7 @@
 use engine::{Link, ffi, name};
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
+use wsrf_core::world::Record;
 use wsrf_core::world::actors::{Actors, Departure, Effect, Ending, Event, State};
 
 use super::actor::Actor;
@@ -31,8 +32,14 @@ pub fn exiting(component: InstanceId) {
 /// The record of an actor that `is_ending` has none of the changes that a reset would undo.
 fn take_exit_record(actor: &Actor, is_ending: bool) {
     let watched = registry::get(actor.key()).filter(|_| !is_ending);
-    let record = in_flight::look_ahead(watched.as_slice(), || actor.record(is_ending));
+    let record = in_flight::look_ahead(watched.as_slice(), || last_record(actor, is_ending));
     actor.handle(Event::Exiting(Box::new(record)));
+}
+
+/// An actor must be able to leave even if reading it panics. Its record then has no values.
+fn last_record(actor: &Actor, is_ending: bool) -> Record {
+    engine::panics::contain(|| actor.record(is_ending))
+        .unwrap_or_else(|| state(|state| state.core.begin_record(actor.key())))
 }
 
 /// The component's `tree_exited`. By now the node has lost its parent if the game took out this
@@ -92,9 +99,10 @@ pub fn end(actor: &Actor, why: Ending) {
     let has_baseline = actor.first_baseline().is_some();
     let mut effect = actor.handle(Event::Ended { why, has_baseline });
     if effect == Effect::TakeRecord {
-        actor.handle(Event::Exiting(Box::new(
-            actor.record(why == Ending::Destroyed),
-        )));
+        actor.handle(Event::Exiting(Box::new(last_record(
+            actor,
+            why == Ending::Destroyed,
+        ))));
         effect = actor.handle(Event::Ended { why, has_baseline });
     }
     if effect == Effect::AwaitParent {

@@ -25,6 +25,7 @@ pub struct RestoreProblems {
 impl Actor {
     /// Its record as it is now. One that `is_ending` gets no changes that a reset would undo.
     pub fn record(&self, is_ending: bool) -> Record {
+        engine::faults::point("record_actor");
         conditions::test(self);
         let policy = self.config().policy.clone();
         let mut record = state(|state| state.core.begin_record(self.key()));
@@ -227,6 +228,7 @@ impl Actor {
         tweens: &mut Tweens,
         problems: &mut RestoreProblems,
     ) {
+        engine::faults::point("write_actor");
         let from_first = extent != Extent::Resettable;
         let Some(mut baseline) = self.baseline(from_first) else {
             return;

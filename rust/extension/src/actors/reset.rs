@@ -1,9 +1,13 @@
 //! Carries out resets and loads. Both bring a set of actors to a state: in place where that is
 //! exact, and else by making them anew.
+//!
+//! A panic is contained for each actor. It fails the operation, but the other actors, of which some
+//! are removed already, are still brought to their state.
 
 use std::rc::Rc;
 
 use engine::ffi;
+use engine::panics::contain;
 use wsrf_core::world::actors::{Actors, Effect, Ending, Event, Identity, Key, State};
 use wsrf_core::world::{Ledger, Record, Recreate, ResetRequest, ScopedId, Verdict, WorldId};
 
@@ -86,9 +90,8 @@ pub fn reset(request: &ResetRequest, target: Target) -> Job {
         counters: Counters::default(),
     };
     for actor in gather(|core| core.reached_by(request, only.as_ref())) {
-        steps.extend(
-            plan_reset(&actor, request, is_respawn, &mut removal).map(|step| (actor, step)),
-        );
+        let step = contain(|| plan_reset(&actor, request, is_respawn, &mut removal));
+        steps.extend(step.flatten().map(|step| (actor, step)));
     }
     let warning = state(|state| {
         state.core.log_reset(request, only.as_ref());
@@ -130,7 +133,8 @@ fn replace(mut ledger: Ledger, only: Option<&WorldId>) -> Job {
         counters: Counters::default(),
     };
     for actor in gather(|core| only.map_or_else(|| core.holders(), |world| core.in_world(world))) {
-        steps.extend(plan_load(&actor, &ledger, &mut removal).map(|step| (actor, step)));
+        let step = contain(|| plan_load(&actor, &ledger, &mut removal));
+        steps.extend(step.flatten().map(|step| (actor, step)));
     }
     for world in worlds::loaded_worlds() {
         ledger.note_world(&world.id, world.scene.as_ref());
@@ -307,23 +311,23 @@ fn carry_out(steps: Vec<(Rc<Actor>, Step)>, request: Option<&ResetRequest>) {
         .filter_map(|(actor, _)| actor.baseline(forced))
         .collect();
     let mut tweens = Tweens::of(baselines.iter().flat_map(|baseline| baseline.node_ids()));
-    for (actor, step) in steps {
+    let mut take = |actor: Rc<Actor>, step: Step| {
         if let (Step::Restore, Some(request)) = (&step, request)
             && actor.is_alive()
         {
             reporting::started(&actor, request);
         }
         let problems = match step {
-            Step::Rebuild => {
-                built.add(&actor);
-                continue;
-            }
-            _ if !actor.is_alive() => continue,
+            Step::Rebuild => return built.add(&actor),
+            _ if !actor.is_alive() => return,
             Step::Restore => actor.return_to_baseline(forced, &mut tweens),
             Step::Apply(record) => actor.apply_record(&record, Extent::Everything, &mut tweens),
         };
         reporting::report(|report| report.restored += u32::from(problems.failures.is_empty()));
         reporting::finish(&actor, problems, request);
+    };
+    for (actor, step) in steps {
+        contain(|| take(actor, step));
     }
     built.add_tiles();
     arrival::schedule();

@@ -1,11 +1,12 @@
 //! These methods of `WSRF` open a site's menu and run its actions.
 
 use godot::prelude::*;
+use wsrf_core::ops::Kind;
 
 use super::Wsrf;
 use crate::menu::{self, MenuModel};
 use crate::ops::{self, Ticket, main_thread_only};
-use crate::sites;
+use crate::{requests, sites};
 
 #[godot_api(secondary)]
 impl Wsrf {
@@ -57,8 +58,9 @@ impl Wsrf {
         action_id: GString,
         #[opt(default = 0)] player_index: i64,
     ) -> Gd<Ticket> {
-        main_thread_only!("WSRF.run_action", Action);
-        menu::run_action(&site, &action_id, player_index)
+        requests::guard("WSRF.run_action", Kind::Action, || {
+            menu::run_action(&site, &action_id, player_index)
+        })
     }
 
     /// Adds a tag that actions can ask about. It is game-wide, and is not saved.

@@ -1,6 +1,7 @@
 //! This folder holds the `WSRF` singleton, with one file of methods for each topic of the manual.
 //!
-//! Each method that reads WSRF's state begins with `main_thread_only!`.
+//! A method that asks for an operation does so inside `requests::guard`. Any other that reads WSRF's
+//! state begins with `main_thread_only!`.
 
 mod actors;
 mod menu;

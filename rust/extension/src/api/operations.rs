@@ -1,6 +1,7 @@
 //! These methods of `WSRF` ask for resets and a new game, and control running operations.
 
 use godot::prelude::*;
+use wsrf_core::ops::Kind;
 use wsrf_core::world::ResetRequest;
 
 use super::Wsrf;
@@ -18,12 +19,13 @@ impl Wsrf {
         #[opt(default = "WSRF.Reset.Region")] reason: GString,
         #[opt(default = false)] force: bool,
     ) -> Gd<Ticket> {
-        main_thread_only!("WSRF.reset_region", Reset);
-        requests::reset_region(ResetRequest::new(
-            &region.to_string(),
-            &reason.to_string(),
-            force,
-        ))
+        requests::guard("WSRF.reset_region", Kind::Reset, || {
+            requests::reset_region(ResetRequest::new(
+                &region.to_string(),
+                &reason.to_string(),
+                force,
+            ))
+        })
     }
 
     /// Resets one actor, given as a node or a scoped ID. See [method reset_region].
@@ -33,16 +35,16 @@ impl Wsrf {
         #[opt(default = "WSRF.Reset.Manual")] reason: GString,
         #[opt(default = false)] force: bool,
     ) -> Gd<Ticket> {
-        main_thread_only!("WSRF.reset_actor", Reset);
-        requests::reset_actor(&actor, ResetRequest::new("", &reason.to_string(), force))
+        requests::guard("WSRF.reset_actor", Kind::Reset, || {
+            requests::reset_actor(&actor, ResetRequest::new("", &reason.to_string(), force))
+        })
     }
 
     /// Forgets every world, site and checkpoint, and returns live actors to their first baseline. The
     /// game may change the scene on the next line. No file is touched.
     #[func]
     fn new_game() -> Gd<Ticket> {
-        main_thread_only!("WSRF.new_game", NewGame);
-        requests::new_game()
+        requests::guard("WSRF.new_game", Kind::NewGame, requests::new_game)
     }
 
     /// Whether a rest, respawn, travel, load or new game is running. A second one is then refused.

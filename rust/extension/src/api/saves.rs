@@ -1,9 +1,10 @@
 //! These methods of `WSRF` ask for saves and loads.
 
 use godot::prelude::*;
+use wsrf_core::ops::Kind;
 
 use super::Wsrf;
-use crate::ops::{Ticket, main_thread_only};
+use crate::ops::Ticket;
 use crate::requests;
 
 #[godot_api(secondary)]
@@ -12,23 +13,26 @@ impl Wsrf {
     /// rest, respawn, travel or load, it is captured when that has ended.
     #[func]
     fn quick_save(#[opt(default = "")] slot: GString) -> Gd<Ticket> {
-        main_thread_only!("WSRF.quick_save", Save);
-        requests::quick_save(&slot.to_string())
+        requests::guard("WSRF.quick_save", Kind::Save, || {
+            requests::quick_save(&slot.to_string())
+        })
     }
 
     /// Replaces all that WSRF knows with the save in `slot`, or in [member active_slot], and takes the
     /// players to their checkpoints. It works from a title screen too. A bad file changes nothing.
     #[func]
     fn quick_load(#[opt(default = "")] slot: GString) -> Gd<Ticket> {
-        main_thread_only!("WSRF.quick_load", Load);
-        requests::quick_load(&slot.to_string())
+        requests::guard("WSRF.quick_load", Kind::Load, || {
+            requests::quick_load(&slot.to_string())
+        })
     }
 
     /// Like [method quick_load], for data that [method build_save_data] or the bridge's
     /// `_save_project` gave.
     #[func]
     fn apply_save_data(data: Variant) -> Gd<Ticket> {
-        main_thread_only!("WSRF.apply_save_data", Load);
-        requests::apply_save_data(&data)
+        requests::guard("WSRF.apply_save_data", Kind::Load, || {
+            requests::apply_save_data(&data)
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! These methods of `WSRF` use rest sites, and ask about them.
 
 use godot::prelude::*;
-use wsrf_core::ops::{SiteState, SiteTable};
+use wsrf_core::ops::{Kind, SiteState, SiteTable};
 use wsrf_core::world::ScopedId;
 
 use super::Wsrf;
@@ -15,31 +15,35 @@ impl Wsrf {
     /// such call, `site` is a [RestSite], its actor or a site ID.
     #[func]
     fn discover_site(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
-        main_thread_only!("WSRF.discover_site", Discover);
-        requests::discover(&site, player_index)
+        requests::guard("WSRF.discover_site", Kind::Discover, || {
+            requests::discover(&site, player_index)
+        })
     }
 
     /// Lights a site, whatever its `activation_mode`, and makes it the player's current site and
     /// checkpoint. A rest, a save and the menu follow as the site is set up.
     #[func]
     fn activate_site(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
-        main_thread_only!("WSRF.activate_site", Activate);
-        requests::activate(&site, player_index)
+        requests::guard("WSRF.activate_site", Kind::Activate, || {
+            requests::activate(&site, player_index)
+        })
     }
 
     /// Rests at a site: lights it if need be, resets its region, lets the game heal, and saves.
     #[func]
     fn rest(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
-        main_thread_only!("WSRF.rest", Rest);
-        requests::rest(&site, player_index)
+        requests::guard("WSRF.rest", Kind::Rest, || {
+            requests::rest(&site, player_index)
+        })
     }
 
     /// What the interact button does: activates an inactive site in interaction mode, and opens the
     /// menu of an active one.
     #[func]
     fn interact(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
-        main_thread_only!("WSRF.interact", Activate);
-        requests::interact(&site, player_index)
+        requests::guard("WSRF.interact", Kind::Activate, || {
+            requests::interact(&site, player_index)
+        })
     }
 
     /// Makes a site, loaded or not, the player's checkpoint and current site. It does not save. False

@@ -13,16 +13,18 @@ impl Wsrf {
     /// it on the respawn point, in whichever world that is.
     #[func]
     fn respawn(#[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
-        main_thread_only!("WSRF.respawn", Respawn);
-        requests::respawn(player_index)
+        requests::guard("WSRF.respawn", Kind::Respawn, || {
+            requests::respawn(player_index)
+        })
     }
 
     /// Like [method respawn], at any activated site that `is_respawn_point`. The checkpoint stays.
     #[func]
     fn respawn_at(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
-        main_thread_only!("WSRF.respawn_at", Respawn);
-        requests::at_site(Kind::Respawn, &site, player_index, |site| {
-            Request::Respawn(Some(site))
+        requests::guard("WSRF.respawn_at", Kind::Respawn, || {
+            requests::at_site(Kind::Respawn, &site, player_index, |site| {
+                Request::Respawn(Some(site))
+            })
         })
     }
 
@@ -30,15 +32,17 @@ impl Wsrf {
     /// world. A change of world brings every player. Nothing is reset, unless it has `reset_on_travel`.
     #[func]
     fn fast_travel(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
-        main_thread_only!("WSRF.fast_travel", Travel);
-        requests::at_site(Kind::Travel, &site, player_index, Request::Travel)
+        requests::guard("WSRF.fast_travel", Kind::Travel, || {
+            requests::at_site(Kind::Travel, &site, player_index, Request::Travel)
+        })
     }
 
     /// Like [method fast_travel], but refuses a site in another world with `other_world`.
     #[func]
     fn fast_travel_same_world(site: Variant, #[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
-        main_thread_only!("WSRF.fast_travel_same_world", Travel);
-        requests::at_site(Kind::Travel, &site, player_index, Request::TravelNearby)
+        requests::guard("WSRF.fast_travel_same_world", Kind::Travel, || {
+            requests::at_site(Kind::Travel, &site, player_index, Request::TravelNearby)
+        })
     }
 
     /// Says which node is a player, where no group and no `is_player` does. Null takes that back.

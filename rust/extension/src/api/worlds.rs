@@ -1,6 +1,7 @@
 //! These methods of `WSRF` concern worlds: going to one, generating one, and forgetting one.
 
 use godot::prelude::*;
+use wsrf_core::ops::Kind;
 
 use super::Wsrf;
 use crate::actors::{self, World};
@@ -19,8 +20,9 @@ impl Wsrf {
         #[opt(default = "")] spawn_point: GString,
         #[opt(default = 0)] player_index: i64,
     ) -> Gd<Ticket> {
-        main_thread_only!("WSRF.go_to", GoTo);
-        requests::go_to(&scene_path, None, &spawn_point, player_index)
+        requests::guard("WSRF.go_to", Kind::GoTo, || {
+            requests::go_to(&scene_path, None, &spawn_point, player_index)
+        })
     }
 
     /// Like [method go_to], for a level that builds itself from `parameters`: a dictionary of plain
@@ -33,8 +35,9 @@ impl Wsrf {
         #[opt(default = "")] spawn_point: GString,
         #[opt(default = 0)] player_index: i64,
     ) -> Gd<Ticket> {
-        main_thread_only!("WSRF.go_to_generated", GoTo);
-        requests::go_to(&scene_path, Some(&parameters), &spawn_point, player_index)
+        requests::guard("WSRF.go_to_generated", Kind::GoTo, || {
+            requests::go_to(&scene_path, Some(&parameters), &spawn_point, player_index)
+        })
     }
 
     /// A copy of the parameters that [method go_to_generated] gave the current world, or an empty
@@ -54,8 +57,9 @@ impl Wsrf {
     /// It is never refused as busy, so the line before or after may ask for a trip.
     #[func]
     fn forget_world(world_id: GString) -> Gd<Ticket> {
-        main_thread_only!("WSRF.forget_world", ForgetWorld);
-        requests::forget_world(&world_id.to_string())
+        requests::guard("WSRF.forget_world", Kind::ForgetWorld, || {
+            requests::forget_world(&world_id.to_string())
+        })
     }
 
     /// The ID of the world that a node is in. Empty outside every level, as under an autoload.

@@ -14,7 +14,9 @@ use wsrf_core::ops::Kind;
 
 pub use actions::run_action;
 pub use model::MenuModel;
-pub use presentation::{Presentation, present_activation, present_discovery, present_recovery};
+pub use presentation::{
+    Presentation, present_activation, present_discovery, present_failed_save, present_recovery,
+};
 pub use presenter::{
     assign_presenter, assigned_presenter, fade_in, fade_out, presenter_node, set_fade_visible,
 };

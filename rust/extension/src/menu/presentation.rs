@@ -1,5 +1,5 @@
 //! This file shows the message and plays the sound when a site is found or lit, and the
-//! message for a damaged save.
+//! messages for a damaged save and a failed one.
 
 use godot::classes::node::ProcessMode;
 use godot::classes::{AudioStream, AudioStreamPlayer, Texture2D};
@@ -124,6 +124,13 @@ pub fn present_recovery() {
     notify(&translate(
         "This save was damaged, so the one before it was loaded",
     ));
+}
+
+/// Every presenter gets this, since no code of the game's waits for an automatic save. This runs
+/// game code.
+pub fn present_failed_save(cause: &str) {
+    let (title, cause) = (translate("Could not save"), translate(cause));
+    notify(&GString::from(&format!("{title}\n{cause}")));
 }
 
 fn texts_of(site: &Gd<RestSite>) -> Option<wsrf_core::site::Presentation> {

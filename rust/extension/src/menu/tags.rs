@@ -60,8 +60,10 @@ fn from_bridge(player: i64) -> Vec<Tag> {
     if state(|state| replace(&mut state.is_asking_for_tags, true)) {
         return Vec::new();
     }
-    let answer = ops::bridge::ask("_get_tags", &[player.to_variant()]).unwrap_or_default();
-    state(|state| state.is_asking_for_tags = false);
+    let answer = engine::panics::finally(
+        || ops::bridge::ask("_get_tags", &[player.to_variant()]).unwrap_or_default(),
+        || state(|state| state.is_asking_for_tags = false),
+    );
     read(&answer).unwrap_or_else(|| {
         engine::error(format!(
             "the bridge's _get_tags returned {answer}, but must return an array of strings."

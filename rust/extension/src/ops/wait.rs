@@ -31,9 +31,14 @@ pub async fn a_few_frames_for(mut condition: impl FnMut() -> bool) -> bool {
     .await
 }
 
-/// Waits until new actors have their baselines, which is before the next physics step.
+/// Waits until new actors have their baselines, which is before the next physics step. They settle
+/// outside the pump, so a panic there is passed on to the task that waits.
 pub async fn settled() {
+    let panics = engine::panics::count();
     until(|| (actors::is_settled() || is_quitting()).then_some(())).await;
+    if engine::panics::count() != panics {
+        engine::panics::pass_on();
+    }
 }
 
 /// Waits until the physics server has taken a step with what is in the tree now.
@@ -64,7 +69,8 @@ impl Answer {
                 wake();
             }
         });
-        signal.connect_flags(&receive, ConnectFlags::ONE_SHOT);
+        // A hook may be resumed on another thread, and a deferred call comes on the main one.
+        signal.connect_flags(&receive, ConnectFlags::ONE_SHOT | ConnectFlags::DEFERRED);
         Self(answer)
     }
 

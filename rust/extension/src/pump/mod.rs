@@ -24,14 +24,19 @@ pub fn start() {
 }
 
 pub fn end_frame() {
-    worlds::notice_change();
-    loading::end_frame();
-    streaming::end_frame();
-    players::end_frame();
-    run::end_frame();
-    saving::end_frame();
-    triggers::keep_autoloads();
-    quit::end_frame();
+    // A part that panics in every frame must not keep operations from going on.
+    for part in [
+        worlds::notice_change,
+        loading::end_frame,
+        streaming::end_frame,
+        players::end_frame,
+        run::end_frame,
+        saving::end_frame,
+        triggers::keep_autoloads,
+        quit::end_frame,
+    ] {
+        engine::panics::contain(part);
+    }
 }
 
 pub fn stop() {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use std::time::Instant;
 
+use engine::panics;
 use wsrf_core::ops::{Command, LONGEST_FRAME, Machine, OpId, Problem, Reply, TaskId, Timeouts};
 
 use super::{OperationContext, signals, state, tasks};
@@ -29,7 +30,7 @@ pub fn end_frame() {
         state.frame_began.replace(now)
     });
     let seconds = (now - began.unwrap_or(now)).as_secs_f64();
-    let work_seconds = actors::in_flight::end_frame(seconds.min(LONGEST_FRAME));
+    let work_seconds = panics::contain(|| actors::in_flight::end_frame(seconds.min(LONGEST_FRAME)));
     let is_idle = machine(|machine| {
         machine.sites.add_play_time(seconds.min(LONGEST_FRAME));
         machine.is_idle()
@@ -42,7 +43,7 @@ pub fn end_frame() {
         let settle_seconds = settings::settle_seconds();
         ops::drive(|machine| {
             machine.handle_frame(seconds, timeouts);
-            machine.handle_work_time(work_seconds, settle_seconds);
+            machine.handle_work_time(work_seconds.unwrap_or(seconds), settle_seconds);
         });
     }
 }
@@ -62,19 +63,39 @@ pub fn run() {
         if !actors::is_settled() && !ops::is_quitting() {
             return ops::wake();
         }
-        watch_scene();
+        work_for(ops::lock_holder(), watch_scene);
         if let Some(deferred_job) = ops::take_deferred_job() {
-            deferred_job();
+            work_for(None, deferred_job);
         } else if let Some((site, player)) = sites::take_touch() {
-            requests::touch(site, player);
+            work_for(None, || requests::touch(site, player));
         } else if let Some((id, (task, work))) = next_task(&polled) {
             polled.insert(task);
-            poll(id, task, work);
+            work_for(Some(id), || poll(id, task, work));
         } else if let Some(command) = next_command() {
-            carry_out(command);
+            let id = command.operation().or_else(ops::lock_holder);
+            work_for(id, || carry_out(command));
         } else {
-            return hold_players();
+            return work_for(ops::lock_holder(), hold_players);
         }
+    }
+}
+
+/// Does one piece of work. A panic in it fails the operation that it is for, and the pump goes on.
+fn work_for(id: Option<OpId>, work: impl FnOnce()) {
+    if panics::watch(work).is_none()
+        && let Some(id) = id
+    {
+        ops::drive(|machine| machine.handle_panic(id));
+    }
+}
+
+/// Lets a test inject a fault, at a point that is named after the operation's phase.
+fn fault_point(id: OpId) {
+    if cfg!(debug_assertions)
+        && let Some(ticket) = ops::ticket(id)
+    {
+        let phase = ticket.bind().phase.to_string();
+        engine::faults::point(&phase);
     }
 }
 
@@ -122,13 +143,16 @@ fn watch_scene() {
 fn carry_out(command: Command) {
     let is_silent = state(|state| state.is_silent);
     match command {
-        Command::Tell(id, notice) if !is_silent => signals::emit(notice, ops::ticket(id)),
-        Command::Tell(..) => {}
-        Command::Do(id, task, what) => {
-            if let Some(context) = OperationContext::of(id) {
-                poll(id, task, Box::pin(tasks::perform(what, context)));
-            }
+        Command::Tell(id, notice) if !is_silent => {
+            signals::emit(notice, ops::ticket(id));
+            fault_point(id);
         }
+        Command::Tell(..) => {}
+        Command::Do(id, task, what) => match OperationContext::of(id) {
+            Some(context) => poll(id, task, Box::pin(tasks::perform(what, context))),
+            // Its request has panicked, after the machine had accepted it.
+            None => machine(|machine| machine.handle_panic(id)),
+        },
         Command::Abandon(id) => {
             state(|state| state.tasks.remove(&id));
             if let Some(context) = OperationContext::of(id) {
@@ -144,10 +168,11 @@ fn carry_out(command: Command) {
             if let Some(context) = OperationContext::of(id) {
                 state(|state| state.contexts.remove(&id));
                 ops::close_ticket(id);
-                context.release();
+                panics::contain(|| context.release());
                 if !context.ticket.bind().accepted {
                     state(|state| state.turns += TURNS_PER_REFUSAL);
                 }
+                signals::print_failure(&context.ticket);
                 if !is_silent {
                     signals::end(context.ticket.clone());
                 }
@@ -160,6 +185,7 @@ fn poll(id: OpId, task: TaskId, mut work: Work) {
     if !machine(|machine| machine.awaits(id, task)) {
         return;
     }
+    fault_point(id);
     // Every waiting task is polled in each run, so none needs a waker.
     match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(result) => machine(|machine| machine.handle_done(id, task, result)),

@@ -45,25 +45,36 @@ pub fn emit(notice: Notice, ticket: Option<Gd<Ticket>>) {
     }
 }
 
+pub fn print_failure(ticket: &Gd<Ticket>) {
+    let outcome = ticket.bind().outcome.clone();
+    if let Some(outcome) = outcome.filter(Outcome::is_printed) {
+        let (kind, code) = (outcome.kind.as_str(), outcome.code.as_str());
+        engine::error(format!("{kind} ended with {code}. {}", outcome.message));
+    }
+}
+
 pub fn end(mut ticket: Gd<Ticket>) {
     let outcome = ticket.bind_mut().outcome.take();
     let (accepted, result) = (ticket.bind().accepted, ticket.bind().result.to_variant());
-    if let Some(outcome) = outcome {
-        if outcome.is_mistake() {
-            let (kind, code) = (outcome.kind.as_str(), outcome.code.as_str());
-            engine::error(format!("{kind} ended with {code}. {}", outcome.message));
-        }
-        if accepted {
-            // Another operation may have begun while the screen was faded out.
-            if !ops::is_busy() {
-                menu::fade_in();
-            }
-            menu::refresh_soon();
-            completed(&outcome, &result);
-            announce("operation_completed", &[result]);
-        }
+    if let Some(outcome) = outcome.filter(|_| accepted) {
+        // Whoever awaits the ticket must go on, even after a panic here.
+        engine::panics::contain(|| show_end(&outcome));
+        engine::panics::contain(|| completed(&outcome, &result));
+        announce("operation_completed", &[result]);
     }
     Ticket::complete(ticket);
+}
+
+fn show_end(outcome: &Outcome) {
+    // Another operation may have begun while the screen was faded out.
+    if !ops::is_busy() {
+        menu::fade_in();
+    }
+    menu::refresh_soon();
+    if outcome.is_failed_save() && !ops::is_quitting() {
+        menu::present_failed_save(&outcome.message);
+    }
+    engine::faults::point("end");
 }
 
 fn advanced(site: &ScopedId, state: SiteState) {

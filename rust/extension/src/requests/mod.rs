@@ -1,6 +1,7 @@
 //! This folder turns a game's call into a request to the machine, and its answer into a ticket.
 
 mod facts;
+mod guard;
 mod state;
 mod submission;
 mod worlds;
@@ -14,6 +15,7 @@ use crate::project::SaveMode;
 use crate::{actors, players, saving, sites};
 
 pub use facts::{facts, progress};
+pub use guard::guard;
 use state::state;
 pub use submission::{Payload, SceneWatch, Submission};
 pub use worlds::{forget_world, go_to};

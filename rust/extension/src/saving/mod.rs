@@ -103,6 +103,10 @@ pub fn capture(ledger: Ledger, progress: Progress) -> SaveData {
 /// The write ends once the save is safely on the disk.
 pub fn write(slot: &Slot, save_data: &SaveData, screenshot: Option<Screenshot>) -> Pending<()> {
     let (folder, slot, save_data) = (folder(), slot.clone(), save_data.clone());
+    // A panic may have left the game half loaded, so the save that this one replaces is kept aside.
+    if take_panics() {
+        worker::tell(|store| store.forget());
+    }
     let underway = Arc::new(());
     state(|state| state.writes.insert(slot.clone(), Arc::downgrade(&underway)));
     let write = move |store: &mut Store| {
@@ -141,6 +145,7 @@ pub fn delete(slot: Slot) -> Result<bool, Problem> {
 pub fn adopt(loaded_file: LoadedFile) {
     state(|state| state.quarantined = loaded_file.quarantined);
     state(|state| state.screenshot = None);
+    take_panics();
     if let Some(file) = loaded_file.file {
         worker::tell(move |store| store.adopt(file));
     }
@@ -151,6 +156,12 @@ pub fn forget() {
     state(|state| state.quarantined.clear());
     state(|state| state.screenshot = None);
     worker::tell(|store| store.forget());
+}
+
+/// Tells whether WSRF has panicked since the last call.
+fn take_panics() -> bool {
+    let now = engine::panics::count();
+    state(|state| std::mem::replace(&mut state.panics, now)) != now
 }
 
 fn loaded(reading: Reading, file: Option<Fingerprint>) -> Result<Loaded, Problem> {

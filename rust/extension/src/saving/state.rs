@@ -18,6 +18,8 @@ pub struct State {
     pub is_asking_for_summary: bool,
     /// This is the last picture that was taken of this game.
     pub screenshot: Option<Screenshot>,
+    /// So many panics had happened by the last load or save.
+    pub panics: u64,
     /// The last write to each slot holds the other end of this pointer until it is done.
     pub writes: BTreeMap<Slot, Weak<()>>,
     pub worker: Option<Worker>,

@@ -28,9 +28,10 @@ pub fn ask() -> Option<Value> {
     if state(|state| std::mem::replace(&mut state.is_asking_for_summary, true)) {
         return None;
     }
-    let answer = bridge::ask(HOOK, &[]);
-    state(|state| state.is_asking_for_summary = false);
-    let answer = answer?;
+    let answer = engine::panics::finally(
+        || bridge::ask(HOOK, &[]),
+        || state(|state| state.is_asking_for_summary = false),
+    )?;
     let Ok(answer) = answer.try_to::<AnyDictionary>() else {
         engine::error(format!(
             "the bridge's {HOOK} must return a Dictionary at once, without await. It gave {answer}."

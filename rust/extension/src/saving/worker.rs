@@ -90,8 +90,16 @@ pub fn run<W: Send + 'static, T: 'static>(
         state(|state| state.worker = worker);
     }
     let (sender, outcome) = mpsc::channel();
+    let has_fault = engine::faults::is_due("worker");
     send(Box::new(move |store| {
-        let outcome = work(store);
+        let outcome = engine::panics::contain(|| {
+            engine::faults::panic_if(has_fault);
+            work(store)
+        });
+        let outcome = outcome.unwrap_or_else(|| {
+            *store = Store::default();
+            Err(Problem::internal())
+        });
         Box::new(move || _ = sender.send(outcome))
     }));
     Pending(Box::new(move || match outcome.try_recv() {

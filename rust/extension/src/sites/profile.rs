@@ -45,7 +45,7 @@ impl RestSiteProfile {
     fn changed(&mut self) {
         if !engine::is_playing() {
             self.base_mut().call_deferred("emit_changed", &[]);
-        } else if self.is_followed {
+        } else if self.is_followed && !engine::is_off_main_thread("A setter of RestSiteProfile") {
             engine::defer(super::presence::refresh_all);
         }
     }

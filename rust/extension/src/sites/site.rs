@@ -208,6 +208,9 @@ impl RestSite {
     /// The name that players see: `display_name` or, when that is empty, the actor's, translated.
     #[func]
     pub fn get_title(&self) -> GString {
+        if self.is_live {
+            main_thread_only!("RestSite.get_title");
+        }
         self.base().tr(&self.name().to_string())
     }
 
@@ -375,6 +378,7 @@ impl RestSite {
 
     fn changed(&mut self) {
         if self.is_live {
+            main_thread_only!("A setter of RestSite");
             presence::changed(self.base().instance_id());
         } else if !engine::is_playing() && self.base().is_inside_tree() {
             self.base_mut()

@@ -23,6 +23,8 @@ enum Interruption {
     Quit,
     Cancel,
     TimeOut,
+    Panic,
+    PanicInMachine,
     Fail(&'static str),
     Touch,
     SetCheckpoint,
@@ -72,6 +74,8 @@ fn interruptions() -> Vec<Interruption> {
         Quit,
         Cancel,
         TimeOut,
+        Panic,
+        PanicInMachine,
         Touch,
         SetCheckpoint,
     ]
@@ -156,6 +160,17 @@ fn interrupt(rig: &mut Rig, id: OpId, interruption: Interruption) -> Option<Stat
             return cancelled.then_some(Status::Cancelled);
         }
         Interruption::TimeOut => rig.stalled.push(id),
+        Interruption::Panic | Interruption::PanicInMachine => {
+            let operation = rig.machine.operations.get(&id);
+            let is_running = operation.is_some_and(|op| op.outcome.is_none() && !op.timed_out);
+            match interruption {
+                Interruption::Panic => rig.machine.handle_panic(id),
+                _ => rig
+                    .machine
+                    .with_operation(id, |_, _| std::panic::resume_unwind(Box::new(()))),
+            }
+            return is_running.then_some(Status::Failed);
+        }
         Interruption::Fail(task) => rig.failing = Some((task, Code::HookFailed)),
         Interruption::Touch => rig.touch(camp()),
         Interruption::SetCheckpoint => _ = rig.machine.set_checkpoint(&cave(), 0),

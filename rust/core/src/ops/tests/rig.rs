@@ -194,7 +194,7 @@ impl Rig {
             let is_trip = matches!(outcome.kind, Kind::Respawn | Kind::Travel | Kind::GoTo);
             let has_failed = matches!(outcome.status, Status::Failed | Status::TimedOut);
             if is_trip || !has_failed {
-                let needs_failure_hook = has_failed && count("Capture") == 0;
+                let needs_failure_hook = has_failed && !outcome.is_failed_save();
                 assert_eq!(
                     count("HandleFailure"),
                     usize::from(needs_failure_hook),

@@ -74,8 +74,12 @@ pub struct RegionMarker {
 impl RegionMarker {
     #[func]
     fn set_regions(&mut self, regions: PackedStringArray) {
+        let is_inside_tree = self.base().is_inside_tree();
+        if is_inside_tree && engine::is_off_main_thread("WSRFRegion.set_regions") {
+            return;
+        }
         self.regions = regions;
-        if self.base().is_inside_tree() {
+        if is_inside_tree {
             self.base_mut().update_configuration_warnings();
             self.update_actors();
         }

@@ -73,15 +73,15 @@ pub fn look_ahead<R>(actors: &[Rc<Actor>], record: impl FnOnce() -> R) -> R {
             previews.push(preview);
         }
     }
-    let recorded = record();
-    for preview in previews.iter().rev() {
-        preview.show_present();
-    }
-    state(|state| {
-        state.previews.extend(previews);
-        state.unfinished.clear();
-    });
-    recorded
+    engine::panics::finally(record, || {
+        for preview in previews.iter().rev() {
+            preview.show_present();
+        }
+        state(|state| {
+            state.previews.extend(previews);
+            state.unfinished.clear();
+        });
+    })
 }
 
 /// Whether a finite tween runs on one of the actor's nodes, other than those that `_ready` started.

@@ -32,7 +32,7 @@ pub struct Ticket {
     player_index: i64,
     /// What it is doing now, such as `transition` or `change_world`.
     #[var(no_set)]
-    phase: GString,
+    pub phase: GString,
     /// From 0 to 1: how much of another world has loaded. It is 1 once the operation has succeeded.
     #[var(no_set)]
     progress: f64,

@@ -18,6 +18,9 @@ impl StateComponent {
     /// Writes the values of one of the `PRESET_*` constants. They stay editable.
     #[func]
     pub fn apply_behavior_preset(&mut self, preset: i32) {
+        if self.refuses_thread("StateComponent.apply_behavior_preset") {
+            return;
+        }
         if self.accepts("behavior_preset", preset, Preset::from_repr) {
             self.behavior_preset = preset;
             self.take_settings(self.with_preset(Preset::from_repr(preset).unwrap_or_default()));
@@ -38,6 +41,12 @@ impl StateComponent {
     /// Takes over the values of `policy`.
     #[func(gd_self)]
     fn set_reset_policy(this: Gd<Self>, policy: Option<Gd<PolicyResource>>) {
+        if this
+            .bind()
+            .refuses_thread("StateComponent.set_reset_policy")
+        {
+            return;
+        }
         match policy {
             Some(policy) => policy::copy(&policy.upcast(), &mut this.upcast()),
             None => engine::error(format!(
@@ -96,6 +105,9 @@ impl StateComponent {
     /// The tracked, ignored and persistent paths that lead nowhere.
     #[func]
     pub fn get_broken_paths(&self) -> PackedStringArray {
+        if engine::is_off_main_thread("StateComponent.get_broken_paths") {
+            return PackedStringArray::new();
+        }
         let broken = self
             .get_actor()
             .map(|actor| snapshot::broken_paths(&actor, &self.settings().paths));

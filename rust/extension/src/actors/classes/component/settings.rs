@@ -147,6 +147,11 @@ impl StateComponent {
         }
     }
 
+    /// Whether a change must be refused, since another thread asks for it in play. That prints an error.
+    pub(super) fn refuses_thread(&self, call: &str) -> bool {
+        self.has_entered && self.base().is_inside_tree() && engine::is_off_main_thread(call)
+    }
+
     /// The component's actor, registered or not. `call` names the caller in the error that another
     /// thread gets.
     pub(super) fn known_actor(&self, call: &str) -> Option<Rc<Actor>> {
