@@ -11,14 +11,18 @@ const SLOW_FRAMES := 20
 
 ## The ID of each site that was lit, by its level and name.
 var site_ids := {}
+## The ID of each level that `go` has opened.
+var world_ids := {}
 
+var _setup: Setup
 var _judge: Judge
 var _tree: SceneTree
 var _tickets: Array[WSRFTicket] = []
 var _slow := false
 
 
-func _init(judge: Judge, tree: SceneTree) -> void:
+func _init(setup: Setup, judge: Judge, tree: SceneTree) -> void:
+	_setup = setup
 	_judge = judge
 	_tree = tree
 
@@ -36,6 +40,14 @@ func play(step: Step) -> void:
 			_player().position.y = Setup.STANDS[step.arguments[0]].y
 		"leave":
 			Doors.call(step.arguments[0], step.arguments[1])
+		"go":
+			await _go(step.arguments[0], step.arguments[1])
+		"stray":
+			await _stray()
+		"forget":
+			Purse.drop_all_from(step.arguments[0])
+			var level: String = step.arguments[0]
+			_tickets.append(WSRF.forget_world(world_ids.get(level, Doors.scene_of(level))))
 		"detach":
 			await Doors.detach()
 		"toggle":
@@ -86,6 +98,25 @@ func settle() -> void:
 func frames(count: int) -> void:
 	for _frame in count:
 		await _tree.process_frame
+
+
+func _go(level: String, stand: String) -> void:
+	await _finish(WSRF.go_to_generated(Doors.scene_of(level), _setup.parameters_of(level), stand))
+	world_ids[level] = WSRF.get_current_world_id()
+
+
+## Nothing that is done in the twin may show in the level itself.
+func _stray() -> void:
+	var level: String = Doors.level().get_meta("place")
+	var y: float = _player().position.y
+	var stand: String = Setup.STANDS.keys().filter(func(it): return Setup.STANDS[it].y == y)[0]
+	await _finish(WSRF.go_to_generated(Doors.scene_of(_setup.generated), {seed = -1}, "between"))
+	await settle()
+	for sight: Dictionary in _judge.sights():
+		if sight.word == "enemy":
+			sight.node.kill()
+	_tickets.append(WSRF.forget_world(WSRF.get_current_world_id()))
+	await _go(level, stand)
 
 
 func _move(step: Step) -> void:

@@ -21,6 +21,9 @@ func faults() -> Array:
 		return [_fault("the player", _model.now.player, player)]
 	_model.now.player = [player]
 	var found := _faults_of_things()
+	var parameters := _model.parameters()
+	if WSRF.get_world_parameters() != parameters:
+		found.append(_fault("the level's parameters", [parameters], WSRF.get_world_parameters()))
 	var coins: int = _tree.get_first_node_in_group("player").coins
 	if coins != Purse.items.size():
 		found.append(_fault("the player's count of the purse", [Purse.items.size()], coins))
@@ -93,5 +96,5 @@ static func _shown(thing: String, state: String, places: Array) -> String:
 
 
 static func _fault(subject: String, expected: Array, actual) -> String:
-	var choices := " or ".join(expected.map(func(state): return "[%s]" % state))
+	var choices := " or ".join(expected.map(func(state): return "[%s]" % [state]))
 	return "%s: expected %s, got [%s]" % [subject, choices, actual]

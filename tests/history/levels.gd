@@ -40,6 +40,12 @@ func _level(level_name: String) -> Node:
 	var resets: String = "World" if level_name == Setup.LEVELS[0] else region.regions[0]
 	level.add_child(_site("fire", resets, false))
 	level.add_child(_site("flag", resets, true))
+	for stand: String in Setup.STANDS:
+		var point := WSRFSpawnPoint.new()
+		point.spawn_id = stand
+		var marker := _pieces.node("at_" + stand, "", {}, [point])
+		marker.position.y = Setup.STANDS[stand].y
+		level.add_child(marker)
 	for room: String in Setup.ROOMS:
 		var place := "%s.%s" % [level_name, room]
 		var cell := WSRFStreamCell.new()

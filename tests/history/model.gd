@@ -36,6 +36,10 @@ func stand() -> String:
 	return now.player[0].get_slice(" ", 1)
 
 
+func parameters() -> Dictionary:
+	return _setup.parameters_of(level())
+
+
 func loaded_places() -> Array:
 	return Setup.places(level(), stand())
 
@@ -91,6 +95,14 @@ func _play(step: Step) -> void:
 		"leave":
 			_forget(now.world)
 			_arrive(step.arguments[1])
+		"go":
+			if step.arguments[0] != level():
+				_forget(now.world)
+			now.player = [" ".join(step.arguments)]
+		"stray":
+			_forget(now.world)
+		"forget":
+			_forget_world(step.arguments[0])
 		"rest":
 			_reset(level())
 			_set_checkpoint("%s %s" % [level(), step.arguments[0]])
@@ -121,6 +133,15 @@ func _move(step: Step) -> void:
 	var rules := Kinds.of(step.thing)
 	var after: String = rules.moves["%s %s" % [step.verb, step.arguments[0]]][before]
 	now.world.things[step.thing] = [before, after] if step.haste and "slow" in rules else [after]
+
+
+func _forget_world(level_name: String) -> void:
+	for thing: String in now.world.things.keys():
+		if thing.begins_with(level_name):
+			now.world.things.erase(thing)
+	now.lit = now.lit.filter(func(site): return not site.begins_with(level_name))
+	if now.checkpoint.begins_with(level_name):
+		now.checkpoint = ""
 
 
 func _arrive(level_name: String) -> void:

@@ -29,6 +29,9 @@ const ALL := [
 	"spawner",  # A spawner that is no actor counts by `tree_exited`.
 	"eager_spawner",  # A spawner's first enemy comes in the frame in which its level does.
 	"late_pickups",  # Pickups with no ID are laid out a few frames late.
+	"go_to",  # WSRF takes the player to a spawn point.
+	"generated",  # In some games the last level has parameters, and a twin with others.
+	"forget_world",  # A level is forgotten, and what the player took from it.
 ]
 
 

@@ -14,6 +14,9 @@ const WEIGHTS := {
 	put = 40,
 	walk = 24,
 	leave = 26,
+	go = 12,
+	stray = 2,
+	forget = 3,
 	detach = 4,
 	toggle = 4,
 	rest = 10,
@@ -99,6 +102,20 @@ func _texts(sort: String) -> Array:
 			texts = ["leave reload " + _model.level()]
 			for way in ["change_scene", "swap", "replace"]:
 				texts += Setup.LEVELS.map(func(level): return "leave %s %s" % [way, level])
+			# The game itself can only restart a generated level, and not its main scene.
+			if _setup.under_main or _model.level() != _setup.generated:
+				texts = texts.filter(func(text): return text.get_slice(" ", 2) != _setup.generated)
+		"go":
+			var stand: String = Setup.STANDS.keys()[_dice.randi() % Setup.STANDS.size()]
+			texts = Setup.LEVELS.map(func(level): return "go %s %s" % [level, stand])
+		"stray":
+			possible = _setup.generated != "" and not _model.held()
+		"forget":
+			# A roll back would put what the player took from that level back into the purse.
+			var rolls_back: bool = _model.now.checkpoint.ends_with("flag")
+			var levels := [_model.now.checkpoint.get_slice(" ", 0)] if rolls_back else Setup.LEVELS
+			texts = levels.map(func(level): return "forget " + level)
+			possible = not _model.held()
 		"rest":
 			texts = ["rest fire", "rest flag"]
 		"travel":
@@ -145,9 +162,11 @@ func _can_follow(step: Step) -> bool:
 			"leave":
 				allowed = step.verb in ["save", "load"] and not step.haste
 			"walk":
-				allowed = step.verb in ["save", "load", "leave", "die", "travel", "title", "quit"]
+				allowed = (
+					step.verb in ["save", "load", "leave", "go", "die", "travel", "title", "quit"]
+				)
 			"save":
-				allowed = step.thing != "" or step.verb in ["put", "walk", "leave", "die"]
+				allowed = step.thing != "" or step.verb in ["put", "walk", "leave", "go", "die"]
 			"ride":
 				allowed = not step.haste and _unloads_level(step)
 		if not allowed:
@@ -170,7 +189,7 @@ func _can_carry(step: Step) -> bool:
 		return true
 	if step.verb == "leave":
 		return _setup.under_main and step.arguments[0] in ["swap", "replace"]
-	if step.verb in ["die", "travel"]:
+	if step.verb in ["die", "travel", "go"]:
 		return _setup.under_main
 	return step.text != "title save"
 
@@ -185,6 +204,8 @@ func _is_on(step: Step) -> bool:
 	var lifts_in_save := step.verb == "lift" and _follows("save")
 	var needs := {
 		scene_tiles = step.verb == "toggle",
+		go_to = step.verb == "go",
+		forget_world = step.verb == "forget",
 		drop_and_leave = drops and step.haste == Step.SAME_FRAME,
 		restart_level = leaves and step.arguments in [["swap", here], ["replace", here]],
 		between_scenes = leaves and step.haste != "",
@@ -192,7 +213,7 @@ func _is_on(step: Step) -> bool:
 		title_save = step.text == "title save",
 		boss_await_left = step.verb in UNANNOUNCED and _follows("consumed_boss"),
 		carry_to_rooms = holds and strays and lay_in in _model.loaded_places(),
-		carry_to_levels = holds and step.verb in ["leave", "die", "travel", "detach"],
+		carry_to_levels = holds and step.verb in ["leave", "die", "travel", "go", "detach"],
 		carry_in_saves = (holds and step.verb in SAVES_OR_LOADS) or lifts_in_save,
 		eager_spawner = step.verb == "detach" and _follows("marked_spawner"),
 	}

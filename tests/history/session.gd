@@ -58,8 +58,9 @@ func _begin() -> void:
 	_setup = Setup.new(_history.seed, _history.parts)
 	_model = Model.new(_setup)
 	_judge = Judge.new(_model, get_tree())
-	_controls = Controls.new(_judge, get_tree())
+	_controls = Controls.new(_setup, _judge, get_tree())
 	_controls.site_ids = _history.get_or_add("site_ids", {})
+	_controls.world_ids = _history.get_or_add("world_ids", {})
 	for field: String in Model.FIELDS:
 		_model.set(field, _history.get(field, _model.get(field)))
 	Doors.under_main = _setup.under_main
@@ -109,7 +110,8 @@ func _next_step(picker: Picker) -> Step:
 func _last_look() -> Array:
 	var steps := ["put %s 40" % _model.level()] if _model.held() else []
 	for level: String in Setup.LEVELS:
-		steps += ["leave change_scene " + level, "walk between"]
+		var way := "go %s start" if level == _setup.generated else "leave change_scene %s"
+		steps += [way % level, "walk between"]
 	return steps
 
 

@@ -18,6 +18,8 @@ var parts: Array
 var flat: bool
 var under_main: bool
 var resumes_in_place: bool
+## The level that has parameters, so that only WSRF can open it. Empty in most games.
+var generated: String
 
 
 func _init(seed_number: int, parts_on: Array) -> void:
@@ -26,6 +28,7 @@ func _init(seed_number: int, parts_on: Array) -> void:
 	flat = number % 2 == 1
 	under_main = number % 4 >= 2
 	resumes_in_place = number % 3 == 1
+	generated = LEVELS[-1] if number % 5 in [2, 3] and "generated" in parts else ""
 
 
 func _to_string() -> String:
@@ -46,6 +49,10 @@ func kinds_in(place: String, updated: bool) -> Array:
 		if is_on and fits and (place == LEVELS[0] or Kinds.column(kind) % 3 == turn % 3):
 			found.append(kind)
 	return found
+
+
+func parameters_of(level: String) -> Dictionary:
+	return {seed = number} if level == generated else {}
 
 
 func any_on(some_parts: Array) -> bool:

@@ -6,6 +6,9 @@ extends RefCounted
 ##   put cave.west 40      puts the crate down, in that place and column
 ##   walk west             to one of the stands, which loads and unloads rooms
 ##   leave swap tower      by a method of doors.gd: change_scene, reload, swap or replace
+##   go cave west          by `WSRF.go_to` or `go_to_generated`, to the spawn point of a stand
+##   stray                 plays in the generated level's twin, forgets that, and comes back
+##   forget cave           by `WSRF.forget_world`
 ##   detach                takes the level out of the tree, and puts it back
 ##   toggle                switches the layers of scene tiles off and on
 ##   rest fire             or "rest flag", after which a death is a roll back

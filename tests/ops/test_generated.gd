@@ -98,6 +98,13 @@ func test_a_new_process_rebuilds_the_checkpoints_level_or_the_places():
 	assert_eq(await in_new_process("continue_twice"), [[101, 102], [200, 201, 202]])
 
 
+func test_a_real_file_with_parameters_still_loads():
+	await open_under_main()
+	var text := FileAccess.get_file_as_string("res://saves/format_1_additions/generated.json")
+	write_file("user://wsrf/quick.json", text)
+	assert_eq(await continue_twice(), [[101, 102], [200, 201, 202]])
+
+
 func continue_twice():
 	var found := []
 	for in_place in [false, true]:

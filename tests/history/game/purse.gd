@@ -16,6 +16,15 @@ func add(item: Node) -> void:
 	get_tree().get_first_node_in_group("player").coins += 1
 
 
+## Gives back what was taken from a level, as a game does that restarts it.
+func drop_all_from(level: String) -> void:
+	items = items.filter(func(item): return not item[0][0].begins_with(level))
+	get_tree().get_first_node_in_group("player").coins = items.size()
+	for spot in notes.keys():
+		if level in str(spot):
+			notes.erase(spot)
+
+
 ## The place and the column in which a node stands.
 func spot_of(node: Node) -> Array:
 	var holder := node
