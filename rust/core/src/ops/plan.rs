@@ -208,6 +208,7 @@ pub fn rest(site: &ScopedId, region: &str, setup: &Setup, player: u32) -> Vec<St
     }
     steps.extend([
         Step::Enter(Phase::Effects),
+        Step::Do(Task::Refill(player)),
         Step::Tell(Notice::EffectsDue),
         Step::Do(Task::Effects),
         Step::Tell(Notice::Rested(site.clone())),

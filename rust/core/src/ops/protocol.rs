@@ -214,6 +214,8 @@ pub enum Task {
     Restore(Ledger, Cause),
     /// Drop the world's records, and return its loaded actors to their first baselines.
     Forget(WorldId),
+    /// Refill the player's `refilled_properties`.
+    Refill(u32),
     Effects,
     /// Place each player that exists at its entry in `spots` or, with none, at `others`.
     Place {

@@ -9,6 +9,7 @@ mod ledger;
 mod parameters;
 mod policy;
 mod record;
+mod refill;
 mod reset;
 mod scene_names;
 mod source;
@@ -24,6 +25,7 @@ pub use policy::{
     Memory, Persistence, Policy, PolicyEdits, Preset, PresetValues, Recreate, RuntimeMode, Verdict,
 };
 pub use record::{Changes, Record, Source, Spawn, Whereabouts};
+pub use refill::Refill;
 pub use reset::{Failure, Rank, Report, ResetRequest, reason};
 pub use source::may_have_pending_work;
 pub use tally::{Consumption, Tally};

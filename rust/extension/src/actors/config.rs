@@ -53,6 +53,7 @@ pub struct Settings {
     pub paths: PathLists,
     pub after_restore: PackedStringArray,
     pub is_player: bool,
+    pub facing_node: NodePath,
     pub origin: Origin,
     pub capture_timing: CaptureTiming,
     pub priority: i32,

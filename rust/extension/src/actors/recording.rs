@@ -6,6 +6,7 @@ use engine::ffi;
 use wsrf_core::world::{Changes, Memory, PolicyEdits, Record, WorldId};
 
 use super::actor::Actor;
+use super::player::refill;
 use super::references::ReferenceScope;
 use super::state::state;
 use super::whereabouts::{self, Parent};
@@ -245,6 +246,7 @@ impl Actor {
             }
         }
         let mut overlay = self.overlay(&baseline, changes);
+        refill::leave_out_if_due(self, &baseline, &mut overlay);
         let is_player = self.player.is_some();
         if is_whole && !is_player && !overlay.moves_the_actor() {
             self.return_to_parent();

@@ -76,6 +76,7 @@ pub fn finish(actor: &Actor, problems: RestoreProblems, reset: Option<&ResetRequ
     for warning in problems.warnings {
         warn(format!("{}: {warning}.", actor.path()));
     }
+    super::player::refill::refill_if_due(actor);
     conditions::note_restored(actor);
     expressions::run_after_restore(actor);
     actor.emit(&name!("state_restored"), || []);

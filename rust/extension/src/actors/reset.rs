@@ -238,7 +238,13 @@ fn plan_reset(
             removal.remove(actor, why);
             reporting::report(|report| report.removed += 1)
         }
-        _ => reporting::report(|report| report.skipped += 1),
+        _ => {
+            // A player that ignores its own death must still get its health back.
+            if let Some(player) = actor.player.filter(|_| is_respawn) {
+                super::refill(player);
+            }
+            reporting::report(|report| report.skipped += 1)
+        }
     };
     None
 }

@@ -44,6 +44,8 @@ pub struct State {
     pub reporting: Reporting,
     pub watched: Watched,
     pub consumed: Consumed,
+    /// The players that are refilled whenever they are written to.
+    pub refills_due: Vec<u32>,
     /// The actors whose records name a node that is not loaded.
     pub unresolved: FxHashSet<Key>,
     /// The spawned and moved actors whose parent has yet to return.

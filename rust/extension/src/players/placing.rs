@@ -11,6 +11,7 @@ use wsrf_core::ops::Pose;
 
 use super::pose::Transform;
 use super::state;
+use crate::actors;
 
 pub fn note_pivots(player: &Gd<Node>) {
     let is_camera = |node: &Gd<Node>| {
@@ -34,21 +35,21 @@ pub fn put(player: InstanceId, pose: Pose) {
     let Some(player) = engine::node(player).filter(|player| player.is_inside_tree()) else {
         return;
     };
-    match (
-        pose.into(),
-        player.clone().try_cast(),
-        player.clone().try_cast(),
-    ) {
+    // The pivots come first, since the facing node may be one of them, or lie under one.
+    for mut node in engine::branch(&player) {
+        if let Some(rotation) = state(|state| state.pivots.get(&node.instance_id()).cloned()) {
+            node.set("rotation", &rotation);
+        }
+    }
+    let facing = actors::facing_node(&player);
+    match (pose.into(), facing.clone().try_cast(), facing.try_cast()) {
         (Transform::Flat(goal), Ok(node), _) => face_2d(node, goal),
         (Transform::Spatial(goal), _, Ok(node)) => face_3d(node, goal),
         _ => {}
     }
     pin(&player, pose);
-    for mut node in engine::branch(&player) {
+    for node in engine::branch(&player) {
         physics::forget_floor(node.instance_id(), physics::Mask::Kept);
-        if let Some(rotation) = state(|state| state.pivots.get(&node.instance_id()).cloned()) {
-            node.set("rotation", &rotation);
-        }
     }
     pin(&player, pose);
     snap_cameras(&player);

@@ -3,6 +3,8 @@
 use godot::prelude::*;
 use wsrf_core::ops::Pose;
 
+use crate::actors;
+
 pub enum Transform {
     Flat(Transform2D),
     Spatial(Transform3D),
@@ -43,15 +45,44 @@ fn spatial(Transform3D { basis, origin: o }: Transform3D) -> Pose {
     Pose::Spatial([a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z, o.x, o.y, o.z])
 }
 
+/// A player stands where its root does, and faces as its facing node does.
+///
 /// Returns `None` outside the tree, and for a node that is neither 2D nor 3D.
 pub fn pose_of(node: &Gd<Node>) -> Option<Pose> {
     if !node.is_inside_tree() {
         return None;
     }
-    match node.clone().try_cast::<Node3D>() {
-        Ok(node) => Some(spatial(node.get_global_transform())),
-        Err(node) => Some(flat(node.try_cast::<Node2D>().ok()?.get_global_transform())),
+    // A player's nodes leave the tree before it does, and then have no global transform.
+    let facing = actors::facing_node(node);
+    let below = engine::lineage(&facing).take_while(|step| step != node);
+    if let Ok(root) = node.clone().try_cast::<Node3D>() {
+        let steps = below.filter_map(|step| step.try_cast::<Node3D>().ok());
+        let mut pose = root.get_global_transform();
+        for step in steps.collect::<Vec<_>>().iter().rev() {
+            let above = if step.is_set_as_top_level() {
+                Basis::IDENTITY
+            } else {
+                pose.basis
+            };
+            pose.basis = above * step.get_basis();
+        }
+        return Some(spatial(pose));
     }
+    let root = node.clone().try_cast::<Node2D>().ok()?;
+    let steps = below.filter_map(|step| step.try_cast::<Node2D>().ok());
+    let mut pose = root.get_global_transform();
+    for step in steps.collect::<Vec<_>>().iter().rev() {
+        let above = if step.is_set_as_top_level() {
+            Transform2D::IDENTITY
+        } else {
+            pose
+        };
+        pose = Transform2D {
+            origin: pose.origin,
+            ..above * step.get_transform()
+        };
+    }
+    Some(flat(pose))
 }
 
 /// Reads a transform, or a position at which `player` keeps its facing. Returns `None` if the value

@@ -8,6 +8,7 @@ use wsrf_core::ops::OpId;
 
 use super::state;
 use super::worlds::{DestinationRooms, Fetched};
+use crate::actors::RefillDue;
 use crate::ops::Ticket;
 use crate::players::CollisionOff;
 use crate::requests::{self, Payload, SceneWatch};
@@ -27,6 +28,8 @@ pub struct OperationContext {
     pub party: RefCell<Vec<u32>>,
     /// The players' collision is off from a change of world until they are placed.
     pub collision_off: Cell<Option<CollisionOff>>,
+    /// The dead players are refilled, and not given their last health, until they are revived.
+    pub refills_due: Cell<Vec<RefillDue>>,
 }
 
 impl OperationContext {
@@ -45,6 +48,7 @@ impl OperationContext {
                 rooms: DestinationRooms::default(),
                 party: RefCell::default(),
                 collision_off: Cell::default(),
+                refills_due: Cell::default(),
             };
             state(|state| state.contexts.insert(id, Rc::new(context)));
         }
@@ -58,6 +62,7 @@ impl OperationContext {
     /// Gives the players their collision back, and lets go of the scenes and rooms that were loaded.
     pub fn release(&self) {
         self.collision_off.set(None);
+        self.refills_due.take();
         self.fetched.set(None);
         self.rooms.release();
     }

@@ -16,6 +16,7 @@ mod overlay;
 mod part;
 mod paths;
 mod pending;
+mod refilled;
 mod restore;
 mod rolled;
 mod scripts;
@@ -40,7 +41,7 @@ pub use connections::CapturedConnection;
 pub use differences::Difference;
 pub use layout::Layout;
 pub use overlay::{Overlay, Unresolved};
-pub use paths::{PathLists, broken_paths};
+pub use paths::{PathLists, broken_paths, locate};
 pub use restore::{Extent, Restore};
 pub use rolled::{OUTLINES, Rolled};
 pub use scripts::FINALE_LIST;
@@ -154,7 +155,7 @@ impl Extra {
 }
 
 /// Copies a collection, since a hook may go on using the one that it gave or got.
-fn deep_copy(value: Variant) -> Variant {
+pub fn deep_copy(value: Variant) -> Variant {
     if !values::is_collection(&value) {
         return value;
     }

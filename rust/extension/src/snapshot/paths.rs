@@ -2,17 +2,20 @@
 
 use godot::classes::Script;
 use godot::prelude::*;
+use wsrf_core::world::Refill;
 
 use super::FieldMode;
 use super::classes::filters::labels_of;
 use super::values::names_in;
 
-/// A component's three lists of paths.
+/// A component's lists of paths.
 #[derive(Clone, Default, PartialEq)]
 pub struct PathLists {
     pub tracked: PackedStringArray,
     pub ignored: PackedStringArray,
     pub persistent: PackedStringArray,
+    /// These entries may go on with `= value`.
+    pub refilled: PackedStringArray,
 }
 
 impl PathLists {
@@ -27,7 +30,11 @@ impl PathLists {
             let texts = list.as_slice().iter();
             texts.map(move |text| (text.to_string().trim().to_owned(), mode))
         });
-        entries.filter(|(text, _)| !text.is_empty())
+        let refilled = self.refilled.as_slice().iter().map(|entry| {
+            let path = Refill::of(&entry.to_string()).path.to_owned();
+            (path, FieldMode::Persistent)
+        });
+        entries.chain(refilled).filter(|(text, _)| !text.is_empty())
     }
 }
 
@@ -36,6 +43,17 @@ pub fn broken_paths(actor: &Gd<Node>, lists: &PathLists) -> Vec<String> {
     let is_broken = |(text, mode): &(String, _)| Path::parse(actor, text, *mode).is_none();
     let broken = lists.entries().filter(is_broken);
     broken.map(|(text, _)| text).collect()
+}
+
+/// Finds the node that a path leads to. The property is empty if the path names a whole branch.
+pub fn locate<'a>(actor: &Gd<Node>, text: &'a str) -> Option<(Gd<Node>, &'a str)> {
+    let on_a_node = text.split_once(':').and_then(|(node, property)| {
+        let node = actor.get_node_or_null(if node.is_empty() { "." } else { node })?;
+        Some((node, property))
+    });
+    let (node, property) = on_a_node.unwrap_or((actor.clone(), text));
+    let exists = property.is_empty() || has_property(&node, property.split(':').next()?);
+    exists.then_some((node, property))
 }
 
 pub(super) struct Path {
@@ -61,14 +79,7 @@ impl Path {
     }
 
     fn parse(actor: &Gd<Node>, text: &str, mode: FieldMode) -> Option<Path> {
-        let on_a_node = text.split_once(':').and_then(|(node, property)| {
-            let node = actor.get_node_or_null(if node.is_empty() { "." } else { node })?;
-            Some((node, property))
-        });
-        let (node, property) = on_a_node.unwrap_or((actor.clone(), text));
-        if !property.is_empty() && !has_property(&node, property.split(':').next()?) {
-            return None;
-        }
+        let (node, property) = locate(actor, text)?;
         let node = actor.get_path_to(&node).to_string();
         let name = |label| format!("{node}:{label}");
         let names = labels_of(property).into_iter().map(name).collect();

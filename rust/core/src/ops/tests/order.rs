@@ -29,7 +29,7 @@ fn a_first_activation_that_rests_saves_once_and_then_opens_the_menu() {
         setup.activation.open_menu_after_activation = true;
     });
     let expected = "Discovered, Activated, BecameCurrent, Presentation, Started, FadeOut, frame, ReadFacts, \
-        ResetStarted, Reset, reset ended, EffectsDue, Effects, Rested, Capture, Write, save ended, \
+        ResetStarted, Reset, reset ended, Refill, EffectsDue, Effects, Rested, Capture, Write, save ended, \
         rest ended, OpenMenu";
     check(rig, Request::Activate(camp()), Code::Ok, expected);
 }
@@ -40,7 +40,7 @@ fn a_rest_stops_where_it_fails() {
     let immediate = |setup: &mut Setup| setup.rest.rest_transition = Transition::Immediate;
     let mut rig = Rig::explored(immediate);
     rig.failing = Some(("Effects", Code::EffectsFailed));
-    let expected = format!("{start}, EffectsDue, Effects");
+    let expected = format!("{start}, Refill, EffectsDue, Effects");
     check(rig, Request::Rest(tower()), Code::EffectsFailed, &expected);
 
     let mut rig = Rig::explored(|setup| {

@@ -49,6 +49,9 @@ pub struct PolicyResource {
     /// See [member StateComponent.persistent_properties].
     #[export]
     persistent_properties: PackedStringArray,
+    /// See [member StateComponent.refilled_properties].
+    #[export]
+    refilled_properties: PackedStringArray,
     /// See [member StateComponent.after_restore].
     #[export]
     after_restore: PackedStringArray,
@@ -58,7 +61,7 @@ pub struct PolicyResource {
 }
 
 /// The properties that a policy and a component have in common.
-const SHARED: [&str; 13] = [
+const SHARED: &[&str] = &[
     "reset_reasons",
     "persistence",
     "consumed_when",
@@ -70,12 +73,13 @@ const SHARED: [&str; 13] = [
     "tracked_properties",
     "ignored_properties",
     "persistent_properties",
+    "refilled_properties",
     "after_restore",
     "is_player",
 ];
 
 pub fn copy(from: &Gd<Object>, to: &mut Gd<Object>) {
-    for name in SHARED {
+    for &name in SHARED {
         to.set(name, &from.get(name));
     }
 }

@@ -23,7 +23,7 @@ pub struct Ticket {
     /// `reset`, `discover`, `activate`, `rest`, `respawn`, `travel`, `go_to`, `forget_world`,
     /// `save`, `load`, `action` or `new_game`.
     #[var(no_set)]
-    kind: GString,
+    pub kind: GString,
     /// The site that it concerns, or empty.
     #[var(no_set)]
     site_id: GString,

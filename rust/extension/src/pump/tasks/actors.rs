@@ -1,9 +1,9 @@
 //! These tasks reset actors, restore them from a ledger, and bring players back.
 
-use wsrf_core::ops::{Cause, Problem, Reply, Work, warnings_of};
+use wsrf_core::ops::{Cause, Kind, Problem, Reply, Work, warnings_of};
 use wsrf_core::world::{Ledger, Report, ResetRequest, ScopedId, WorldId, reason};
 
-use crate::actors::{self, Job, Target};
+use crate::actors::{self, Job, RefillDue, Target};
 use crate::ops::wait;
 use crate::players::{self, Handle};
 use crate::pump::OperationContext;
@@ -30,6 +30,7 @@ pub async fn restore(ledger: Ledger, cause: Cause, context: &OperationContext) -
         Cause::NewGame => saving::forget(),
         Cause::RollBack => {}
     }
+    expect_refills(context);
     let report = finish(actors::restore(ledger)).await;
     match cause {
         Cause::RollBack => Reply::Report(report),
@@ -58,6 +59,8 @@ pub async fn ensure_player(player: u32, context: &OperationContext) -> Result<Re
 }
 
 pub async fn revive(player: u32, context: &OperationContext) -> Result<Reply, Problem> {
+    let _due = refill_due(player);
+    context.refills_due.take();
     await_party(player, context).await;
     let warnings = match players::handle(player) {
         Some(Handle::Player(index)) => {
@@ -66,6 +69,28 @@ pub async fn revive(player: u32, context: &OperationContext) -> Result<Reply, Pr
         _ => bring_back(player).await,
     };
     confirm(player, warnings)
+}
+
+/// Call this before a task that may write a dead player's record.
+pub fn expect_refills(context: &OperationContext) {
+    let is_respawn = context.ticket.bind().kind == Kind::Respawn.as_str();
+    let dead = is_respawn.then_some(context.player).into_iter();
+    context
+        .refills_due
+        .set(dead.filter_map(refill_due).collect());
+}
+
+fn refill_due(player: u32) -> Option<RefillDue> {
+    match players::handle(player)? {
+        Handle::Player(index) => Some(RefillDue::of(index)),
+        Handle::Actor(_) => None,
+    }
+}
+
+pub fn refill(player: u32) {
+    if let Some(Handle::Player(index)) = players::handle(player) {
+        actors::refill(index);
+    }
 }
 
 /// Re-creates a player that the game freed.

@@ -40,8 +40,10 @@ pub async fn perform(task: Task, context: Rc<OperationContext>) -> Result<Reply,
             let answer = wait::Answer::of(menu::fade_out());
             wait::until(|| answer.take()).await;
         }
+        Task::Refill(player) => actors::refill(player),
         Task::FetchWorld(world, route) => worlds::fetch(&world, &route, &context).await?,
         Task::EnterWorld(world, route) => {
+            actors::expect_refills(&context);
             // A player that lives outside the level must be there when the new level looks for it.
             actors::bring_back(context.player).await;
             worlds::enter(&world, &route, &context).await?;

@@ -7,6 +7,7 @@ use wsrf_core::world::Persistence;
 
 use super::StateComponent;
 
+use crate::actors::player::facing;
 use crate::actors::{arrival, conditions, departure, entry, unsettled, whereabouts};
 use crate::project::markers::{self, MarkerKind};
 
@@ -62,6 +63,15 @@ impl INode for StateComponent {
         {
             warnings
                 .push("The actor has more than one StateComponent. Remove all but one.".to_owned());
+        }
+        if facing::is_broken(&node, &self.facing_node) {
+            warnings.push("Facing Node must be a 2D or 3D node under the actor.".to_owned());
+        }
+        if !self.is_player && !self.refilled_properties.is_empty() {
+            warnings.push(
+                "Only a player is refilled. Switch on Is Player, or clear Refilled Properties."
+                    .to_owned(),
+            );
         }
         let broken = self.get_broken_paths();
         warnings.extend(

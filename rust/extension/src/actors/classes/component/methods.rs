@@ -102,7 +102,7 @@ impl StateComponent {
         })
     }
 
-    /// The tracked, ignored and persistent paths that lead nowhere.
+    /// The tracked, ignored, persistent and refilled paths that lead nowhere.
     #[func]
     pub fn get_broken_paths(&self) -> PackedStringArray {
         if engine::is_off_main_thread("StateComponent.get_broken_paths") {

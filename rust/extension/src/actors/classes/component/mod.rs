@@ -86,6 +86,11 @@ pub struct StateComponent {
     #[export]
     #[var(set)]
     persistent_properties: PackedStringArray,
+    /// A player's health and flasks: values that follow it through doors and saves, and that a rest
+    /// and a respawn refill. An entry is `hp = max_hp`, or `flasks` alone for the baseline's value.
+    #[export]
+    #[var(set)]
+    refilled_properties: PackedStringArray,
     /// [Expression]s that are run on the actor after any restore, such as
     /// `emit_signal("health_changed", health)`.
     #[export]
@@ -96,6 +101,11 @@ pub struct StateComponent {
     #[export]
     #[var(set)]
     is_player: bool,
+    /// The node that is turned when the player is placed, for a player whose script turns only its
+    /// model. When empty, the actor itself.
+    #[export]
+    #[var(set, hint = NODE_PATH_VALID_TYPES, hint_string = "Node2D,Node3D")]
+    facing_node: NodePath,
     /// Whether the actor counts as placed or as spawned: one of the `ORIGIN_*` constants. Set it
     /// before the actor enters the tree.
     #[export_group(name = "Advanced")]
@@ -333,6 +343,18 @@ impl StateComponent {
     #[func]
     fn set_persistent_properties(&mut self, value: PackedStringArray) {
         self.persistent_properties = value;
+        self.changed();
+    }
+
+    #[func]
+    fn set_refilled_properties(&mut self, value: PackedStringArray) {
+        self.refilled_properties = value;
+        self.changed();
+    }
+
+    #[func]
+    fn set_facing_node(&mut self, value: NodePath) {
+        self.facing_node = value;
         self.changed();
     }
 

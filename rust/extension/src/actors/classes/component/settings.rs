@@ -59,9 +59,11 @@ impl StateComponent {
                 tracked: self.tracked_properties.clone(),
                 ignored: self.ignored_properties.clone(),
                 persistent: self.persistent_properties.clone(),
+                refilled: self.refilled_properties.clone(),
             },
             after_restore: self.after_restore.clone(),
             is_player: self.is_player,
+            facing_node: self.facing_node.clone(),
             origin: Origin::from_repr(self.origin).unwrap_or_default(),
             capture_timing: CaptureTiming::from_repr(self.capture_timing).unwrap_or_default(),
             priority: self.reset_priority,
@@ -82,6 +84,8 @@ impl StateComponent {
         self.tracked_properties = settings.paths.tracked;
         self.ignored_properties = settings.paths.ignored;
         self.persistent_properties = settings.paths.persistent;
+        self.refilled_properties = settings.paths.refilled;
+        self.facing_node = settings.facing_node;
         self.after_restore = settings.after_restore;
         self.is_player = settings.is_player;
         self.origin = settings.origin as i32;
