@@ -13,10 +13,14 @@ const KINDS := [
 	"forget_world",
 	"load",
 	"new_game",
+	"start_game",
+	"continue_game",
+	"end_game",
+	"new_game_plus",
 	"save",
 	"reset",
 ]
-const TRIPS := ["respawn", "travel", "go_to", "go_to_generated", "load"]
+const TRIPS := ["respawn", "travel", "go_to", "go_to_generated", "load", "continue_game"]
 
 ## Signals and hooks are counted, and the interruption comes at this one.
 var _due := -1
@@ -79,6 +83,10 @@ func _ask(kind: String) -> WSRFTicket:
 		forget_world = WSRF.forget_world.bind(FOREST),
 		load = WSRF.quick_load,
 		new_game = WSRF.new_game,
+		start_game = WSRF.start_game.bind("", FOREST),
+		continue_game = WSRF.continue_game.bind("quick"),
+		end_game = WSRF.end_game.bind(TITLE),
+		new_game_plus = WSRF.new_game_plus.bind(FOREST, true),
 		save = WSRF.quick_save.bind("other"),
 		reset = WSRF.reset_region.bind("*")
 	}

@@ -6,6 +6,7 @@ const USAGE := "godot --headless -s addons/wsrf/editor/check.gd -- [--json] [sce
 
 func _init() -> void:
 	# This is a game's process, but it must leave the player's saves alone.
+	ProjectSettings.set_setting("wsrf/game/continue_on_start", false)
 	ProjectSettings.set_setting("wsrf/save/load_on_start", false)
 	ProjectSettings.set_setting("wsrf/save/save_on_quit", false)
 

@@ -11,6 +11,8 @@ const FAILURES: Dictionary[String, String] = {
 	"go_to": "Could not travel",
 	"save": "Could not save",
 	"load": "Could not load",
+	"start_game": "Could not start the game",
+	"new_game_plus": "Could not start the game",
 }
 
 var _notice: Control

@@ -4,6 +4,9 @@ extends Control
 signal fade_out_ended
 
 const Loading := preload("loading.gd")
+const LOADING_KINDS: Array[String] = [
+	"respawn", "travel", "go_to", "load", "start_game", "end_game", "new_game_plus"
+]
 
 var _curtain: ColorRect = ColorRect.new()
 var _bar: ProgressBar = ProgressBar.new()
@@ -95,7 +98,7 @@ func _show_progress() -> void:
 	if Loading.is_wanted():
 		return
 	for ticket: WSRFTicket in _tickets:
-		_bar.visible = _bar.visible or ticket.kind in ["respawn", "travel", "go_to", "load"]
+		_bar.visible = _bar.visible or ticket.kind in LOADING_KINDS
 
 
 func _restart_fade() -> Tween:

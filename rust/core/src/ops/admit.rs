@@ -5,7 +5,7 @@ use super::plan::{self, Step, Trip};
 use super::protocol::Checked;
 use super::{
     Cause, Code, Command, Kind, Machine, Notice, Phase, Presence, Problem, Progress, Request,
-    SiteRecord, Spot, Task,
+    SiteRecord, Spot, Task, Work,
 };
 use crate::site::{ActivationMode, DiscoveryMode, Setup, SiteState, Transition};
 use crate::world::{Ledger, ScopedId};
@@ -27,8 +27,9 @@ impl Machine {
             Request::Travel(_) | Request::TravelNearby(_) => Kind::Travel,
             Request::GoTo(_) => Kind::GoTo,
             Request::ForgetWorld(_) => Kind::ForgetWorld,
-            Request::Save(_) | Request::SaveAt(_) => Kind::Save,
-            Request::Load => Kind::Load,
+            Request::Save(_) | Request::SaveAt(_) | Request::Autosave(_) => Kind::Save,
+            Request::Load | Request::Continue(_) => Kind::Load,
+            Request::Open(opening, _) => opening.kind(),
             Request::Action(_) => Kind::Action,
             Request::NewGame => Kind::NewGame,
         }
@@ -54,7 +55,11 @@ impl Machine {
             Request::GoTo(destination) => self.admit_go_to(destination, op)?,
             Request::ForgetWorld(world) => self.admit_forgetting(world, op),
             Request::Reset(request, actor) => op.then(plan::reset(request, actor)),
-            Request::Save(routes) => op.then(plan::save(routes)),
+            Request::Save(routes) => {
+                self.autosave.check_not_held()?;
+                op.then(plan::save(routes));
+            }
+            Request::Autosave(routes) => op.then(plan::unasked_save(routes, Work::All)),
             Request::SaveAt(site) => {
                 let routes = op.facts.routes;
                 if !(self.loaded(&site)?.save.save_enabled && routes.any()) {
@@ -62,15 +67,23 @@ impl Machine {
                     let message = format!("Saving is off at {name}, or in wsrf/save/mode.");
                     return refusal(Code::NotAllowed, message);
                 }
+                self.autosave.check_not_held()?;
                 op.then(plan::save(routes));
             }
-            Request::Load => {
+            Request::Open(opening, scene) => {
+                self.check_free()?;
+                self.plan_opening(opening, scene, op);
+            }
+            Request::Load | Request::Continue(_) => {
                 self.check_free()?;
                 op.holds_lock = true;
                 self.hurry();
                 op.then([Step::Enter(Phase::Read), Step::Do(Task::Read)]);
                 op.then(plan::transition(Kind::Load, Transition::NextFrame));
-                op.then([Step::Resume]);
+                op.then([match request {
+                    Request::Continue(first_scene) => Step::Continue(first_scene),
+                    _ => Step::Resume,
+                }]);
             }
             Request::Action(_) => {
                 op.then([

@@ -24,8 +24,7 @@ impl Machine {
     /// Ends the wait of every operation, since the world that it waits in is about to go.
     pub(super) fn hurry(&mut self) {
         for operation in self.operations.values_mut() {
-            operation.is_hurried = true;
-            operation.wait.take_if(|wait| matches!(wait, Wait::Frame));
+            operation.hurry();
         }
     }
 
@@ -42,6 +41,11 @@ impl Machine {
 }
 
 impl Operation {
+    pub(super) fn hurry(&mut self) {
+        self.is_hurried = true;
+        self.wait.take_if(|wait| matches!(wait, Wait::Frame));
+    }
+
     pub(super) fn is_settling(&self, work: Work) -> bool {
         matches!(self.steps.front(), Some(Step::Settle(next)) if *next == work)
     }

@@ -7,8 +7,8 @@ use super::operation::{Operation, Wait};
 use super::plan::Step;
 use super::protocol::Checked;
 use super::{
-    Admission, Code, Command, Facts, Kind, Notice, OpId, Phase, Problem, Reply, Request, SiteTable,
-    Task, TaskId, Update,
+    Admission, Autosave, Code, Command, Facts, Kind, Notice, OpId, Phase, Problem, Reply, Request,
+    SiteTable, Task, TaskId, Update,
 };
 use crate::site::SiteState;
 use crate::world::ScopedId;
@@ -25,6 +25,8 @@ use crate::world::ScopedId;
 pub struct Machine {
     /// The table knows the loaded sites, and owns the [`Progress`](super::Progress) that is saved.
     pub sites: SiteTable,
+    /// This knows whether a save is due, and whether saves are held.
+    pub autosave: Autosave,
     pub(super) operations: BTreeMap<OpId, Operation>,
     /// This operation took the last step. It goes on until it must wait.
     pub(super) last_stepped: Option<OpId>,
@@ -330,14 +332,18 @@ impl Machine {
     /// Cancels the operation that holds the lock, unless it is a new game or is writing a save.
     /// Those two move no player, so they can safely run to their end.
     fn interrupt_lock_holder(&mut self, problem: Problem) {
-        let holder = self.operations.values().find(|op| op.holds_lock);
-        if let Some(op) = holder.filter(|op| op.kind != Kind::NewGame && !op.is_writing()) {
-            self.interrupt(op.id, problem);
+        if let Some(op) = self.operations.values_mut().find(|op| op.holds_lock)
+            && !op.fail_after_last_save(&problem)
+            && op.kind != Kind::NewGame
+            && !op.is_writing()
+        {
+            let id = op.id;
+            self.interrupt(id, problem);
         }
     }
 
     /// Fails the operation, and sets its result and releases the lock at once.
-    fn interrupt(&mut self, id: OpId, problem: Problem) {
+    pub(super) fn interrupt(&mut self, id: OpId, problem: Problem) {
         self.with_operation(id, |machine, operation| {
             operation.loaded = None;
             machine.fail(operation, problem);

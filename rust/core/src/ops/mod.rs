@@ -4,7 +4,9 @@
 //! takes them, `in_flight` has the waits for tweens and deaths, and [`SiteTable`] knows the sites.
 
 mod admit;
+mod autosave;
 mod forgetting;
+mod games;
 mod go_to;
 mod in_flight;
 mod machine;
@@ -19,6 +21,8 @@ mod site_table;
 #[cfg(test)]
 mod tests;
 
+pub use autosave::Autosave;
+pub use games::Opening;
 pub use go_to::Destination;
 pub use machine::{LONGEST_FRAME, Machine, Timeouts};
 pub use operation::warnings_of;

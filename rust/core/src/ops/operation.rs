@@ -24,6 +24,8 @@ pub struct Operation {
     pub holds_lock: bool,
     pub committed: bool,
     pub timed_out: bool,
+    /// The operation has let go of the old game's level, so there is no way back to that game.
+    pub has_left_game: bool,
     /// A load keeps the save that it has read here, until it applies the save.
     pub loaded: Option<(Ledger, Progress)>,
     pub outcome: Option<Outcome>,
@@ -70,6 +72,7 @@ impl Operation {
             holds_lock: false,
             committed: false,
             timed_out: false,
+            has_left_game: false,
             loaded: None,
             outcome: None,
             has_ended: false,
@@ -263,7 +266,7 @@ impl Operation {
         let was_under_way = match self.kind {
             Kind::Respawn | Kind::Travel | Kind::GoTo => true,
             Kind::Load => self.committed,
-            _ => false,
+            _ => self.has_left_game,
         };
         // If only the save after the arrival failed, the player is already in the right place.
         let has_arrived = matches!(outcome.phase, Phase::Capture | Phase::Save);

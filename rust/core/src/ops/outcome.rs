@@ -23,9 +23,17 @@ pub enum Kind {
     Load,
     Action,
     NewGame,
+    StartGame,
+    EndGame,
+    NewGamePlus,
 }
 
 impl Kind {
+    /// Tells whether it forgets the game, or its worlds, and opens a scene.
+    pub fn is_opening(self) -> bool {
+        matches!(self, Self::StartGame | Self::EndGame | Self::NewGamePlus)
+    }
+
     pub fn as_str(self) -> &'static str {
         self.into()
     }
@@ -94,6 +102,7 @@ pub enum Code {
     SaveTooLarge,
     ReadFailed,
     SaveFailed,
+    SavesHeld,
     TimedOut,
     Cancelled,
     SceneChanged,
@@ -144,7 +153,7 @@ impl Status {
                 Self::Rejected
             }
             Code::TimedOut => Self::TimedOut,
-            Code::Cancelled | Code::SceneChanged => Self::Cancelled,
+            Code::Cancelled | Code::SceneChanged | Code::SavesHeld => Self::Cancelled,
             _ => Self::Failed,
         }
     }

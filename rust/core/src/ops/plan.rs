@@ -6,11 +6,11 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Cause, Destination, Facts, Kind, Notice, Phase, PlayerRecord, Problem, Progress, Route,
-    SaveRoutes, Spot, Task, Work,
+    Cause, Destination, Facts, Kind, Notice, Opening, Phase, PlayerRecord, Problem, Progress,
+    Route, SaveRoutes, Spot, Task, Work,
 };
 use crate::site::{Setup, Transition};
-use crate::world::{Ledger, ResetRequest, ScopedId, WorldId, reason};
+use crate::world::{FileRef, Ledger, ResetRequest, ScopedId, WorldId, reason};
 
 #[derive(Clone, Debug)]
 pub enum Step {
@@ -40,6 +40,12 @@ pub enum Step {
     CheckReport,
     /// A load plans the trip to the players' places in the save that it has read.
     Resume,
+    /// `continue_game` does the same, but opens the level anew, or else this scene.
+    Continue(Option<FileRef>),
+    /// The progress and the ledger are replaced with those that the next game begins with.
+    ForgetGame(Opening),
+    /// An automatic save is left out if saves are held.
+    CheckHolds,
     /// The operation plans the way to the destination. This comes after the transition, since the
     /// game may change the level during it.
     Depart(Trip),
@@ -184,7 +190,7 @@ impl Trip {
 /// Returns the steps of a transition. The facts are read again after it, since game code has run.
 pub fn transition(kind: Kind, transition: Transition) -> Vec<Step> {
     let mut steps = vec![Step::Enter(Phase::Transition)];
-    if kind != Kind::Load {
+    if kind != Kind::Load && !kind.is_opening() {
         steps.push(Step::Tell(Notice::Started(kind)));
     }
     if transition != Transition::Immediate {
@@ -266,17 +272,28 @@ pub fn save(routes: SaveRoutes) -> Vec<Step> {
     ]
 }
 
+/// Returns the steps of a save that the player has not asked for, which waits for `work`. A hold
+/// may begin during that wait.
+pub fn unasked_save(routes: SaveRoutes, work: Work) -> Vec<Step> {
+    let steps = save(routes).into_iter().flat_map(|step| match step {
+        Step::AwaitLock => vec![step, Step::CheckHolds],
+        Step::Settle(_) => vec![Step::Settle(work), Step::CheckHolds],
+        _ => vec![step],
+    });
+    steps.collect()
+}
+
 /// Returns the steps of an automatic save. There are none unless the site has `save_enabled`, the
 /// trigger is on, and the save mode sends saves somewhere.
 pub fn automatic_save(setup: &Setup, trigger: bool, facts: &Facts) -> Vec<Step> {
     if setup.save.save_enabled && trigger && facts.routes.any() {
-        inner(Kind::Save, save(facts.routes))
+        inner(Kind::Save, unasked_save(facts.routes, Work::All))
     } else {
         Vec::new()
     }
 }
 
-fn inner(kind: Kind, mut steps: Vec<Step>) -> Vec<Step> {
+pub fn inner(kind: Kind, mut steps: Vec<Step>) -> Vec<Step> {
     steps.insert(0, Step::Open(kind));
     steps.push(Step::Close);
     steps

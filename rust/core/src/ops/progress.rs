@@ -17,6 +17,8 @@ pub struct Progress {
     pub routes: BTreeMap<WorldId, Route>,
     /// The scenes that keys name by UID. Their paths find them again if they lose it.
     pub scenes: Vec<FileRef>,
+    /// This counts how often New Game+ has begun.
+    pub cycle: u64,
     pub play_seconds: f64,
 }
 

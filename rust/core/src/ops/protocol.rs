@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Destination, Host, Kind, OpId, Outcome, Phase, Pose, Problem, Progress, Redirects, Route,
+    Destination, Host, Kind, OpId, Opening, Outcome, Phase, Pose, Problem, Progress, Redirects,
+    Route,
 };
 use crate::site::SiteState;
-use crate::world::{Ledger, Report, ResetRequest, ScopedId, WorldId};
+use crate::world::{FileRef, Ledger, Report, ResetRequest, ScopedId, WorldId};
 
 /// A request is something that a game asks WSRF to do.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +27,13 @@ pub enum Request {
     Save(SaveRoutes),
     /// A site's Save action saves to wherever automatic saves go.
     SaveAt(ScopedId),
+    /// This is a save that the player has not asked for.
+    Autosave(SaveRoutes),
     Load,
+    /// A load that opens its level anew or, if the save has none, this scene.
+    Continue(Option<FileRef>),
+    /// The game, or its worlds, are forgotten, and this scene is opened.
+    Open(Opening, FileRef),
     /// The extension carries out a menu action.
     Action(ScopedId),
     NewGame,
@@ -43,6 +50,7 @@ impl Request {
             | Self::TravelNearby(site)
             | Self::SaveAt(site)
             | Self::Action(site) => Some(site),
+            Self::Autosave(_) | Self::Continue(_) | Self::Open(..) => None,
             Self::Respawn(site) => site.as_ref(),
             Self::GoTo(_) | Self::ForgetWorld(_) => None,
             Self::Reset(..) | Self::Save(_) | Self::Load | Self::NewGame => None,
@@ -61,7 +69,7 @@ pub struct Facts {
     /// This holds the current world, unless that is the current scene.
     pub host: Option<Host>,
     /// This is the file of the current scene.
-    pub scene: Option<crate::world::FileRef>,
+    pub scene: Option<FileRef>,
     /// This is true if the actor of the request's site was destroyed.
     pub site_destroyed: bool,
     /// The player first stood here in this world. It is only set if that serves as a checkpoint.
@@ -196,6 +204,12 @@ pub enum Task {
     /// Load the world's scenes, but change nothing in the tree.
     FetchWorld(WorldId, Route),
     EnterWorld(WorldId, Route),
+    /// Abandon the scenes that entering this route will replace, since another game comes.
+    LeaveFor(Route),
+    /// Do the same for a scene that has no route yet.
+    LeaveForScene(FileRef),
+    /// Enter the fetched scene, whichever world it brings.
+    OpenScene(FileRef),
     /// Load the room that holds the site, and let the game prepare the destination too.
     Prepare(ScopedId),
     /// Wait until the site is loaded.
@@ -237,7 +251,9 @@ impl Task {
             Self::FadeOut => "the presenter's _fade_out",
             Self::Read => "the save file",
             Self::FetchWorld(..) => "the level to load",
-            Self::EnterWorld(..) => "the bridge's _change_world to bring the level in",
+            Self::EnterWorld(..) | Self::OpenScene(_) => {
+                "the bridge's _change_world to bring the level in"
+            }
             Self::Prepare(_) => "the site's room, or the bridge's _prepare_destination",
             Self::FindSite(_) => "the site to enter the tree",
             Self::FindSpawnPoint(..) => "the spawn point, and the rooms around it",
@@ -265,6 +281,8 @@ pub enum Cause {
     Load,
     RollBack,
     NewGame,
+    /// New Game+ keeps a part of the present ledger, which only the extension can capture.
+    NextCycle,
 }
 
 /// A spot says where a player is to be placed.

@@ -82,9 +82,11 @@ impl Machine {
                 self.commands.push_back(Command::Tell(op.id, notice));
             }
             Step::Do(task) => {
-                if matches!(task, Task::EnterWorld(..)) {
+                if matches!(task, Task::EnterWorld(..) | Task::OpenScene(_)) {
                     self.touches.clear();
                 }
+                op.has_left_game |= matches!(task, Task::LeaveForScene(_));
+                self.autosave.note_task(&task, op.kind);
                 self.last_task += 1;
                 let id = self.last_task;
                 self.commands
@@ -142,6 +144,9 @@ impl Machine {
                 });
                 op.prepend(trip.departure(op.kind));
             }
+            Step::Continue(first_scene) => op.plan_continuation(first_scene),
+            Step::ForgetGame(opening) => self.forget_game(opening, op),
+            Step::CheckHolds => self.check_holds(op)?,
             Step::ApplySave => self.apply_save(op),
             Step::Arrive(trip) => self.arrive(&trip, op)?,
             Step::MakeCurrent { checkpoint } => {

@@ -89,6 +89,10 @@ impl SiteTable {
         player.scene = scene;
     }
 
+    pub fn set_cycle(&mut self, cycle: u64) {
+        self.progress.cycle = cycle;
+    }
+
     pub fn add_play_time(&mut self, seconds: f64) {
         self.progress.play_seconds += seconds;
     }

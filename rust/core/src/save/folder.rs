@@ -46,6 +46,13 @@ impl<D: Disk> Folder<D> {
         listings
     }
 
+    /// Returns the slot of the newest save that is no kept copy.
+    pub fn newest(&self) -> Result<Slot, Problem> {
+        let newest = self.list().into_iter().find(|listing| !listing.kept);
+        let none = || Problem::new(Code::NoSave, "There is no save to continue.");
+        newest.map(|listing| listing.slot).ok_or_else(none)
+    }
+
     fn listing(&self, slot: Slot) -> Option<Listing> {
         let (summary, is_future) = [MAIN, BACKUP].into_iter().find_map(|ending| {
             let head = self.head(&self.file(&slot, ending)).ok()?;

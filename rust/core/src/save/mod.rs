@@ -4,6 +4,7 @@ mod disk;
 mod folder;
 mod format;
 mod kept;
+mod origin;
 mod reader;
 mod slot;
 mod store;
@@ -19,6 +20,7 @@ use crate::world::{Ledger, Value};
 
 pub use disk::{Disk, RealDisk, Source};
 pub use folder::{Folder, Listing};
+pub use origin::{Content, NoSlot, Origin};
 pub use reader::{FORMAT_VERSION, Head, Reading, read};
 pub use serde_json::Value as Json;
 pub use slot::Slot;

@@ -32,6 +32,11 @@ impl ScopedId {
         Self::new(self.world.clone(), format!("{}/{path}", self.key))
     }
 
+    /// Whether this is the ID of an actor with `is_player`.
+    pub fn is_player(&self) -> bool {
+        self.world.is_empty() && self.key.starts_with("player/")
+    }
+
     /// The spawned actor that this one is [nested](Self::nested) in, if there is one.
     pub fn spawned_host(&self) -> Option<Self> {
         let (host, _) = self.key.split_once('/')?;

@@ -6,6 +6,7 @@ pub mod actors;
 mod finale;
 mod id;
 mod ledger;
+mod next_cycle;
 mod parameters;
 mod policy;
 mod record;

@@ -339,6 +339,7 @@ fn progress() -> impl Strategy<Value = Progress> {
         players,
         routes,
         scenes,
+        cycle: u64::from(played % 3),
         play_seconds: f64::from(played) / 1000.0,
     })
 }

@@ -1,6 +1,7 @@
 //! Actors and worlds in the engine. This folder reads the facts that the core's lifecycle needs, and
 //! carries out its effects. It knows nothing of rest sites.
 
+mod abandoning;
 mod actor;
 mod arrival;
 mod authored;
@@ -46,6 +47,7 @@ mod worlds;
 
 use godot::prelude::*;
 
+pub use abandoning::{abandon, is_abandoned};
 pub use arrival::is_settled;
 pub use authored::spawn_ids_in;
 pub use classes::{ReportObject, RequestObject, StateComponent, inherited_regions};

@@ -57,6 +57,8 @@ pub struct State {
     pub in_flight: InFlight,
     pub visit: Visit,
     pub missed: Missed,
+    /// The roots of the levels that show a game which has been replaced.
+    pub abandoned: Vec<InstanceId>,
 }
 
 engine::shared!(pub fn state() -> State);

@@ -57,9 +57,8 @@ pub fn current_world() -> Option<World> {
 
 pub fn find(id: &WorldId) -> Option<Gd<Node>> {
     let is_wanted = |world: &&World| world.id == *id && is_in_tree(world);
-    engine::node(loaded(|loaded| {
-        loaded.iter().rfind(is_wanted).map(|world| world.root)
-    })?)
+    let root = loaded(|loaded| loaded.iter().rfind(is_wanted).map(|world| world.root));
+    engine::node(root?).filter(|root| !super::is_abandoned(root))
 }
 
 pub fn loaded_worlds() -> Vec<World> {

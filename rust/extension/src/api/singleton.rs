@@ -5,8 +5,8 @@ use wsrf_core::world::reason;
 
 use crate::actors::{ReportObject, RequestObject};
 use crate::menu::{self, Presentation};
-use crate::ops::{ResultObject, Ticket, bridge, main_thread_only};
-use crate::project::SaveMode;
+use crate::ops::{ResultObject, Ticket, bridge, machine, main_thread_only};
+use crate::project::{AutosaveFlag, SaveMode};
 use crate::saving;
 
 /// The bonfire loop: resets, rest sites, respawning, fast travel and saves.
@@ -29,6 +29,9 @@ pub struct Wsrf {
     /// The slot of automatic saves, and what the slot name `""` means.
     #[var(get = get_active_slot, set = set_active_slot)]
     active_slot: PhantomVar<GString>,
+    /// How often [method new_game_plus] has begun the game anew: 0 in the first playthrough. It is saved.
+    #[var(get = get_cycle, set = set_cycle)]
+    cycle: PhantomVar<i64>,
     /// The reason tag `WSRF.Reset.Manual`, the default of [method reset_actor].
     #[var(get = get_reason_manual, no_set)]
     REASON_MANUAL: PhantomVar<GString>,
@@ -59,6 +62,15 @@ impl Wsrf {
     /// For `wsrf/save/mode`: automatic saves go to both, from one capture.
     #[constant]
     const SAVE_BOTH: i64 = SaveMode::Both as i64;
+    /// For `wsrf/save/autosave`: save when a one shot is consumed, such as a boss or a unique pickup.
+    #[constant]
+    const AUTOSAVE_CONSUMED: i64 = AutosaveFlag::Consumed as i64;
+    /// For `wsrf/save/autosave`: save after a door, or any other `go_to`.
+    #[constant]
+    const AUTOSAVE_DOOR: i64 = AutosaveFlag::Door as i64;
+    /// For `wsrf/save/autosave`: save when a player dies.
+    #[constant]
+    const AUTOSAVE_DEATH: i64 = AutosaveFlag::Death as i64;
 
     /// An accepted request begins. A refused one emits nothing on `WSRF`.
     #[signal]
@@ -177,6 +189,25 @@ impl Wsrf {
     fn set_active_slot(&self, active_slot: GString) {
         main_thread_only!("WSRF.set_active_slot");
         saving::set_active_slot(active_slot.to_string());
+    }
+
+    /// Returns [member cycle].
+    #[func]
+    fn get_cycle(&self) -> i64 {
+        main_thread_only!("WSRF.get_cycle");
+        i64::try_from(machine(|machine| machine.sites.progress().cycle)).unwrap_or(i64::MAX)
+    }
+
+    /// Sets [member cycle].
+    #[func]
+    fn set_cycle(&self, cycle: i64) {
+        main_thread_only!("WSRF.set_cycle");
+        match u64::try_from(cycle) {
+            Ok(cycle) => machine(|machine| machine.sites.set_cycle(cycle)),
+            Err(_) => engine::error(format!(
+                "WSRF.cycle counts from 0 up, so it can't be {cycle}."
+            )),
+        }
     }
 
     /// Returns [member REASON_MANUAL].

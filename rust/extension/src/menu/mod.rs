@@ -35,7 +35,8 @@ pub fn make_way_for(kind: Kind) {
     if matches!(
         kind,
         Kind::Respawn | Kind::Travel | Kind::GoTo | Kind::Load | Kind::NewGame
-    ) {
+    ) || kind.is_opening()
+    {
         session::close();
     }
     // The presenter must exist to show a save or a failure. A game that only resets gets no UI.

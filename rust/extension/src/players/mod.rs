@@ -3,6 +3,7 @@
 pub mod areas;
 mod arrival;
 mod collision_off;
+mod first_poses;
 mod group;
 mod places;
 mod placing;
@@ -21,9 +22,10 @@ use crate::project::{files, resources, settings};
 
 pub use arrival::{PLACE_HOOK, check_pose, has_just_arrived, move_to, place};
 pub use collision_off::CollisionOff;
-pub use places::{forget_places, is_expected, is_interface, note_places};
+pub use first_poses::return_to_first_poses;
+pub use places::{forget_places, is_expected, is_in_a_level, is_interface, note_places};
 pub use pose::{distance, pose_for, pose_of};
-pub use roster::{Handle, assign, handle};
+pub use roster::{Handle, actor_ids, assign, handle};
 use state::state;
 
 const FIND_HOOK: &str = "_get_player";
@@ -137,6 +139,7 @@ pub fn begin_world() {
     state(|state| state.starts.clear());
     note_starts(roster::current(Vec::new()));
     places::begin_world();
+    first_poses::note();
 }
 
 /// A player that lives outside the level has no start position in it, so use the place where it

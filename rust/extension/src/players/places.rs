@@ -46,6 +46,13 @@ pub fn is_expected() -> bool {
         || actors::current_scene().as_ref().is_some_and(is_interface)
 }
 
+/// Tells whether a player stands in a level, and not on a screen such as the title.
+pub fn is_in_a_level() -> bool {
+    let world = actors::current_world();
+    let is_in = |index, player: &_| world.iter().any(|world| is_level(world, index, player));
+    watched().any(|(index, player)| player.is_inside_tree() && is_in(index, &player))
+}
+
 pub fn begin_world() {
     state(|state| state.watch.is_new_world = true);
 }

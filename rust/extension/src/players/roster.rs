@@ -94,6 +94,16 @@ pub fn handle(index: u32) -> Option<Handle> {
     last.map_or(Some(Handle::Player(index)), |(_, handle)| handle)
 }
 
+/// Lists the players that are ordinary actors.
+pub fn actor_ids() -> Vec<ScopedId> {
+    let last = state(|state| state.roster.last.clone()).into_values();
+    let ids = last.filter_map(|(_, handle)| match handle? {
+        Handle::Actor(id) => Some(id),
+        Handle::Player(_) => None,
+    });
+    ids.collect()
+}
+
 /// Returns how many players the bridge is asked about.
 pub fn count() -> u32 {
     state(|state| state.roster.highest + 1)

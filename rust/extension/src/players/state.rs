@@ -23,6 +23,8 @@ pub struct State {
     /// The first `rotation` of each node between a player and its cameras.
     pub pivots: BTreeMap<InstanceId, Variant>,
     pub visits: Vec<Visit>,
+    /// Where each player's node was first seen.
+    pub first_poses: BTreeMap<InstanceId, Pose>,
 }
 
 engine::shared!(pub fn state() -> State);

@@ -1,5 +1,6 @@
 //! Reads what the game's project provides: its settings, its files and its marker nodes.
 
+mod autosave_flag;
 mod cache;
 pub mod files;
 pub mod loading;
@@ -10,5 +11,6 @@ mod save_mode;
 pub mod settings;
 mod state;
 
+pub use autosave_flag::AutosaveFlag;
 pub use redirects::redirects;
 pub use save_mode::SaveMode;

@@ -23,6 +23,9 @@ settings! {
     transition_timeout_seconds: f64 = 120.0, "wsrf/operations/transition_timeout_seconds", RANGE "0.1,600,0.1,or_greater,suffix:s";
     bridge_script: GString = GString::new(), "wsrf/bridge/script", FILE "*.gd,*.cs";
     interact_action: GString = "interact".into(), "wsrf/input/interact_action", NONE "";
+    first_scene: GString = GString::new(), "wsrf/game/first_scene", FILE "*.tscn,*.scn";
+    title_scene: GString = GString::new(), "wsrf/game/title_scene", FILE "*.tscn,*.scn";
+    continue_on_start: bool = false, "wsrf/game/continue_on_start", NONE "";
     player_group: GString = "player".into(), "wsrf/player/group", NONE "";
     player_scene: GString = GString::new(), "wsrf/player/scene", FILE "*.tscn,*.scn";
     start_is_checkpoint: bool = false, "wsrf/respawn/start_is_checkpoint", NONE "";
@@ -32,6 +35,8 @@ settings! {
     save_directory: GString = "user://wsrf".into(), "wsrf/save/directory", NONE "";
     load_on_start: bool = false, "wsrf/save/load_on_start", NONE "";
     save_on_quit: bool = false, "wsrf/save/save_on_quit", NONE "";
+    autosave: i64 = 0, "wsrf/save/autosave", FLAGS "Consumed,Door,Death";
+    autosave_seconds: f64 = 0.0, "wsrf/save/autosave_seconds", RANGE "0,600,1,or_greater,suffix:s";
     resume_in_place: bool = false, "wsrf/save/resume_in_place", NONE "";
     settle_seconds: f64 = 5.0, "wsrf/save/settle_seconds", RANGE "0,30,0.1,or_greater,suffix:s";
     saved_autoloads: PackedStringArray = PackedStringArray::new(), "wsrf/save/autoloads", NONE "";

@@ -1,6 +1,7 @@
 //! The pump carries out the machine's commands: it emits their signals and runs their tasks. It
 //! also does what is due at the start of the game, at the end of each frame and on quitting.
 
+mod autosave;
 mod context;
 mod quit;
 mod run;

@@ -5,13 +5,11 @@
 
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
-use wsrf_core::ops::{Kind, Progress};
-use wsrf_core::world::Ledger;
 
 use super::{run, state};
 use crate::ops::{self, machine};
 use crate::project::settings;
-use crate::{actors, requests};
+use crate::requests;
 
 #[derive(Clone, Copy, Default)]
 pub struct QuitWatch {
@@ -33,7 +31,8 @@ pub fn start() {
 
 /// A game always finishes its frame before it quits, so the watch is set up soon enough here.
 pub fn end_frame() {
-    if settings::save_on_quit() || machine(|machine| machine.will_save()) {
+    let will_save = machine(|machine| machine.will_save() || machine.autosave.is_due());
+    if settings::save_on_quit() || will_save {
         state(|state| state.quit_watch.is_wanted = true);
     }
     let watch = state(|state| state.quit_watch);
@@ -77,13 +76,12 @@ fn make_node(root: &mut Gd<Node>) -> Gd<Node> {
 }
 
 fn quitting() {
+    // This is asked first, since finishing the other saves cancels a load that is half done.
+    let is_wanted = settings::save_on_quit() || machine(|machine| machine.autosave.is_due());
+    let slot = is_wanted.then(requests::autosave::slot_on_quit).flatten();
     flush_saves();
-    if settings::save_on_quit() && has_been_played(&actors::capture(), &requests::progress()) {
-        // A game that is half loaded or half forgotten must not be saved.
-        let holder = machine(|machine| machine.lock_holder());
-        if !matches!(holder, Some((_, Kind::Load | Kind::NewGame))) {
-            requests::automatic_save();
-        }
+    if let Some(slot) = slot {
+        requests::autosave::save_to(&slot);
         flush_saves();
     }
 }
@@ -106,12 +104,4 @@ fn disconnect_all() {
             connection.disconnect();
         }
     }
-}
-
-/// Closing the game on its title screen must not put an empty save in place of the real one.
-fn has_been_played(ledger: &Ledger, progress: &Progress) -> bool {
-    let mut levels = ledger.worlds.iter().filter(|(id, _)| !id.is_empty());
-    !progress.players.is_empty()
-        || !progress.sites.is_empty()
-        || levels.any(|(_, level)| level.records.values().any(|record| !record.is_blank()))
 }

@@ -9,7 +9,7 @@ use std::time::Instant;
 use engine::panics;
 use wsrf_core::ops::{Command, LONGEST_FRAME, Machine, OpId, Problem, Reply, TaskId, Timeouts};
 
-use super::{OperationContext, signals, state, tasks};
+use super::{OperationContext, autosave, signals, state, tasks};
 use crate::ops::{self, machine};
 use crate::project::settings;
 use crate::{actors, requests, sites};
@@ -31,10 +31,11 @@ pub fn end_frame() {
     });
     let seconds = (now - began.unwrap_or(now)).as_secs_f64();
     let work_seconds = panics::contain(|| actors::in_flight::end_frame(seconds.min(LONGEST_FRAME)));
-    let is_idle = machine(|machine| {
-        machine.sites.add_play_time(seconds.min(LONGEST_FRAME));
-        machine.is_idle()
-    });
+    if !engine::tree().is_some_and(|tree| tree.is_paused()) {
+        machine(|machine| machine.sites.add_play_time(seconds.min(LONGEST_FRAME)));
+    }
+    panics::contain(|| autosave::end_frame(seconds));
+    let is_idle = machine(|machine| machine.is_idle());
     if !is_idle || ops::has_deferred_jobs() || sites::has_touches() {
         let timeouts = Timeouts {
             work: settings::timeout_seconds(),
@@ -141,6 +142,7 @@ fn watch_scene() {
 }
 
 fn carry_out(command: Command) {
+    autosave::note_command(&command);
     let is_silent = state(|state| state.is_silent);
     match command {
         Command::Tell(id, notice) if !is_silent => {

@@ -27,6 +27,8 @@ pub struct State {
     /// Saves take turns at the bridge's `_save_project`, so that they keep their order.
     pub project_saves: VecDeque<Weak<()>>,
     pub kept_autoloads: PackedStringArray,
+    /// This many actors had been consumed when the last frame ended.
+    pub consumptions: usize,
     pub quit_watch: QuitWatch,
 }
 

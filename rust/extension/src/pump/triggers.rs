@@ -1,17 +1,22 @@
-//! The settings `wsrf/save/autoloads` and `wsrf/save/load_on_start` take effect here.
+//! The settings `wsrf/save/autoloads`, `wsrf/game/continue_on_start` and
+//! `wsrf/save/load_on_start` take effect here.
 
 use godot::prelude::*;
 
 use super::state;
 use crate::project::settings;
-use crate::saving::{require_save, slot};
+use crate::saving::{require_any_save, require_save, slot};
 use crate::{actors, requests};
 
 /// Waits for the first scene's `_ready`, where a game may choose the slot or change the settings.
 pub fn start() {
     engine::defer(|| {
         keep_autoloads();
-        if settings::load_on_start() {
+        if settings::continue_on_start() {
+            if require_any_save().is_ok() {
+                requests::continue_game("");
+            }
+        } else if settings::load_on_start() {
             match slot("") {
                 Ok(slot) if require_save(&slot).is_ok() => _ = requests::quick_load(slot.name()),
                 Ok(_) => {}

@@ -1,6 +1,8 @@
 //! This folder turns a game's call into a request to the machine, and its answer into a ticket.
 
+pub mod autosave;
 mod facts;
+mod games;
 mod guard;
 mod state;
 mod submission;
@@ -11,10 +13,10 @@ use wsrf_core::ops::{Admission, Code, Facts, Kind, OpId, Problem, Request, SaveR
 use wsrf_core::world::{ResetRequest, ScopedId};
 
 use crate::ops::{self, Ticket, machine};
-use crate::project::SaveMode;
 use crate::{actors, players, saving, sites};
 
 pub use facts::{facts, progress};
+pub use games::{continue_game, end_game, new_game_plus, start_game};
 pub use guard::guard;
 use state::state;
 pub use submission::{Payload, SceneWatch, Submission};
@@ -133,31 +135,26 @@ pub fn reset_actor(actor: &Variant, request: ResetRequest) -> Gd<Ticket> {
 }
 
 pub fn new_game() -> Gd<Ticket> {
+    autosave::flush();
     plain(Request::NewGame, Payload::None)
 }
 
 pub fn quick_save(slot: &str) -> Gd<Ticket> {
     match saving::slot(slot) {
-        Ok(slot) => save(SaveRoutes::FILE, Payload::Slot(slot)),
+        Ok(_) if slot.is_empty() => save(Request::Save(SaveRoutes::FILE), Payload::None),
+        Ok(slot) => save(Request::Save(SaveRoutes::FILE), Payload::Slot(slot)),
         Err(problem) => refuse(Kind::Save, None, 0, problem),
     }
 }
 
-/// Asks for a save that goes where `wsrf/save/mode` says, if that is anywhere.
-pub fn automatic_save() {
-    let routes = SaveMode::current().routes();
-    if routes.any() {
-        save(routes, Payload::None);
-    }
-}
-
-fn save(routes: SaveRoutes, payload: Payload) -> Gd<Ticket> {
+fn save(request: Request, payload: Payload) -> Gd<Ticket> {
     // The caller's next line may take the level, and the players with it, out of the tree.
     players::note_places();
-    plain(Request::Save(routes), payload)
+    plain(request, payload)
 }
 
 pub fn quick_load(slot: &str) -> Gd<Ticket> {
+    autosave::flush();
     // Look for the file only if nothing else decides. A busy machine refuses first, and a save that
     // is still to be written may be the one to load.
     let can_tell = machine(|machine| !machine.is_busy() && !machine.will_save());
@@ -175,6 +172,7 @@ pub fn quick_load(slot: &str) -> Gd<Ticket> {
 }
 
 pub fn apply_save_data(data: &Variant) -> Gd<Ticket> {
+    autosave::flush();
     match saving::from_data(data) {
         Ok(loaded) => plain(Request::Load, Payload::Data(Box::new(loaded))),
         Err(problem) => refuse(Kind::Load, None, 0, problem),
@@ -212,6 +210,19 @@ fn open(admission: &Admission, player: i64, payload: Payload) -> Gd<Ticket> {
     submission.scene.watch();
     state(|state| state.submissions.insert(admission.id, submission));
     ticket
+}
+
+/// Call this when a game has come with a slot of its own. The saves that wait will capture that
+/// game, so they must not go to the slot of the one before.
+pub fn follow_active_slot() {
+    let active = saving::active_slot();
+    state(|state| {
+        for submission in state.submissions.values_mut() {
+            if matches!(submission.payload, Payload::None) {
+                submission.slot.clone_from(&active);
+            }
+        }
+    });
 }
 
 pub fn take_submission(id: OpId) -> Option<Submission> {

@@ -24,6 +24,10 @@ pub enum Payload {
     #[default]
     None,
     Slot(Slot),
+    /// `continue_game` reads this slot or, with none, the newest.
+    Continue(Option<Slot>),
+    /// The game that comes belongs to this slot.
+    Belong(Slot),
     /// A menu action's work gives warnings or a failure.
     Work(Box<dyn FnOnce() -> Result<Vec<String>, Problem>>),
     /// The game gave this to `apply_save_data`.

@@ -4,6 +4,7 @@
 
 mod cache;
 mod data;
+mod origin;
 mod renames;
 pub mod screenshot;
 mod state;
@@ -18,13 +19,14 @@ use godot::classes::{Os, ProjectSettings};
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Problem, Progress};
 use wsrf_core::save::{
-    Fingerprint, Folder, Listing, Preview, Quarantined, Reading, RealDisk, Save, Store,
+    Fingerprint, Folder, Listing, Origin, Preview, Quarantined, Reading, RealDisk, Save, Store,
 };
 use wsrf_core::world::Ledger;
 
 use crate::project::settings;
 
 pub use data::{from_data, to_data};
+pub use origin::{active_slot, belong_to, is_deleted, last_slot, note_saved, set_active_slot};
 pub use renames::thumbnail;
 use screenshot::Screenshot;
 use state::state;
@@ -44,17 +46,15 @@ pub struct Loaded {
 
 pub struct LoadedFile {
     /// The file is `None` for data that the game handed in.
-    file: Option<Fingerprint>,
+    file: Option<(Slot, Fingerprint)>,
     quarantined: Vec<Quarantined>,
     pub is_backup: bool,
 }
 
-pub fn active_slot() -> String {
-    state(|state| state.active_slot.clone()).unwrap_or_else(|| "quick".to_owned())
-}
-
-pub fn set_active_slot(name: String) {
-    state(|state| state.active_slot = Some(name));
+impl LoadedFile {
+    pub fn slot(&self) -> Option<Slot> {
+        self.file.as_ref().map(|(slot, _)| slot.clone())
+    }
 }
 
 /// Checks a slot's name. An empty name means the active slot.
@@ -74,6 +74,14 @@ pub fn require_save(slot: &Slot) -> Result<(), Problem> {
     } else {
         Err(folder.no_save(slot))
     }
+}
+
+/// Succeeds if there is a save that is no kept copy, or one is being written.
+pub fn require_any_save() -> Result<(), Problem> {
+    if state(|state| state.writes.values().any(|write| write.strong_count() > 0)) {
+        return Ok(());
+    }
+    folder().newest().map(drop)
 }
 
 pub fn capture(ledger: Ledger, progress: Progress) -> SaveData {
@@ -118,11 +126,15 @@ pub fn write(slot: &Slot, save_data: &SaveData, screenshot: Option<Screenshot>) 
     worker::run(Code::SaveFailed, write, Ok)
 }
 
-/// The read begins once every earlier write is done.
-pub fn read(slot: &Slot) -> Pending<Loaded> {
-    let (folder, slot) = (folder(), slot.clone());
-    let finish = |(reading, file)| loaded(reading, Some(file));
-    worker::run(Code::ReadFailed, move |_| folder.load(&slot), finish)
+/// Reads the slot or, with none, the newest. The read begins once every earlier write is done.
+pub fn read(slot: Option<Slot>) -> Pending<Loaded> {
+    let folder = folder();
+    let load = move |_: &mut Store| {
+        let slot = slot.map_or_else(|| folder.newest(), Ok)?;
+        Ok((folder.load(&slot)?, slot))
+    };
+    let finish = |((reading, file), slot)| loaded(reading, Some((slot, file)));
+    worker::run(Code::ReadFailed, load, finish)
 }
 
 pub fn list() -> Vec<Listing> {
@@ -131,6 +143,7 @@ pub fn list() -> Vec<Listing> {
 
 /// Deletes a slot's files after every earlier write, and blocks until that is done.
 pub fn delete(slot: Slot) -> Result<bool, Problem> {
+    state(|state| state.origin.note_deleted(slot.name()));
     let folder = folder();
     let delete = move |_: &mut Store| {
         folder.delete(&slot).map_err(|why| {
@@ -146,15 +159,18 @@ pub fn adopt(loaded_file: LoadedFile) {
     state(|state| state.quarantined = loaded_file.quarantined);
     state(|state| state.screenshot = None);
     take_panics();
-    if let Some(file) = loaded_file.file {
+    let mut origin = Origin::new_game();
+    if let Some((slot, file)) = loaded_file.file {
+        origin = Origin::of(slot.name());
         worker::tell(move |store| store.adopt(file));
     }
+    state(|state| state.origin = origin);
 }
 
 /// Notes that a new game begins, which has seen no save.
 pub fn forget() {
-    state(|state| state.quarantined.clear());
-    state(|state| state.screenshot = None);
+    forget_worlds();
+    state(|state| state.origin = Origin::new_game());
     worker::tell(|store| store.forget());
 }
 
@@ -164,7 +180,13 @@ fn take_panics() -> bool {
     state(|state| std::mem::replace(&mut state.panics, now)) != now
 }
 
-fn loaded(reading: Reading, file: Option<Fingerprint>) -> Result<Loaded, Problem> {
+/// Notes that the game has forgotten its worlds, and so needs none that it could not read.
+pub fn forget_worlds() {
+    state(|state| state.quarantined.clear());
+    state(|state| state.screenshot = None);
+}
+
+fn loaded(reading: Reading, file: Option<(Slot, Fingerprint)>) -> Result<Loaded, Problem> {
     let Reading {
         mut save,
         warnings,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Weak;
 
-use wsrf_core::save::{Quarantined, Slot};
+use wsrf_core::save::{Origin, Quarantined, Slot};
 
 use super::screenshot::Screenshot;
 use super::worker::Worker;
@@ -12,6 +12,7 @@ use super::worker::Worker;
 pub struct State {
     /// The active slot is `None` until the game sets it.
     pub active_slot: Option<String>,
+    pub origin: Origin,
     /// The unreadable parts of the loaded save go back into every later save of that game.
     pub quarantined: Vec<Quarantined>,
     pub last_saved_at: u64,

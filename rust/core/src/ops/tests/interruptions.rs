@@ -10,7 +10,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use strum::VariantArray;
 
-use super::rig::{Rig, camp, cave, go_to, tower};
+use super::rig::{Rig, camp, cave, go_to, scene, tower};
 use crate::ops::*;
 use crate::site::{Setup, Transition};
 use crate::world::{ResetRequest, reason};
@@ -28,6 +28,7 @@ enum Interruption {
     Fail(&'static str),
     Touch,
     SetCheckpoint,
+    HoldSaves,
     Ask(Request),
 }
 
@@ -51,6 +52,11 @@ fn requests() -> Vec<Request> {
         Request::Load,
         Request::Action(tower()),
         Request::NewGame,
+        Request::Autosave(SaveRoutes::FILE),
+        Request::Continue(Some(scene("forest"))),
+        Request::Open(Opening::Start, scene("forest")),
+        Request::Open(Opening::NextCycle { keep_sites: true }, scene("mines")),
+        Request::Open(Opening::End(SaveRoutes::FILE), scene("title")),
     ]
 }
 
@@ -60,6 +66,7 @@ fn interruptions() -> Vec<Interruption> {
         "Read",
         "FetchWorld",
         "EnterWorld",
+        "OpenScene",
         "Prepare",
         "FindSpawnPoint",
         "Revive",
@@ -78,6 +85,7 @@ fn interruptions() -> Vec<Interruption> {
         PanicInMachine,
         Touch,
         SetCheckpoint,
+        HoldSaves,
     ]
     .into_iter()
     .chain(failing.map(Fail))
@@ -143,6 +151,8 @@ fn interrupt(rig: &mut Rig, id: OpId, interruption: Interruption) -> Option<Stat
                 "Reset",
                 "Restore",
                 "Forget",
+                "LeaveFor",
+                "LeaveForScene",
                 "EnterWorld",
                 "Revive",
                 "Effects",
@@ -174,6 +184,7 @@ fn interrupt(rig: &mut Rig, id: OpId, interruption: Interruption) -> Option<Stat
         Interruption::Fail(task) => rig.failing = Some((task, Code::HookFailed)),
         Interruption::Touch => rig.touch(camp()),
         Interruption::SetCheckpoint => _ = rig.machine.set_checkpoint(&cave(), 0),
+        Interruption::HoldSaves => rig.machine.hold_saves("cutscene".into()),
         Interruption::Ask(request) => _ = rig.ask(request),
     }
     None
@@ -195,10 +206,12 @@ fn check(mut rig: Rig, id: OpId, interruption: &Interruption) -> Outcome {
     let expected = interrupt(&mut rig, id, interruption.clone());
     rig.settle();
     let outcome = rig.outcome(id);
+    let is_hold = matches!(interruption, Interruption::HoldSaves);
     let is_harmless = matches!(
         interruption,
         Interruption::Ask(_) | Interruption::Touch | Interruption::SetCheckpoint
     );
+    let is_harmless = is_harmless || (is_hold && outcome.kind != Kind::Save);
     if let Some(status) = expected.or(is_harmless.then_some(Status::Succeeded)) {
         assert_eq!(outcome.status, status, "{interruption:?} in {:?}", rig.log);
     }

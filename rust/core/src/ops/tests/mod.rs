@@ -1,6 +1,7 @@
 //! These tests drive the machine from a small game with a fake clock.
 
 mod doors;
+mod games;
 mod in_flight;
 mod interruptions;
 mod order;

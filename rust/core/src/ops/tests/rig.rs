@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::ops::*;
 use crate::site::Setup;
-use crate::world::{Failure, Ledger, Report, ScopedId, WorldId};
+use crate::world::{Failure, FileRef, Ledger, Report, ScopedId, WorldId};
 
 const TIMEOUTS: Timeouts = Timeouts {
     work: 1.0,
@@ -33,6 +33,14 @@ pub fn go_to(level: &str, spawn_point: &str) -> Request {
         spawn_point: spawn_point.into(),
         ..Destination::default()
     })
+}
+
+/// In the rig, a scene's path is its world's ID.
+pub fn scene(world: &str) -> FileRef {
+    FileRef {
+        uid: String::new(),
+        path: world.to_owned(),
+    }
 }
 
 #[derive(Clone, Default)]
@@ -102,6 +110,7 @@ impl Rig {
         for id in [camp(), tower(), cave()] {
             let mut site = LoadedSite::default();
             (site.record.region, site.setup) = ("*".into(), self.setup.clone());
+            site.route.get_or_insert_default().scene = Some(scene(&id.world));
             if id.world == *world {
                 self.machine.sites.describe(id, site);
             } else {
@@ -355,6 +364,7 @@ impl Rig {
                 return Ok(Reply::SpawnPoint(Pose::Flat([0.0; 6])));
             }
             Task::EnterWorld(world, _) => self.enter(&world),
+            Task::OpenScene(scene) => self.enter(&scene.path.into()),
             Task::EnsurePlayer(_) | Task::Revive(_) => self.facts.player = Presence::Here,
             Task::Capture(progress) => {
                 let halfway = self

@@ -50,6 +50,12 @@ pub struct FileSave<'a> {
     scenes: Vec<FileName>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     resets: Vec<FileLoggedReset>,
+    #[serde(
+        default,
+        skip_serializing_if = "is_default",
+        deserialize_with = "or_default"
+    )]
+    cycle: Whole,
     /// Each world is parsed by itself, so that one can fail without the others.
     #[serde(borrow)]
     pub worlds: Vec<&'a RawValue>,
@@ -131,6 +137,7 @@ impl<'a> FileSave<'a> {
             regions: ledger.regions.iter().map(Text::new).collect(),
             scenes: progress.scenes.iter().map(Into::into).collect(),
             resets: write_resets(ledger),
+            cycle: Whole(progress.cycle),
             worlds,
             roll_backs: FileRollBack::all_of(save),
         }
@@ -148,6 +155,7 @@ impl<'a> FileSave<'a> {
                 regions: self.regions.into_iter().map(Into::into).collect(),
             },
             progress: Progress {
+                cycle: self.cycle.0,
                 sites: self.sites.into_iter().map(Into::into).collect(),
                 players: self.players.into_iter().map(Into::into).collect(),
                 routes: self

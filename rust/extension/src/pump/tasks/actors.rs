@@ -7,6 +7,7 @@ use crate::actors::{self, Job, RefillDue, Target};
 use crate::ops::wait;
 use crate::players::{self, Handle};
 use crate::pump::OperationContext;
+use crate::requests::{self, Payload};
 use crate::{menu, saving};
 
 pub async fn reset(request: &ResetRequest, actor: Option<ScopedId>) -> Reply {
@@ -14,7 +15,7 @@ pub async fn reset(request: &ResetRequest, actor: Option<ScopedId>) -> Reply {
     Reply::Report(finish(actors::reset(request, target)).await)
 }
 
-pub async fn restore(ledger: Ledger, cause: Cause, context: &OperationContext) -> Reply {
+pub async fn restore(mut ledger: Ledger, cause: Cause, context: &OperationContext) -> Reply {
     if cause != Cause::RollBack {
         players::forget_places();
     }
@@ -28,13 +29,21 @@ pub async fn restore(ledger: Ledger, cause: Cause, context: &OperationContext) -
             }
         }
         Cause::NewGame => saving::forget(),
+        Cause::NextCycle => {
+            ledger = actors::capture().next_cycle(&players::actor_ids());
+            saving::forget_worlds();
+        }
         Cause::RollBack => {}
     }
     expect_refills(context);
+    if let Payload::Belong(slot) = context.payload.take() {
+        saving::belong_to(&slot);
+        requests::follow_active_slot();
+    }
     let report = finish(actors::restore(ledger)).await;
     match cause {
         Cause::RollBack => Reply::Report(report),
-        Cause::Load | Cause::NewGame => Reply::Warnings(warnings_of(&report)),
+        _ => Reply::Warnings(warnings_of(&report)),
     }
 }
 

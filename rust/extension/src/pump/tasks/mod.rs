@@ -31,6 +31,14 @@ pub async fn perform(task: Task, context: Rc<OperationContext>) -> Result<Reply,
             return worlds::find_spawn_point(world, &name, &context.rooms).await;
         }
         Task::Write(routes) => return saves::write(routes, &context).await,
+        Task::LeaveFor(route) => worlds::leave_for(&route, &context),
+        Task::LeaveForScene(scene) => worlds::leave_for_scene(scene, &context),
+        Task::OpenScene(scene) => {
+            worlds::open_scene(&scene, &context).await?;
+            if worlds::is_playable(context.player) {
+                return actors::ensure_player(context.player, &context).await;
+            }
+        }
         Task::Act => {
             if let Payload::Work(work) = context.payload.take() {
                 return work().map(Reply::Warnings);

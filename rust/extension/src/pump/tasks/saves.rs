@@ -15,6 +15,7 @@ const HOOK: &str = "_save_project";
 
 pub fn capture(progress: Option<Progress>, context: &OperationContext) {
     let progress = progress.unwrap_or_else(requests::progress);
+    saving::note_saved(&context.slot);
     context
         .save_data
         .set(Some(saving::capture(actors::capture(), progress)));
@@ -67,9 +68,17 @@ fn is_first(turn: &Rc<()>) -> bool {
 pub async fn read(context: &OperationContext) -> Result<Reply, Problem> {
     let loaded = match context.payload.take() {
         Payload::Data(loaded) => *loaded,
+        Payload::Continue(slot) => {
+            let loaded = finish(saving::read(slot)).await?;
+            let slot = loaded.loaded_file.slot();
+            context
+                .payload
+                .set(slot.map_or(Payload::None, Payload::Belong));
+            loaded
+        }
         _ => {
             let slot = saving::slot(&context.slot)?;
-            finish(saving::read(&slot)).await?
+            finish(saving::read(Some(slot))).await?
         }
     };
     context.loaded_file.set(Some(loaded.loaded_file));

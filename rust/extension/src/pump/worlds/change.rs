@@ -17,13 +17,13 @@ use crate::project::markers::{self, MarkerKind};
 use crate::project::{files, redirects, resources};
 use crate::pump::OperationContext;
 
-const HOOK: &str = "_change_world";
+pub const HOOK: &str = "_change_world";
 
 /// These are the loaded scenes of a world that is about to be entered.
 pub struct Fetched {
-    level: Gd<PackedScene>,
+    pub level: Gd<PackedScene>,
     /// The main scene that holds the level is `None` if it is the current scene already.
-    main: Option<Gd<PackedScene>>,
+    pub main: Option<Gd<PackedScene>>,
 }
 
 /// Loads all that entering the world will need. The old world is not touched.
@@ -166,7 +166,7 @@ async fn ask_bridge(world: &WorldId, route: &Route) -> Result<(), Problem> {
     Ok(())
 }
 
-async fn swap(fetched: Fetched, world: &WorldId, host: Option<&Host>) -> Result<(), Problem> {
+pub async fn swap(fetched: Fetched, world: &WorldId, host: Option<&Host>) -> Result<(), Problem> {
     let level = Unplaced::new(&fetched.level)?;
     let Some(host) = host else {
         replace_scene(level);

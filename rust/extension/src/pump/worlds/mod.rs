@@ -2,6 +2,7 @@
 
 mod change;
 mod destination;
+mod opening;
 mod own_screen;
 mod spawn_points;
 mod succession;
@@ -14,6 +15,7 @@ use crate::{actors, ops, players};
 
 pub use change::{Fetched, enter, fetch};
 pub use destination::{DestinationRooms, await_ground, find_site, prepare};
+pub use opening::{is_playable, leave_for, leave_for_scene, open_scene};
 pub use spawn_points::{find_spawn_point, wants_player};
 
 pub fn start() {

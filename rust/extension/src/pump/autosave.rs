@@ -1,0 +1,45 @@
+//! The settings `wsrf/save/autosave` and `wsrf/save/autosave_seconds` take effect here.
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use wsrf_core::ops::{Command, Task};
+
+use super::state;
+use crate::ops::machine;
+use crate::project::{AutosaveFlag, settings};
+use crate::{actors, players, requests};
+
+/// Notes a command that is about to be carried out. A save that it makes due waits for the lock.
+pub fn note_command(command: &Command) {
+    match command {
+        Command::Do(_, _, Task::FindSpawnPoint(..)) => note(AutosaveFlag::Door),
+        Command::Do(_, _, Task::Revive(_)) => note(AutosaveFlag::Death),
+        _ => {}
+    }
+}
+
+/// Makes a save due, if the setting has this flag.
+fn note(event: AutosaveFlag) {
+    if event.is_set() {
+        machine(|machine| machine.autosave.make_due());
+    }
+}
+
+/// A frame has ended, and took this many real seconds.
+pub fn end_frame(real_seconds: f64) {
+    let Some(tree) = engine::tree() else { return };
+    // With a fixed frame rate, the game's time may run ahead of the clock.
+    let delta = engine::root().map_or(0.0, |root| root.get_process_delta_time());
+    let seconds = real_seconds.max(delta / Engine::singleton().get_time_scale().max(1.0));
+    let consumptions = actors::consumptions();
+    if state(|state| std::mem::replace(&mut state.consumptions, consumptions)) != consumptions {
+        note(AutosaveFlag::Consumed);
+    }
+    let interval = settings::autosave_seconds();
+    if interval > 0.0 && !tree.is_paused() && players::is_in_a_level() {
+        machine(|machine| machine.autosave.count_play(seconds, interval));
+    }
+    if machine(|machine| machine.autosave.count_frame(seconds)) {
+        requests::autosave::flush();
+    }
+}

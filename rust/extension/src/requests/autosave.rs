@@ -1,0 +1,59 @@
+//! These are the saves that WSRF asks for by itself, apart from those of a rest site.
+
+use wsrf_core::ops::Request;
+use wsrf_core::save::NoSlot;
+
+use super::{Payload, progress, save};
+use crate::ops::machine;
+use crate::project::SaveMode;
+use crate::{actors, saving};
+
+/// Asks now for the save that is due, unless it is held or must wait for the lock.
+pub fn flush() {
+    let is_due = machine(|machine| !machine.is_busy() && machine.autosave.take_due());
+    let slot = saving::active_slot();
+    if is_due && !saving::is_deleted(&slot) {
+        save_to(&slot);
+    }
+}
+
+/// Asks for a save that goes where `wsrf/save/mode` says, if that is anywhere.
+pub fn save_to(slot: &str) {
+    let routes = SaveMode::current().routes();
+    if routes.any() {
+        save(Request::Autosave(routes), payload_for(slot));
+    }
+}
+
+/// Returns the slot to which a game that is closed or suspended now must be saved, if it must be.
+pub fn slot_on_quit() -> Option<String> {
+    let may_save = machine(|machine| machine.autosave.is_allowed() && !machine.is_between_games());
+    if !may_save || !SaveMode::current().routes().any() || !has_been_played() {
+        return None;
+    }
+    let slot = saving::last_slot();
+    if slot == Err(NoSlot::Taken) {
+        let slot = saving::active_slot();
+        let message = format!(
+            "wsrf/save/save_on_quit did not save, because the slot \"{slot}\" holds another game. \
+             Begin a game with WSRF.start_game, continue_game, new_game or quick_load."
+        );
+        engine::note_once(format!("slot taken {slot}"), message);
+    }
+    slot.ok()
+}
+
+pub(super) fn payload_for(slot: &str) -> Payload {
+    saving::slot(slot).map_or(Payload::None, Payload::Slot)
+}
+
+/// Closing the game on its title screen must not put an empty save in place of the real one.
+pub(super) fn has_been_played() -> bool {
+    let progress = progress();
+    let has_changed_level = || {
+        let ledger = actors::capture();
+        let mut levels = ledger.worlds.iter().filter(|(id, _)| !id.is_empty());
+        levels.any(|(_, level)| level.records.values().any(|record| !record.is_blank()))
+    };
+    !progress.players.is_empty() || !progress.sites.is_empty() || has_changed_level()
+}

@@ -1,0 +1,4 @@
+extends Node
+## The game's saved autoload.
+
+var has_met := false
