@@ -203,7 +203,7 @@ func test_from_the_scene_dock_to_a_running_game():
 	)
 	await undo()
 	await undo()
-	assert_false(ProjectSettings.get_setting("wsrf/save/load_on_start"))
+	assert_false(ProjectSettings.get_setting("wsrf/game/continue_on_start"))
 
 
 func play(path):

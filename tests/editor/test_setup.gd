@@ -294,7 +294,7 @@ func test_the_chooser_offers_the_first_steps_only_once():
 	await frames(2)
 	assert_true(root.get_node("Hero/StateComponent").is_player)
 	assert_true(root.has_node("WSRFWorld"))
-	for setting in ["wsrf/save/load_on_start", "wsrf/respawn/start_is_checkpoint"]:
+	for setting in ["wsrf/game/continue_on_start", "wsrf/respawn/start_is_checkpoint"]:
 		assert_true(ProjectSettings.get_setting(setting))
 		ProjectSettings.set_setting(setting, false)
 	ProjectSettings.set_setting("application/run/main_scene", main_scene)

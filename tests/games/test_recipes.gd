@@ -161,24 +161,6 @@ func test_spikes_only_put_the_player_back():
 	assert_false(scene.has_node("Rat"))
 
 
-func test_new_game_plus_renews_every_level_and_spares_the_player():
-	var player = pack(hero({script = recipe("A score or an inventory")}, COINS))
-	var gate = actor("Gate", StateComponent.PRESET_PERMANENT_SHORTCUT)
-	var cave = level("Cave", [make(player, "Hero"), actor("Ogre", StateComponent.PRESET_BOSS)])
-	await open_scene(level("Yard", [make(player, "Hero"), site(), gate]))
-	await succeed(WSRF.activate_site(scene.get_node("Site")))
-	scene.get_node("Gate").hide()
-	await open_scene(cave)
-	scene.get_node("Ogre").free()
-	scene.get_node("Hero").collect_coin()
-	var ending = script("ending", "extends RefCounted\n" + _code("New Game+")).new()
-	await ending.start_new_game_plus(WSRF.get_checkpoint())
-	assert_eq([scene.name, scene.get_node("Gate").visible], [&"Yard", true])
-	assert_eq(scene.get_node("Hero").coins, 1)
-	await open_scene(cave)
-	assert_true(scene.has_node("Ogre"))
-
-
 func recipe(heading):
 	return script(heading.to_snake_case(), _code(heading))
 

@@ -1,5 +1,5 @@
 extends "../ops/game.gd"
-## What the tests of slots share: a game with a title screen, which holds its levels in one of three ways.
+## What the tests of slots share: a game with a title screen, and three ways to hold its levels.
 
 enum Holding { SCENES, MAIN_SCENE, MANAGER }
 

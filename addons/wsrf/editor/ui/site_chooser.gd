@@ -6,12 +6,13 @@ const Proposals := preload("../setup/proposals.gd")
 const Sites := preload("../setup/sites.gd")
 const Choices := preload("choices.gd")
 const TextPicker := preload("text_picker.gd")
+const CONTINUE: String = "wsrf/game/continue_on_start"
 ## Each setting's label and tooltip.
 const SETTINGS: Dictionary[String, Array] = {
-	"wsrf/save/load_on_start":
+	CONTINUE:
 	[
 		"Continue from the save when the game starts",
-		"Leave this off if your title screen calls WSRF.quick_load().",
+		"Leave this off if your title screen calls WSRF.continue_game().",
 	],
 	"wsrf/respawn/start_is_checkpoint":
 	[
@@ -53,9 +54,10 @@ func _offer_first_steps(root: Node) -> void:
 	# Any other main scene may be a title screen, which a load at the start would skip.
 	var main_scene: String = ProjectSettings.get_setting("application/run/main_scene")
 	var starts_here := ResourceUID.ensure_path(main_scene) in ["", root.scene_file_path]
+	var loads_already: bool = ProjectSettings.get_setting("wsrf/save/load_on_start")
 	for setting in SETTINGS:
-		if not ProjectSettings.get_setting(setting):
-			var is_ticked := starts_here or setting != "wsrf/save/load_on_start"
+		if not ProjectSettings.get_setting(setting) and not (setting == CONTINUE and loads_already):
+			var is_ticked := starts_here or setting != CONTINUE
 			_settings[setting] = Look.check(SETTINGS[setting][0], is_ticked, SETTINGS[setting][1])
 			_options.add_child(_settings[setting])
 	_options.add_child(Look.hint("Then call WSRF.respawn() where your player dies.", WIDTH))
