@@ -90,34 +90,6 @@ func test_an_own_save_file_holds_the_world():
 	assert_eq(scene.get_node("Hero").position, Vector2(500, 0))
 
 
-func test_a_bloodstain_outlasts_all_but_the_next_death():
-	var stain = actor(
-		"Stain", StateComponent.PRESET_UNIQUE_PICKUP, {reset_reasons = ["Bloodstain"]}
-	)
-	stain.set_script(script("stain", "extends Node2D\nvar coins := 0"))
-	var stain_scene = load(pack(stain))
-	var player = pack(hero({script = recipe("A bloodstain")}, COINS))
-	var cave = level("Cave", [make(player, "Hero")])
-	await open_scene(level("Yard", [make(player, "Hero"), site()]))
-	await succeed(WSRF.activate_site(scene.get_node("Site")))
-	await open_scene(cave)
-	await _die(stain_scene, 30, Vector2(7, 8))
-	assert_eq([scene.name, _stains(), WSRF.get_player().coins], [&"Yard", [], 0])
-
-	await succeed(WSRF.rest(scene.get_node("Site")))
-	await forget_everything()
-	await succeed(WSRF.quick_load())
-	await open_scene(cave)
-	assert_eq(_stains(), [[30, Vector2(7, 8)]])
-
-	await succeed(WSRF.fast_travel(WSRF.get_checkpoint()))
-	await _die(stain_scene, 5, Vector2(1, 1))
-	await _die(stain_scene, 2, Vector2(3, 3))
-	assert_eq(_stains(), [[2, Vector2(3, 3)]])
-	await open_scene(cave)
-	assert_eq(_stains(), [])
-
-
 func test_enemies_return_on_entering_a_room():
 	var values = {script = recipe("Enemies that return"), position = Vector2(200, 0)}
 	var crypt = [
@@ -169,17 +141,3 @@ func _code(heading):
 	var page = OS.get_environment("WSRF_REPO").path_join("docs/existing-games.md")
 	var section = FileAccess.get_file_as_string(page).get_slice("\n## " + heading, 1)
 	return section.get_slice("```gdscript\n", 1).get_slice("```", 0)
-
-
-func _die(stain_scene, coins, at):
-	var player = WSRF.get_player()
-	player.coins = coins
-	player.position = at
-	player.die_and_drop(stain_scene)
-	assert_true((await WSRF.respawn_completed).ok)
-	await frames(2)
-
-
-func _stains():
-	var stains = scene.get_children().filter(func(node): return "Stain" in node.scene_file_path)
-	return stains.map(func(stain): return [stain.coins, stain.position])

@@ -63,6 +63,12 @@ func play(step: Step) -> void:
 			_tickets.append(WSRF.fast_travel(site_ids[" ".join(step.arguments)]))
 		"die":
 			_tickets.append(WSRF.respawn())
+		"perish":
+			_tickets.append(WSRF.report_death())
+		"earn":
+			_player().souls += int(step.arguments[0])
+		"recover":
+			await _recover()
 		"save":
 			_tickets.append(WSRF.quick_save())
 		"load":
@@ -117,6 +123,15 @@ func _stray() -> void:
 			sight.node.kill()
 	_tickets.append(WSRF.forget_world(WSRF.get_current_world_id()))
 	await _go(level, stand)
+
+
+func _recover() -> void:
+	var stand = _player().global_position
+	_player().global_position = _judge.drops()[0].owner.global_position
+	_player().get_node("Reach").collision_layer = 1
+	await frames(SETTLE_FRAMES)
+	_player().get_node("Reach").collision_layer = 0
+	_player().global_position = stand
 
 
 func _move(step: Step) -> void:

@@ -27,7 +27,18 @@ func faults() -> Array:
 	var coins: int = _tree.get_first_node_in_group("player").coins
 	if coins != Purse.items.size():
 		found.append(_fault("the player's count of the purse", [Purse.items.size()], coins))
+	var drop: Dictionary = _model.now.drop
+	var lying := [{"souls": drop.souls}] if drop.get("level") == _model.level() else []
+	var expected := [_model.now.deaths, _model.now.world.souls, lying]
+	var souls: int = _tree.get_first_node_in_group("player").souls
+	var actual := [WSRF.deaths, souls, drops().map(func(node): return node.amounts)]
+	if actual != expected:
+		found.append(_fault("deaths, souls and drops", [str(expected)], str(actual)))
 	return found
+
+
+func drops() -> Array:
+	return _tree.root.find_children("*", "WSRFDrop", true, false)
 
 
 ## Each piece that can be seen, as {thing, word, node}.

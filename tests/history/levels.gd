@@ -20,15 +20,28 @@ func write() -> void:
 	_pieces.scene("title", Control.new())
 	var hands := _pieces.node("Hands")
 	hands.set_meta("place", "hands")
-	var player := _pieces.node("Player", "player", {}, [hands])
+	var player := _pieces.node("Player", "player", {}, [hands, _reach()])
 	player.add_to_group("player", true)
-	_pieces.mark(player, StateComponent.PRESET_PLAYER, {persistent_properties = ["coins"]})
+	var death := {dropped_properties = ["souls"], death_seconds = 0.05}
+	var values := death.merged({persistent_properties = ["coins"]})
+	_pieces.mark(player, StateComponent.PRESET_PLAYER, values)
 	var player_scene := _pieces.scene("player", player)
 	_pieces.scene("main", _pieces.node("Main", "main", {}, [player_scene.instantiate()]))
 	for level_name: String in Setup.LEVELS:
 		var level := _level(level_name)
 		level.add_child(WSRFWorld.new() if _setup.under_main else player_scene.instantiate(), true)
 		_pieces.scene(level_name, level)
+
+
+## The player touches its drop with this area, which is on no layer until it means to.
+func _reach() -> Node:
+	var area: Node = Area2D.new() if _setup.flat else Area3D.new()
+	var shape: Node = CollisionShape2D.new() if _setup.flat else CollisionShape3D.new()
+	shape.shape = CircleShape2D.new() if _setup.flat else SphereShape3D.new()
+	area.name = "Reach"
+	area.collision_layer = 0
+	area.add_child(shape, true)
+	return area
 
 
 func _level(level_name: String) -> Node:

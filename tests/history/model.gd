@@ -22,6 +22,8 @@ var _things := []
 var _saving := false
 ## Where the player was since the game last settled. A save between two levels may hold any of it.
 var _came_from := []
+## Whether the player has perished since the game last settled, and may not be back yet.
+var _dying := false
 
 
 func _init(setup: Setup) -> void:
@@ -83,6 +85,7 @@ func apply(step: Step) -> void:
 	_forget(now.world, loaded_places())
 	if not step.haste:
 		_saving = false
+		_dying = false
 		_came_from = []
 
 
@@ -94,7 +97,8 @@ func _play(step: Step) -> void:
 			now.player = ["%s %s" % [level(), step.arguments[0]]]
 		"leave":
 			_forget(now.world)
-			_arrive(step.arguments[1])
+			if not _dying:
+				_arrive(step.arguments[1])
 		"go":
 			if step.arguments[0] != level():
 				_forget(now.world)
@@ -111,6 +115,17 @@ func _play(step: Step) -> void:
 			_set_checkpoint(" ".join(step.arguments))
 		"die":
 			_die()
+		"perish":
+			now.drop = {level = level(), souls = now.world.souls} if now.world.souls else {}
+			now.deaths += 1
+			_die()
+			now.world.souls = 0
+			_dying = true
+		"earn":
+			now.world.souls += int(step.arguments[0])
+		"recover":
+			now.world.souls += now.drop.souls
+			now.drop = {}
 		"save":
 			_save()
 			saved.player = _union(now.player, _came_from)
@@ -136,6 +151,8 @@ func _move(step: Step) -> void:
 
 
 func _forget_world(level_name: String) -> void:
+	if now.drop.get("level") == level_name:
+		now.drop = {}
 	for thing: String in now.world.things.keys():
 		if thing.begins_with(level_name):
 			now.world.things.erase(thing)
@@ -156,11 +173,11 @@ func _set_checkpoint(site: String) -> void:
 
 
 func _die() -> void:
-	_arrive(now.checkpoint.get_slice(" ", 0))
+	_arrive(now.checkpoint.get_slice(" ", 0) if now.checkpoint else level())
 	if now.checkpoint.ends_with("flag"):
 		now.world = now.moment.duplicate(true)
 	else:
-		_reset(level())
+		_reset(level() if now.checkpoint else Setup.LEVELS[0])
 
 
 ## The sites of the first level reset every level, and the others their own.
@@ -218,5 +235,6 @@ static func _union(first: Array, second: Array) -> Array:
 
 
 static func _new_game() -> Dictionary:
-	var world := {things = {}, lifted_from = ""}
-	return {player = ["meadow start"], world = world, checkpoint = "", lit = [], moment = {}}
+	var world := {things = {}, lifted_from = "", souls = 0}
+	var sites := {checkpoint = "", lit = [], moment = {}}
+	return sites.merged({player = ["meadow start"], world = world, deaths = 0, drop = {}})

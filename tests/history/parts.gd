@@ -32,6 +32,7 @@ const ALL := [
 	"go_to",  # WSRF takes the player to a spawn point.
 	"generated",  # In some games the last level has parameters, and a twin with others.
 	"forget_world",  # A level is forgotten, and what the player took from it.
+	"reported_deaths",  # A death leaves a drop, and another step may come before the respawn.
 ]
 
 

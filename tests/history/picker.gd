@@ -22,6 +22,9 @@ const WEIGHTS := {
 	rest = 10,
 	travel = 6,
 	die = 12,
+	perish = 12,
+	earn = 14,
+	recover = 14,
 	save = 12,
 	load = 10,
 	title = 4,
@@ -30,7 +33,7 @@ const WEIGHTS := {
 	update = 1,
 }
 const UPDATE_PARTS := ["painted_tile", "renamed_parent", "patched_ground"]
-const HURRIED := ["move", "risky_move", "lift", "put", "walk", "leave", "save"]
+const HURRIED := ["move", "risky_move", "lift", "put", "walk", "leave", "save", "perish"]
 const SAVES_OR_LOADS := ["save", "load", "rest", "title", "new_game", "quit", "update"]
 ## The steps that unload something with no chance for WSRF to wait.
 const UNANNOUNCED := ["leave", "walk", "title", "quit", "update"]
@@ -123,6 +126,14 @@ func _texts(sort: String) -> Array:
 			texts = texts.map(func(site): return "travel " + site)
 		"die":
 			possible = _model.now.checkpoint != ""
+		"perish":
+			# A player outside the levels starts wherever a load has put it.
+			possible = not _model.held() and (_model.now.checkpoint or not _setup.under_main)
+		"earn":
+			texts = ["earn %d" % _dice.randi_range(1, 99)]
+		"recover":
+			possible = _model.now.drop.get("level") == _model.level() and _hasty.is_empty()
+			possible = possible and not _model.held()
 		"load":
 			possible = not _model.saved.is_empty()
 		"title", "quit":
@@ -167,6 +178,10 @@ func _can_follow(step: Step) -> bool:
 				)
 			"save":
 				allowed = step.thing != "" or step.verb in ["put", "walk", "leave", "go", "die"]
+			"perish":
+				allowed = step.verb in ["save", "leave", "quit"] and not step.haste
+				allowed = allowed or (step.verb == "load" and earlier.haste == Step.SAME_FRAME)
+				allowed = allowed and (step.verb != "leave" or earlier.haste == Step.SAME_FRAME)
 			"ride":
 				allowed = not step.haste and _unloads_level(step)
 		if not allowed:
@@ -206,6 +221,7 @@ func _is_on(step: Step) -> bool:
 		scene_tiles = step.verb == "toggle",
 		go_to = step.verb == "go",
 		forget_world = step.verb == "forget",
+		reported_deaths = step.verb in ["perish", "earn"],
 		drop_and_leave = drops and step.haste == Step.SAME_FRAME,
 		restart_level = leaves and step.arguments in [["swap", here], ["replace", here]],
 		between_scenes = leaves and step.haste != "",

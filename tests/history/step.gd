@@ -14,6 +14,8 @@ extends RefCounted
 ##   rest fire             or "rest flag", after which a death is a roll back
 ##   travel cave fire
 ##   die, save, load, new_game, wait
+##   earn 5                adds to the souls that the player drops
+##   perish, recover       a reported death; a walk to its drop and back
 ##   title                 goes to the title screen, and loads; "title save" saves there first
 ##   quit                  goes on in a new process, and loads; "quit save" saves on quitting
 ##   update                the same, and the new process has the game's update

@@ -17,6 +17,8 @@ const RARE := {
 	gate_tween = [1, "open lever meadow/gate ~; save; load"],
 	coin_tween = [1, "take coin meadow/fading_coin ~; save; load"],
 	save_and_swap = [1, "rest fire; save &; leave swap cave; load; die"],
+	reported_deaths =
+	[1, "rest flag; earn 5; perish &; quit save; recover; perish &; leave swap cave; recover"],
 	carry_in_saves =
 	[2, "rest fire; leave swap tower; lift crate tower/crate; save; load; leave swap tower"],
 }

@@ -7,6 +7,7 @@ const KINDS := [
 	"activate",
 	"rest",
 	"respawn",
+	"death",
 	"travel",
 	"go_to",
 	"go_to_generated",
@@ -20,13 +21,14 @@ const KINDS := [
 	"save",
 	"reset",
 ]
-const TRIPS := ["respawn", "travel", "go_to", "go_to_generated", "load", "continue_game"]
+const TRIPS := ["respawn", "death", "travel", "go_to", "go_to_generated", "load", "continue_game"]
 
 ## Signals and hooks are counted, and the interruption comes at this one.
 var _due := -1
 var _count := 0
 var _interrupt: Callable
 var _ticket: WSRFTicket
+var _kind := ""
 var _cave := ""
 var _ends := {}
 var _failures := {}
@@ -77,6 +79,7 @@ func _ask(kind: String) -> WSRFTicket:
 		activate = WSRF.activate_site.bind(named("Camp") if scene() else null),
 		rest = WSRF.rest.bind(named("Camp") if scene() else null),
 		respawn = WSRF.respawn,
+		death = WSRF.report_death,
 		travel = WSRF.fast_travel.bind(_cave),
 		go_to = WSRF.go_to.bind(MINES, "shaft"),
 		go_to_generated = WSRF.go_to_generated.bind(MINES, {seed = 1}, "shaft"),
@@ -115,6 +118,7 @@ func interrupt_everywhere(interrupt: Callable, check := func(): pass) -> Array:
 			await _set_up()
 			_count = 0
 			_due = due
+			_kind = kind
 			_ticket = _ask(kind)
 			var completions := []
 			_ticket.completed.connect(completions.append)
@@ -133,6 +137,8 @@ func interrupt_everywhere(interrupt: Callable, check := func(): pass) -> Array:
 			assert_eq(_failures.get(_ticket.id, 0), int(stranded), case)
 			errors += int(result.code in ["site_missing", "timed_out"])
 			codes[result.code] = true
+			if kind == "death":
+				assert_false(result.code in ["scene_changed", "site_missing", "no_player"], case)
 			if not was_interrupted:
 				assert_eq(result.code, "ok", case)
 				break
@@ -140,6 +146,10 @@ func interrupt_everywhere(interrupt: Callable, check := func(): pass) -> Array:
 	assert_true(_ends.values().all(func(count): return count == 1))
 	if errors:
 		expect_error("ended with", errors)
+	for text in ["WSRF.respawn() left player 0 dead", "respawns at the level's start"]:
+		var count := logged("warning").filter(func(line): return text in line).size()
+		if count:
+			expect_warning(text, count)
 	codes.sort()
 	return codes.keys()
 
@@ -162,7 +172,9 @@ func test_the_player_is_freed():
 
 func test_the_scene_is_changed():
 	var quit := func(): get_tree().change_scene_to_file(TITLE)
-	var stays := func(): assert_eq(scene().name, &"Title", str(_ticket.result))
+	var stays := func():
+		var may_return := _kind == "death" and scene().name == &"Mines"
+		assert_true(scene().name == &"Title" or may_return, str(_ticket.result))
 	assert_eq(await interrupt_everywhere(quit, stays), ["ok", "scene_changed"])
 
 
@@ -193,4 +205,4 @@ func test_wsrf_is_called_again():
 		WSRF.get_sites()
 		WSRF.build_save_data()
 		WSRF.set_checkpoint(_cave)
-	assert_eq(await interrupt_everywhere(call_all), ["ok"])
+	assert_eq(await interrupt_everywhere(call_all), ["already_in_state", "ok"])

@@ -102,6 +102,7 @@ func test_a_broken_save_changes_nothing():
 
 
 func test_a_second_operation_is_refused_as_busy():
+	expect_warning("WSRF.report_death()")
 	await open_forest()
 	await light("Camp")
 	var first := WSRF.rest(named("Camp"))
@@ -179,6 +180,7 @@ func test_cancelling_works_until_the_world_changes():
 
 
 func test_asking_again_at_every_refusal_does_not_hang_the_frame():
+	expect_warning("WSRF.report_death()")
 	await open_forest()
 	await light("Camp")
 	WSRF.rest(named("Camp"))

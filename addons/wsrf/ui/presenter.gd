@@ -61,12 +61,20 @@ func _show_notification(text: String) -> void:
 
 
 func _show_prompt(site: RestSite) -> void:
+	_open_prompt(&"show_site", [site])
+
+
+func _show_prompt_for(node: Node, verb: String, title: String) -> void:
+	_open_prompt(&"show_for", [node, verb, title])
+
+
+func _open_prompt(method: StringName, arguments: Array) -> void:
 	_hide_prompt()
 	_restyle()
-	_prompt = Scenes.make("prompt", &"show_site")
+	_prompt = Scenes.make("prompt", method)
 	_screen.add_child(_prompt)
 	_screen.move_child(_prompt, 0)
-	_prompt.call(&"show_site", site)
+	_prompt.callv(method, arguments)
 
 
 func _hide_prompt() -> void:

@@ -3,6 +3,7 @@
 mod actors;
 mod api;
 mod codec;
+mod deaths;
 mod debugger;
 mod doors;
 mod editor;

@@ -1,3 +1,4 @@
 extends Node
 
 var coins := 0
+var souls := 0

@@ -5,7 +5,7 @@ extends "checks.gd"
 const Proposals := preload("../setup/proposals.gd")
 const Conditions := preload("conditions.gd")
 const LISTS: PackedStringArray = [
-	"tracked_properties", "ignored_properties", "persistent_properties"
+	"tracked_properties", "ignored_properties", "persistent_properties", "dropped_properties"
 ]
 
 

@@ -9,7 +9,10 @@ const Checks := preload("checks.gd")
 const Facts := preload("facts.gd")
 const Finding := preload("finding.gd")
 const FAMILIES: Array[GDScript] = [
-	preload("identity_checks.gd"), preload("site_checks.gd"), preload("actor_checks.gd")
+	preload("identity_checks.gd"),
+	preload("site_checks.gd"),
+	preload("actor_checks.gd"),
+	preload("drop_checks.gd"),
 ]
 
 var _project: Project

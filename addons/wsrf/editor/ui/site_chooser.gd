@@ -60,7 +60,7 @@ func _offer_first_steps(root: Node) -> void:
 			var is_ticked := starts_here or setting != CONTINUE
 			_settings[setting] = Look.check(SETTINGS[setting][0], is_ticked, SETTINGS[setting][1])
 			_options.add_child(_settings[setting])
-	_options.add_child(Look.hint("Then call WSRF.respawn() where your player dies.", WIDTH))
+	_options.add_child(Look.hint("Then call WSRF.report_death() where your player dies.", WIDTH))
 
 
 func _offer_player(root: Node) -> void:

@@ -23,7 +23,7 @@ impl Machine {
             }
             Request::Activate(_) | Request::Interact(_) => Kind::Activate,
             Request::Rest(_) => Kind::Rest,
-            Request::Respawn(_) => Kind::Respawn,
+            Request::Respawn(_) | Request::Death(..) => Kind::Respawn,
             Request::Travel(_) | Request::TravelNearby(_) => Kind::Travel,
             Request::GoTo(_) => Kind::GoTo,
             Request::ForgetWorld(_) => Kind::ForgetWorld,
@@ -37,12 +37,16 @@ impl Machine {
 
     /// Checks the request and, if it is accepted, gives `op` its steps.
     pub(super) fn admit(&mut self, request: Request, op: &mut Operation) -> Admitted {
+        if request.needs_living_player() {
+            self.check_alive(op.player)?;
+        }
         match request {
             Request::Discover(site) => return self.admit_discovery(&site, op),
             Request::Activate(site) => return self.admit_activation(&site, op),
             Request::Interact(site) => return self.admit_interaction(&site, op),
             Request::Rest(site) => return self.admit_rest(&site, op),
             Request::Respawn(site) => self.admit_respawn(site, op)?,
+            Request::Death(death, seconds) => return self.admit_death(death, seconds, op),
             Request::Travel(site) => self.admit_travel(site, op)?,
             Request::TravelNearby(site) => {
                 self.check_free()?;
@@ -71,10 +75,12 @@ impl Machine {
                 op.then(plan::save(routes));
             }
             Request::Open(opening, scene) => {
+                self.take_lock_from_death();
                 self.check_free()?;
                 self.plan_opening(opening, scene, op);
             }
             Request::Load | Request::Continue(_) => {
+                self.take_lock_from_death();
                 self.check_free()?;
                 op.holds_lock = true;
                 self.hurry();
@@ -204,6 +210,7 @@ impl Machine {
     }
 
     fn admit_respawn(&mut self, site: Option<ScopedId>, op: &mut Operation) -> Checked {
+        self.note_refused_respawn(op.player);
         self.check_free()?;
         op.site = site.or_else(|| self.sites.checkpoint(op.player).cloned());
         let transition = match &op.site {
@@ -249,6 +256,7 @@ impl Machine {
     }
 
     fn admit_new_game(&mut self, op: &mut Operation) -> Checked {
+        self.take_lock_from_death();
         self.check_free()?;
         op.holds_lock = true;
         op.committed = true;
@@ -279,7 +287,7 @@ impl Machine {
 
     /// Plans the trip to a site. If the site's world has a redirect, the site gets the new world
     /// ID.
-    fn trip_to(
+    pub(super) fn trip_to(
         &mut self,
         mut site: ScopedId,
         spot: fn(ScopedId) -> Spot,
@@ -304,7 +312,7 @@ impl Machine {
         self.sites.setup(site).is_some() || op.is_in(&site.world)
     }
 
-    fn check_destination(
+    pub(super) fn check_destination(
         &self,
         site: &ScopedId,
         role: &str,

@@ -147,6 +147,7 @@ impl Progress {
         let mut next = Self {
             players: players.collect(),
             play_seconds: self.play_seconds,
+            deaths: self.deaths,
             cycle: self.cycle.saturating_add(1),
             ..Self::default()
         };

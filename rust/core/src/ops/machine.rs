@@ -40,6 +40,7 @@ pub struct Machine {
     pub(super) touches: VecDeque<(ScopedId, u32)>,
     pub(super) last_operation: OpId,
     pub(super) last_task: TaskId,
+    pub(super) is_quitting: bool,
 }
 
 /// An operation may wait this many seconds for a task, and for a transition.
@@ -106,6 +107,7 @@ impl Machine {
     /// Handles a player who has entered a site's area. Returns `None` if that starts no operation,
     /// or if the touch must wait for the lock.
     pub fn touch(&mut self, site: ScopedId, player: u32, facts: Facts) -> Option<Admission> {
+        self.check_alive(player).ok()?;
         let mut operation = Operation::new(Kind::Activate, Some(site.clone()), player, facts);
         match self.admit_touch(&site, &mut operation) {
             Ok(notices) => return Some(self.accept(operation, notices)),
@@ -163,9 +165,14 @@ impl Machine {
     /// The game is quitting, so no frame will follow. The operation that holds the lock is
     /// cancelled, so that the saves that wait for it can still be written.
     pub fn handle_quit(&mut self) {
+        let problem = Problem::new(Code::Cancelled, "The game is quitting.");
+        self.is_quitting = true;
         self.hurry();
         self.touches.clear();
-        self.interrupt_lock_holder(Problem::new(Code::Cancelled, "The game is quitting."));
+        for id in self.dying() {
+            self.interrupt(id, problem.clone());
+        }
+        self.interrupt_lock_holder(problem);
     }
 
     /// A frame has ended, and it took this many real seconds.
@@ -247,6 +254,7 @@ impl Machine {
         let mut earlier = self.operations.range(..operation.id).map(|(_, op)| op);
         match (&operation.wait, operation.steps.front()) {
             (Some(_), _) => false,
+            (None, Some(Step::TakeTurn)) => operation.holds_lock || !self.is_busy(),
             (None, Some(Step::AwaitLock)) => !earlier.any(|op| op.holds_lock),
             (None, Some(Step::AwaitWrites)) => !earlier.any(Operation::is_writing),
             (None, Some(Step::AwaitDeparture)) => {
@@ -292,6 +300,7 @@ impl Machine {
         if !changes.is_empty() {
             operation.phase = match operation.kind {
                 Kind::Discover => Phase::Discover,
+                Kind::Respawn => Phase::Death,
                 _ => Phase::Activate,
             };
             self.updates
@@ -342,12 +351,13 @@ impl Machine {
         }
     }
 
-    /// Fails the operation, and sets its result and releases the lock at once.
+    /// Fails the operation, and sets its result and releases the lock at once. Only a reported
+    /// death may go on.
     pub(super) fn interrupt(&mut self, id: OpId, problem: Problem) {
         self.with_operation(id, |machine, operation| {
             operation.loaded = None;
             machine.fail(operation, problem);
-            while operation.outcome.is_none() {
+            while operation.problem.is_some() && operation.outcome.is_none() {
                 machine.step(operation);
             }
         });

@@ -2,9 +2,12 @@
 //!
 //! [`Machine`] is the way in. `admit` accepts or refuses a request, `plan` lists its steps, `run`
 //! takes them, `in_flight` has the waits for tweens and deaths, and [`SiteTable`] knows the sites.
+//! `death` has what is special about a player's reported death.
 
 mod admit;
 mod autosave;
+mod death;
+mod drops;
 mod forgetting;
 mod games;
 mod go_to;
@@ -22,6 +25,7 @@ mod site_table;
 mod tests;
 
 pub use autosave::Autosave;
+pub use drops::{Amount, Death, DropRecord};
 pub use games::Opening;
 pub use go_to::Destination;
 pub use machine::{LONGEST_FRAME, Machine, Timeouts};

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::death::Attempts;
 use super::plan::Step;
 use super::protocol::Checked;
 use super::{
@@ -26,6 +27,10 @@ pub struct Operation {
     pub timed_out: bool,
     /// The operation has let go of the old game's level, so there is no way back to that game.
     pub has_left_game: bool,
+    /// This is set if the operation is a reported death.
+    pub death: Option<Attempts>,
+    /// These players are dead until the operation has placed them.
+    pub revives: Vec<u32>,
     /// A load keeps the save that it has read here, until it applies the save.
     pub loaded: Option<(Ledger, Progress)>,
     pub outcome: Option<Outcome>,
@@ -56,6 +61,8 @@ pub enum Wait {
     Barrier(Transition),
     /// Work was in flight, so the operation looks again in the next frame.
     Frame,
+    /// The player's death plays for this much more of the game's time.
+    Seconds(f64),
 }
 
 impl Operation {
@@ -73,6 +80,8 @@ impl Operation {
             committed: false,
             timed_out: false,
             has_left_game: false,
+            death: None,
+            revives: Vec::new(),
             loaded: None,
             outcome: None,
             has_ended: false,
@@ -98,7 +107,7 @@ impl Operation {
         }
     }
 
-    fn task(&self) -> Option<&Task> {
+    pub fn task(&self) -> Option<&Task> {
         match &self.wait {
             Some(Wait::Task { task, .. }) => Some(task),
             _ => None,
@@ -180,7 +189,7 @@ impl Operation {
             self.wait = None;
         }
         let (awaited, is_transition) = match self.wait.as_ref()? {
-            Wait::Frame => return None,
+            Wait::Frame | Wait::Seconds(_) => return None,
             Wait::Barrier(_) => ("WSRF.continue_transition", true),
             Wait::Task { task, .. } => (task.awaited(), *task == Task::FadeOut),
         };

@@ -46,6 +46,7 @@ pub enum Phase {
     Validate,
     Discover,
     Activate,
+    Death,
     Read,
     Transition,
     ChangeWorld,
@@ -152,6 +153,7 @@ impl Status {
             Code::NoSave | Code::FutureVersion | Code::SaveTooLarge if phase == Phase::Read => {
                 Self::Rejected
             }
+            Code::AlreadyInState => Self::AlreadyInState,
             Code::TimedOut => Self::TimedOut,
             Code::Cancelled | Code::SceneChanged | Code::SavesHeld => Self::Cancelled,
             _ => Self::Failed,

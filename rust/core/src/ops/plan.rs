@@ -60,6 +60,12 @@ pub enum Step {
         checkpoint: bool,
     },
     CaptureRollBack(ScopedId, u32),
+    /// A reported death waits until the lock is free, takes it, and plans its transition.
+    TakeTurn,
+    /// A reported death chooses its destination.
+    SetOut,
+    /// The operation's dead players live again.
+    Revived,
     Menu,
 }
 
@@ -102,7 +108,11 @@ impl Trip {
                 .checkpoint
                 .clone()
                 .map(|site| (site.world.clone(), Spot::RespawnPoint(site)));
-            if in_place {
+            if let Some(death) = &player.death {
+                let start = death.start.clone();
+                let start = start.map(|start| (start.world, Spot::Pose(start.pose)));
+                checkpoint.or(start).or(place)
+            } else if in_place {
                 place.or(checkpoint)
             } else {
                 checkpoint.or(place)
@@ -183,6 +193,7 @@ impl Trip {
             spots: BTreeMap::from_iter(self.spots.clone()),
             others: first.filter(|_| brings_all).map(|(_, spot)| spot),
         }));
+        steps.push(Step::Revived);
         steps
     }
 }
@@ -221,19 +232,6 @@ pub fn rest(site: &ScopedId, region: &str, setup: &Setup, player: u32) -> Vec<St
     ]);
     if setup.respawn.is_respawn_point && setup.respawn.roll_back_on_respawn {
         steps.push(Step::CaptureRollBack(site.clone(), player));
-    }
-    steps
-}
-
-/// Returns the steps that reset or roll back the world after a death. The player is revived before
-/// the region is reset, so that the region's actors can find the player.
-pub fn death(player: u32, region: Option<&str>, roll_back: Option<Ledger>) -> Vec<Step> {
-    let mut steps = vec![Step::Commit, Step::Enter(Phase::Reset)];
-    let region = region.filter(|_| roll_back.is_none());
-    steps.extend(roll_back.map(|ledger| Step::Do(Task::Restore(ledger, Cause::RollBack))));
-    steps.push(Step::Do(Task::Revive(player)));
-    if let Some(region) = region {
-        steps.extend(inner_reset(region, reason::PLAYER_DEATH));
     }
     steps
 }

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use super::{Death, DropRecord};
 use crate::site::{SiteState, Transition};
 use crate::world::{FileRef, Ledger, Parameters, ScopedId, WorldId};
 
@@ -20,6 +21,8 @@ pub struct Progress {
     /// This counts how often New Game+ has begun.
     pub cycle: u64,
     pub play_seconds: f64,
+    /// This counts the reported deaths of all players.
+    pub deaths: u64,
 }
 
 /// A site's record holds all that must be known of the site while it is not loaded.
@@ -59,6 +62,18 @@ pub struct PlayerRecord {
     /// This is the ledger as it was when the checkpoint was set. It is only kept if a respawn there
     /// may roll back.
     pub roll_back: Option<Ledger>,
+    pub death: Option<Death>,
+    pub drop: Option<DropRecord>,
+}
+
+impl PlayerRecord {
+    /// Lists every place that the record holds.
+    fn places(&mut self) -> impl Iterator<Item = &mut Place> {
+        let deaths = self.death.iter_mut();
+        let of_death = deaths.flat_map(|death| death.ground.iter_mut().chain(&mut death.start));
+        let of_drop = self.drop.iter_mut().map(|drop| &mut drop.place);
+        self.place.iter_mut().chain(of_death).chain(of_drop)
+    }
 }
 
 /// A place says where a player stood.
@@ -173,7 +188,7 @@ impl Progress {
             site
         });
         for player in self.players.values_mut() {
-            if let Some(place) = &mut player.place {
+            for place in player.places() {
                 rename(&mut place.world);
             }
             if let Some(ledger) = &mut player.roll_back {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Destination, Host, Kind, OpId, Opening, Outcome, Phase, Pose, Problem, Progress, Redirects,
-    Route,
+    Death, Destination, Host, Kind, OpId, Opening, Outcome, Phase, Pose, Problem, Progress,
+    Redirects, Route,
 };
 use crate::site::SiteState;
 use crate::world::{FileRef, Ledger, Report, ResetRequest, ScopedId, WorldId};
@@ -20,6 +20,8 @@ pub enum Request {
     Rest(ScopedId),
     /// The player respawns at the given site or, with none, at its checkpoint.
     Respawn(Option<ScopedId>),
+    /// The player has died, and respawns after this many seconds.
+    Death(Death, f64),
     Travel(ScopedId),
     TravelNearby(ScopedId),
     GoTo(Destination),
@@ -52,7 +54,7 @@ impl Request {
             | Self::Action(site) => Some(site),
             Self::Autosave(_) | Self::Continue(_) | Self::Open(..) => None,
             Self::Respawn(site) => site.as_ref(),
-            Self::GoTo(_) | Self::ForgetWorld(_) => None,
+            Self::GoTo(_) | Self::ForgetWorld(_) | Self::Death(..) => None,
             Self::Reset(..) | Self::Save(_) | Self::Load | Self::NewGame => None,
         }
     }
@@ -175,6 +177,9 @@ pub enum Notice {
     Advanced(ScopedId, SiteState),
     BecameCurrent(ScopedId, u32),
     Presentation(ScopedId, u32),
+    Died(u32),
+    /// This message is for the game's developer.
+    Warning(String),
     /// A rest, respawn or travel is at its transition.
     Started(Kind),
     ResetStarted(ResetRequest),
@@ -223,6 +228,15 @@ pub enum Task {
     EnsurePlayer(u32),
     /// Make the player again if it is gone, and return it to its baseline.
     Revive(u32),
+    /// Do the same, unless the game has no such player.
+    ReviveIfThere(u32),
+    /// If the player is there, pass its amounts to
+    /// [`SiteTable::leave_drop`](super::SiteTable::leave_drop), and make them zero.
+    LeaveDrop(u32),
+    /// Only make them zero.
+    ClearDropped(u32),
+    /// Wait a little for a level, if the game is between two.
+    AwaitLevel,
     /// Run the reset, and answer with [`Reply::Report`].
     Reset(ResetRequest, Option<ScopedId>),
     Restore(Ledger, Cause),

@@ -10,6 +10,12 @@ use crate::world::{Report, reason};
 impl Machine {
     /// Drops the remaining steps of `op`, and only closes the inner steps that are open.
     pub(super) fn fail(&mut self, op: &mut Operation, problem: Problem) {
+        if !op.is_ending() {
+            if self.outlast(op, &problem) {
+                return;
+            }
+            self.note_ended_respawn(op, &problem);
+        }
         op.wait = None;
         op.steps.clear();
         self.commands.push_back(Command::Abandon(op.id));
@@ -55,6 +61,7 @@ impl Machine {
         self.updates
             .push_back(Update::Result(Box::new(outcome.clone())));
         op.holds_lock = false;
+        self.forget_deaths(op);
         if op.needs_failure_hook(&outcome) {
             op.then([Step::Do(Task::HandleFailure)]);
         } else {
@@ -87,6 +94,9 @@ impl Machine {
                 }
                 op.has_left_game |= matches!(task, Task::LeaveForScene(_));
                 self.autosave.note_task(&task, op.kind);
+                if task.replaces_game() {
+                    self.end_deaths();
+                }
                 self.last_task += 1;
                 let id = self.last_task;
                 self.commands
@@ -159,13 +169,17 @@ impl Machine {
                 let command = Command::CaptureRollBack(site, player);
                 self.commands.push_back(command);
             }
+            Step::TakeTurn => self.take_turn(op),
+            Step::SetOut => self.set_out(op)?,
+            Step::Revived => self.forget_deaths(op),
             Step::Menu => {
                 // While a save was being written, the player may have died or left.
                 let site = op
                     .site
                     .clone()
                     .filter(|site| self.sites.setup(site).is_some());
-                if let Some(site) = site.filter(|_| !self.is_busy()) {
+                let is_free = !self.is_busy() && self.death_of(op.player).is_none();
+                if let Some(site) = site.filter(|_| is_free) {
                     let open = Task::OpenMenu(site, op.player);
                     op.prepend(vec![Step::Commit, Step::Enter(Phase::Menu), Step::Do(open)]);
                 }
@@ -179,6 +193,8 @@ impl Machine {
             return;
         };
         self.touches.clear();
+        let dead = progress.players.iter().filter(|(_, it)| it.death.is_some());
+        op.revives = dead.map(|(&player, _)| player).collect();
         let changes = self.sites.replace(progress, &ledger);
         let mut steps = plan::restore(ledger, Cause::Load);
         steps.push(Step::Tell(Notice::StatesReplaced));
@@ -188,10 +204,8 @@ impl Machine {
 
     fn arrive(&mut self, trip: &Trip, op: &mut Operation) -> Checked {
         let placement = trip.placement(op.kind);
+        op.then(self.revivals(trip, op));
         let Some(site) = trip.site().filter(|_| op.kind != Kind::Load) else {
-            if op.kind == Kind::Respawn {
-                op.then(plan::death(op.player, Some("*"), None));
-            }
             op.then(placement);
             return Ok(());
         };
@@ -201,10 +215,6 @@ impl Machine {
         let region = region.filter(|region| !region.is_empty());
         if op.kind == Kind::Respawn {
             saves = setup.save.save_on_respawn;
-            let rolls_back = setup.respawn.roll_back_on_respawn;
-            let roll_back = self.sites.roll_back(site, op.player).filter(|_| rolls_back);
-            let region = region.filter(|_| setup.respawn.reset_on_respawn);
-            op.then(plan::death(op.player, region, roll_back.cloned()));
         } else if let Some(region) = region.filter(|_| setup.travel.reset_on_travel) {
             // The region's actors look for the player as they come back.
             op.then([Step::Commit, Step::Do(Task::EnsurePlayer(op.player))]);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Notice, Place, Progress, Route, SiteRecord};
+use super::{Amount, Death, DropRecord, Notice, Place, Progress, Route, SiteRecord};
 use crate::site::{Setup, SiteState};
 use crate::world::{FileRef, Ledger, ScopedId, WorldId};
 
@@ -95,6 +95,52 @@ impl SiteTable {
 
     pub fn add_play_time(&mut self, seconds: f64) {
         self.progress.play_seconds += seconds;
+    }
+
+    pub fn death(&self, player: u32) -> Option<&Death> {
+        self.progress.players.get(&player)?.death.as_ref()
+    }
+
+    pub(super) fn note_death(&mut self, player: u32, death: Death) {
+        self.progress.deaths = self.progress.deaths.saturating_add(1);
+        self.progress.players.entry(player).or_default().death = Some(death);
+    }
+
+    pub(super) fn forget_death(&mut self, player: u32) {
+        if let Some(player) = self.progress.players.get_mut(&player) {
+            player.death = None;
+        }
+    }
+
+    /// Replaces a dead player's drop, once for each death. Returns true if the amounts went into a
+    /// new one, so that the player must lose them.
+    pub fn leave_drop(
+        &mut self,
+        player: u32,
+        amounts: BTreeMap<String, Amount>,
+        scene: Option<FileRef>,
+    ) -> bool {
+        let Some(player) = self.progress.players.get_mut(&player) else {
+            return false;
+        };
+        let Some(death) = player.death.as_mut().filter(|death| !death.has_dropped) else {
+            return false;
+        };
+        death.has_dropped = true;
+        let has_any = amounts.values().any(|amount| !amount.is_zero());
+        let place = death.ground.clone().filter(|_| has_any);
+        player.drop = place.map(|place| DropRecord {
+            place,
+            amounts,
+            scene,
+        });
+        player.drop.is_some()
+    }
+
+    /// Returns false if the player's drop is another by now, or is gone.
+    pub fn take_drop(&mut self, player: u32, drop: &DropRecord) -> bool {
+        let player = self.progress.players.get_mut(&player);
+        player.is_some_and(|player| player.drop.take_if(|own| own == drop).is_some())
     }
 
     /// Takes the answer to [`Command::CaptureRollBack`](super::Command::CaptureRollBack).
@@ -196,6 +242,10 @@ impl SiteTable {
     pub(super) fn forget_places(&mut self, world: &WorldId) {
         for player in self.progress.players.values_mut() {
             player.place.take_if(|place| place.world == *world);
+            player.drop.take_if(|drop| drop.place.world == *world);
+            if let Some(death) = &mut player.death {
+                death.ground.take_if(|place| place.world == *world);
+            }
             if let Some(ledger) = &mut player.roll_back {
                 ledger.worlds.remove(world);
             }

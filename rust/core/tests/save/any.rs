@@ -6,7 +6,9 @@ use proptest::collection::{btree_map, btree_set, vec};
 use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
-use wsrf_core::ops::{Host, Place, PlayerRecord, Pose, Progress, Route, SiteRecord};
+use wsrf_core::ops::{
+    Amount, Death, DropRecord, Host, Place, PlayerRecord, Pose, Progress, Route, SiteRecord,
+};
 use wsrf_core::save::{Preview, Save};
 use wsrf_core::site::{SiteState, Transition};
 use wsrf_core::tag::Tag;
@@ -300,21 +302,54 @@ fn site() -> BoxedStrategy<SiteRecord> {
         .boxed()
 }
 
+fn place() -> impl Strategy<Value = Place> {
+    (name(), pose()).prop_map(|(world, pose)| Place { world, pose })
+}
+
+fn death() -> impl Strategy<Value = Death> {
+    (option::of(place()), option::of(place()), any::<bool>()).prop_map(
+        |(ground, start, has_dropped)| Death {
+            ground,
+            start,
+            has_dropped,
+        },
+    )
+}
+
+fn drop_record() -> impl Strategy<Value = DropRecord> {
+    let amount = prop_oneof![
+        any::<i64>().prop_map(Amount::Whole),
+        (-1e300..1e300).prop_map(Amount::Real),
+    ];
+    (place(), btree_map(text(), amount, 0..3), option::of(file())).prop_map(
+        |(place, amounts, scene)| DropRecord {
+            place,
+            amounts,
+            scene,
+        },
+    )
+}
+
 fn progress() -> impl Strategy<Value = Progress> {
-    let place = (name(), pose()).prop_map(|(world, pose)| Place { world, pose });
     let roll_back = option::weighted(0.2, ledger().boxed());
     let player = (
         option::of(id()),
-        option::of(place),
+        option::of(place()),
         option::of(file()),
         roll_back,
+        option::of(death().boxed()),
+        option::of(drop_record().boxed()),
     )
-        .prop_map(|(checkpoint, place, scene, roll_back)| PlayerRecord {
-            checkpoint,
-            place,
-            scene,
-            roll_back,
-        });
+        .prop_map(
+            |(checkpoint, place, scene, roll_back, death, drop)| PlayerRecord {
+                death,
+                drop,
+                checkpoint,
+                place,
+                scene,
+                roll_back,
+            },
+        );
     let host = (option::of(file()), text()).prop_map(|(scene, parent)| Host { scene, parent });
     let route = (text(), option::of(file()), option::of(host), value()).prop_map(
         |(name, scene, host, value)| Route {
@@ -341,6 +376,7 @@ fn progress() -> impl Strategy<Value = Progress> {
         scenes,
         cycle: u64::from(played % 3),
         play_seconds: f64::from(played) / 1000.0,
+        deaths: u64::from(played % 7),
     })
 }
 

@@ -5,8 +5,8 @@ use std::mem::replace;
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use wsrf_core::world::Persistence;
 use wsrf_core::world::actors::{Actors, Departure, Key, State};
+use wsrf_core::world::{Persistence, ScopedId};
 
 use super::actor::Actor;
 use super::config::Settings;
@@ -51,6 +51,8 @@ pub struct Watched {
     hears_physics: bool,
     /// An expression may call a method that asks WSRF a question, which must not test it again.
     is_testing: bool,
+    /// The `dies_when` of these players has come true, and their deaths are not reported yet.
+    dead_players: Vec<Key>,
 }
 
 impl Condition {
@@ -75,7 +77,12 @@ impl Condition {
             Self::Consumed => actor.consume(),
             // A world's root can't be destroyed, since nothing would be left to load.
             Self::Dies if worlds::was_root(actor.node) => {}
-            Self::Dies => set_died(actor, true),
+            Self::Dies => {
+                if actor.player.is_some() && !actor.has_died() {
+                    watched(|watched| watched.dead_players.push(actor.key()));
+                }
+                set_died(actor, true);
+            }
         }
     }
 }
@@ -187,6 +194,25 @@ pub fn note_restored(actor: &Actor) {
     });
     if has_lost_signal == Some(true) {
         listen(actor);
+    }
+}
+
+/// Returns the players whose `dies_when` has come true since the last call, and who are still dead.
+pub fn take_dead_players() -> Vec<ScopedId> {
+    let keys = watched(|watched| std::mem::take(&mut watched.dead_players));
+    let actors = keys.into_iter().filter_map(registry::get);
+    let dead = actors.filter(|actor| actor.has_died() || actor.is_dead());
+    dead.map(|actor| actor.id.clone()).collect()
+}
+
+/// Call this when a respawn has revived a player. If its `dies_when` still holds, the game has yet
+/// to heal it, and the expression must be false once before it can kill again. Runs game code.
+pub fn note_respawned(player: InstanceId) {
+    if let Some(actor) = registry::of_node(player)
+        && holds(&actor, Condition::Dies) == Some(true)
+    {
+        actor.extras_mut().conditions.is_waiting = true;
+        set_died(&actor, false);
     }
 }
 

@@ -54,6 +54,8 @@ pub struct Settings {
     pub after_restore: PackedStringArray,
     pub is_player: bool,
     pub facing_node: NodePath,
+    pub death_seconds: f64,
+    pub drop_scene: GString,
     pub origin: Origin,
     pub capture_timing: CaptureTiming,
     pub priority: i32,

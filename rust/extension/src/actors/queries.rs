@@ -59,6 +59,31 @@ pub fn is_destroyed(id: &ScopedId) -> bool {
     }
 }
 
+/// What a player's component says about its death.
+#[derive(Default)]
+pub struct DeathSettings {
+    pub seconds: f64,
+    pub dropped: PackedStringArray,
+    pub drop_scene: GString,
+}
+
+/// It also answers for a dead actor that a reset can bring back.
+pub fn death_settings(id: &ScopedId) -> Option<DeathSettings> {
+    let config = registry::find(id)?.config();
+    Some(DeathSettings {
+        seconds: config.settings.death_seconds,
+        dropped: config.settings.paths.dropped.clone(),
+        drop_scene: config.settings.drop_scene.clone(),
+    })
+}
+
+/// Runs the `after_restore` of the actor that this node is. Runs game code.
+pub fn run_after_restore(node: InstanceId) {
+    if let Some(actor) = registry::of_node(node) {
+        super::expressions::run_after_restore(&actor);
+    }
+}
+
 /// The actors with `is_player` and the watched players, by index. A freed one that a reset can
 /// re-create has no node.
 pub fn players() -> Vec<(u32, Option<Gd<Node>>)> {

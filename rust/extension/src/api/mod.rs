@@ -4,6 +4,7 @@
 //! state begins with `main_thread_only!`.
 
 mod actors;
+mod deaths;
 mod games;
 mod menu;
 mod operations;

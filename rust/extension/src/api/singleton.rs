@@ -32,6 +32,9 @@ pub struct Wsrf {
     /// How often [method new_game_plus] has begun the game anew: 0 in the first playthrough. It is saved.
     #[var(get = get_cycle, set = set_cycle)]
     cycle: PhantomVar<i64>,
+    /// How many deaths were reported in this game, of all players together. It is saved.
+    #[var(get = get_deaths, no_set)]
+    deaths: PhantomVar<i64>,
     /// The reason tag `WSRF.Reset.Manual`, the default of [method reset_actor].
     #[var(get = get_reason_manual, no_set)]
     REASON_MANUAL: PhantomVar<GString>,
@@ -115,6 +118,9 @@ impl Wsrf {
     /// A rest has ended, in whatever way.
     #[signal]
     fn rest_completed(result: Gd<ResultObject>);
+    /// A player's death was reported: the moment to play it. See [method report_death].
+    #[signal]
+    fn player_died(player_index: i64);
     /// A respawn has reached its transition: the moment to fade out.
     #[signal]
     fn respawn_started(ticket: Gd<Ticket>);
@@ -208,6 +214,14 @@ impl Wsrf {
                 "WSRF.cycle counts from 0 up, so it can't be {cycle}."
             )),
         }
+    }
+
+    /// Returns [member deaths].
+    #[func]
+    fn get_deaths(&self) -> i64 {
+        main_thread_only!("WSRF.get_deaths");
+        let deaths = machine(|machine| machine.sites.progress().deaths);
+        i64::try_from(deaths).unwrap_or(i64::MAX)
     }
 
     /// Returns [member REASON_MANUAL].

@@ -9,8 +9,8 @@ use crate::{players, requests};
 
 #[godot_api(secondary)]
 impl Wsrf {
-    /// Call this when a player has died. It resets the checkpoint's region, revives the player and puts
-    /// it on the respawn point, in whichever world that is.
+    /// Resets the checkpoint's region, revives the player and puts it on the respawn point, in whichever
+    /// world that is. It can be refused, so call [method report_death] when a player has died.
     #[func]
     fn respawn(#[opt(default = 0)] player_index: i64) -> Gd<Ticket> {
         requests::guard("WSRF.respawn", Kind::Respawn, || {

@@ -75,9 +75,7 @@ impl Presenter {
     }
 
     pub fn can_show_menu(&self) -> bool {
-        let can = self
-            .object()
-            .is_some_and(|object| object.has_method("_show_menu"));
+        let can = self.has("_show_menu");
         if !can {
             let presenter = &self.0;
             engine::error(format!(
@@ -85,6 +83,10 @@ impl Presenter {
             ));
         }
         can
+    }
+
+    pub fn has(&self, hook: &str) -> bool {
+        self.object().is_some_and(|object| object.has_method(hook))
     }
 
     /// Calls a hook, if the presenter has it.

@@ -10,12 +10,32 @@ pub struct Visit {
     /// The node that watches the area, such as a rest site.
     pub watcher: InstanceId,
     pub player: u32,
+    area: InstanceId,
     part: InstanceId,
+}
+
+impl Visit {
+    /// A restored area forgets who was inside, and sends no signal for that.
+    fn goes_on(&self) -> bool {
+        let Some((mut area, part)) = engine::node(self.area).zip(engine::node(self.part)) else {
+            return false;
+        };
+        let is_area = part.is_class("Area2D") || part.is_class("Area3D");
+        let query = if is_area {
+            "overlaps_area"
+        } else {
+            "overlaps_body"
+        };
+        area.call(query, vslice![part]).booleanize()
+    }
 }
 
 /// Lists the visits, the latest first.
 pub fn visits() -> Vec<Visit> {
-    state(|state| state.visits.iter().rev().copied().collect())
+    state(|state| {
+        state.visits.retain(Visit::goes_on);
+        state.visits.iter().rev().copied().collect()
+    })
 }
 
 /// A watch holds one node's connections to an `Area2D` or `Area3D`.
@@ -107,6 +127,7 @@ impl Watched {
         let visit = Visit {
             watcher,
             player,
+            area: self.area,
             part,
         };
         state(|state| state.visits.push(visit));

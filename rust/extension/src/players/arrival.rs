@@ -15,15 +15,40 @@ pub const PLACE_HOOK: &str = "_place_player";
 const STEPS_TO_NOTICE: u64 = 4;
 
 pub struct Arrival {
-    site: ScopedId,
+    site: Option<ScopedId>,
+    pose: Pose,
     /// This is the physics step in which the player arrived, or the game was last seen paused.
     step: u64,
 }
 
 /// A player who has just been placed at a site does not count as touching it.
 pub fn has_just_arrived(player: u32, site: &ScopedId) -> bool {
-    let is_here = |arrival: &Arrival| arrival.site == *site;
+    let is_here = |arrival: &Arrival| arrival.site.as_ref() == Some(site);
     state(|state| state.arrivals.get(&player).is_some_and(is_here))
+}
+
+pub fn note(player: u32, pose: Pose, site: Option<ScopedId>) {
+    let step = Engine::singleton().get_physics_frames();
+    state(|state| state.arrivals.insert(player, Arrival { site, pose, step }));
+}
+
+/// Tells whether areas may not have noticed yet that the player was placed.
+pub fn is_recent(player: u32) -> bool {
+    state(|state| state.arrivals.contains_key(&player))
+}
+
+/// Tells whether a player who has just arrived is within a stride of that place, and so has not
+/// been moved again by the game.
+pub fn is_still_there(player: u32) -> bool {
+    let then = state(|state| Some(state.arrivals.get(&player)?.pose));
+    let now = super::last_seen(player).as_ref().and_then(pose_of);
+    then.zip(now).is_some_and(|(then, now)| {
+        let stride = match then {
+            Pose::Flat(_) => 32.0,
+            Pose::Spatial(_) => 1.0,
+        };
+        distance(then, now).is_some_and(|gap| gap <= stride)
+    })
 }
 
 pub fn end_frame() {
@@ -58,10 +83,8 @@ pub async fn move_to(
     if has_changed_world {
         super::note_arrival(index, player, pose);
     }
-    if let Some(site) = site {
-        let step = Engine::singleton().get_physics_frames();
-        state(|state| state.arrivals.insert(index, Arrival { site, step }));
-    }
+    note(index, pose, site);
+    super::ground::note_placed(index, pose);
     announce(player, pose);
     Ok(())
 }
@@ -75,6 +98,12 @@ pub fn place(index: u32, pose: Pose) {
         placing::put(player, pose);
     }
     announce(player, pose);
+}
+
+/// Places a player whom a hazard has caught. A second hazard there must not catch it as well.
+pub fn put_back(index: u32, pose: Pose) {
+    note(index, pose, None);
+    place(index, pose);
 }
 
 fn announce(player: InstanceId, pose: Pose) {

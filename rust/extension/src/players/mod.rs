@@ -3,13 +3,16 @@
 pub mod areas;
 mod arrival;
 mod collision_off;
+mod death;
 mod first_poses;
+pub mod ground;
 mod group;
 mod places;
 mod placing;
 mod pose;
 mod roster;
 mod state;
+pub mod triggers;
 
 use std::collections::BTreeMap;
 
@@ -20,11 +23,12 @@ use crate::actors;
 use crate::ops::{bridge, machine};
 use crate::project::{files, resources, settings};
 
-pub use arrival::{PLACE_HOOK, check_pose, has_just_arrived, move_to, place};
+pub use arrival::{PLACE_HOOK, check_pose, has_just_arrived, move_to, place, put_back};
 pub use collision_off::CollisionOff;
+pub use death::{death_settings, index_of_actor, is_dead};
 pub use first_poses::return_to_first_poses;
-pub use places::{forget_places, is_expected, is_in_a_level, is_interface, note_places};
-pub use pose::{distance, pose_for, pose_of};
+pub use places::{forget_places, is_expected, is_in_a_level, is_interface, last_seen, note_places};
+pub use pose::{Transform, distance, pose_for, pose_of};
 pub use roster::{Handle, actor_ids, assign, handle};
 use state::state;
 
@@ -138,6 +142,9 @@ pub fn start(index: u32) -> Option<Pose> {
 pub fn begin_world() {
     state(|state| state.starts.clear());
     note_starts(roster::current(Vec::new()));
+    for (index, pose) in state(|state| state.starts.clone()) {
+        arrival::note(index, pose, None);
+    }
     places::begin_world();
     first_poses::note();
 }
@@ -154,6 +161,7 @@ fn note_arrival(index: u32, player: InstanceId, pose: Pose) {
 pub fn end_frame() {
     arrival::end_frame();
     places::end_frame();
+    triggers::end_frame();
     if settings::start_is_checkpoint() {
         note_starts(all());
     }

@@ -59,15 +59,42 @@ pub fn begin_world() {
 
 /// Looks for the players in a new world, and in each frame for as long as there is none.
 pub fn end_frame() {
-    if state(|state| std::mem::take(&mut state.watch.is_new_world)) {
-        // The bridge is asked only during a game's call, since it may expect a level. So its last
-        // answers stand.
-        let named = watched().filter(|_| bridge::has(FIND_HOOK));
-        let named = named.map(|(index, player)| (index, player.instance_id()));
-        note_all(roster::current(named.collect()));
-    } else if !watched().any(|(_, player)| player.is_inside_tree()) {
+    if !notice_new_world() && !watched().any(|(_, player)| player.is_inside_tree()) {
         note_all(roster::current(Vec::new()));
     }
+}
+
+/// Returns false unless a world has begun since the last call.
+pub fn notice_new_world() -> bool {
+    let is_new = state(|state| std::mem::take(&mut state.watch.is_new_world));
+    if is_new {
+        note_all(unasked());
+    }
+    is_new
+}
+
+/// Looks for a player who has joined the others.
+pub fn notice_newcomers() {
+    let mut players = unasked();
+    players.retain(|&index, player| last_seen(index).as_ref() != Some(player));
+    note_all(players);
+}
+
+/// The bridge is asked only during a game's call, since it may expect a level. So its last answers
+/// stand.
+fn unasked() -> BTreeMap<u32, Gd<Node>> {
+    let named = watched().filter(|_| bridge::has(FIND_HOOK));
+    let named = named.map(|(index, player)| (index, player.instance_id()));
+    roster::current(named.collect())
+}
+
+/// Returns the node that was last seen as this player. It runs no game code.
+pub fn last_seen(index: u32) -> Option<Gd<Node>> {
+    engine::node(state(|state| state.watch.players.get(&index).copied())?)
+}
+
+pub fn level_of(index: u32) -> Option<World> {
+    state(|state| state.watch.levels.get(&index).cloned())
 }
 
 fn note_all(players: BTreeMap<u32, Gd<Node>>) {
@@ -82,11 +109,12 @@ fn note_all(players: BTreeMap<u32, Gd<Node>>) {
             hear_exit_of(level.root);
             note(index, &player, &level);
             state(|state| state.watch.levels.insert(index, level));
+            super::ground::begin_track(index);
         }
     }
 }
 
-fn watched() -> impl Iterator<Item = (u32, Gd<Node>)> {
+pub fn watched() -> impl Iterator<Item = (u32, Gd<Node>)> {
     let players = state(|state| state.watch.players.clone());
     players
         .into_iter()

@@ -104,6 +104,11 @@ pub fn actor_ids() -> Vec<ScopedId> {
     ids.collect()
 }
 
+/// Lists every index that a player has had.
+pub fn indexes() -> Vec<u32> {
+    state(|state| state.roster.last.keys().copied().collect())
+}
+
 /// Returns how many players the bridge is asked about.
 pub fn count() -> u32 {
     state(|state| state.roster.highest + 1)

@@ -8,8 +8,10 @@ use wsrf_core::ops::Pose;
 
 use super::areas::Visit;
 use super::arrival::Arrival;
+use super::ground::Track;
 use super::places::Watch;
 use super::roster::Roster;
+use super::triggers::Triggers;
 
 #[derive(Default)]
 pub struct State {
@@ -25,6 +27,8 @@ pub struct State {
     pub visits: Vec<Visit>,
     /// Where each player's node was first seen.
     pub first_poses: BTreeMap<InstanceId, Pose>,
+    pub triggers: Triggers,
+    pub tracks: BTreeMap<u32, Track>,
 }
 
 engine::shared!(pub fn state() -> State);

@@ -12,7 +12,7 @@ mod triggers;
 mod worlds;
 
 use crate::project::loading;
-use crate::{players, saving, streaming};
+use crate::{deaths, players, saving, streaming};
 
 use context::OperationContext;
 pub use run::run;
@@ -22,6 +22,7 @@ pub fn start() {
     quit::start();
     worlds::start();
     triggers::start();
+    players::ground::start();
 }
 
 pub fn end_frame() {
@@ -30,6 +31,7 @@ pub fn end_frame() {
         worlds::notice_change,
         loading::end_frame,
         streaming::end_frame,
+        deaths::end_frame,
         players::end_frame,
         run::end_frame,
         saving::end_frame,

@@ -12,7 +12,7 @@ use wsrf_core::ops::{Command, LONGEST_FRAME, Machine, OpId, Problem, Reply, Task
 use super::{OperationContext, autosave, signals, state, tasks};
 use crate::ops::{self, machine};
 use crate::project::settings;
-use crate::{actors, requests, sites};
+use crate::{actors, deaths, requests, sites};
 
 /// A game that answers every completion with a new request must not keep the frame from ending.
 const TURNS_PER_FRAME: u32 = 20_000;
@@ -45,8 +45,16 @@ pub fn end_frame() {
         ops::drive(|machine| {
             machine.handle_frame(seconds, timeouts);
             machine.handle_work_time(work_seconds.unwrap_or(seconds), settle_seconds);
+            machine.handle_game_time(game_seconds(seconds));
         });
     }
+}
+
+/// The game's time follows its time scale. Where that stands still, the real time serves.
+fn game_seconds(real_seconds: f64) -> f64 {
+    let delta = engine::root().map(|root| root.get_process_delta_time());
+    let delta = delta.filter(|delta| *delta > 0.0);
+    delta.unwrap_or(real_seconds.min(LONGEST_FRAME))
 }
 
 /// Does at once all that needs no further frame, since the game is quitting.
@@ -65,6 +73,7 @@ pub fn run() {
             return ops::wake();
         }
         work_for(ops::lock_holder(), watch_scene);
+        work_for(None, deaths::report_conditions);
         if let Some(deferred_job) = ops::take_deferred_job() {
             work_for(None, deferred_job);
         } else if let Some((site, player)) = sites::take_touch() {

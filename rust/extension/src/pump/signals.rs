@@ -7,7 +7,7 @@ use wsrf_core::world::ScopedId;
 
 use crate::actors::{ReportObject, RequestObject};
 use crate::ops::{self, ResultObject, Ticket, id_text};
-use crate::{menu, sites};
+use crate::{deaths, menu, sites};
 
 pub fn emit(notice: Notice, ticket: Option<Gd<Ticket>>) {
     let ticket = [ticket.to_variant()];
@@ -29,6 +29,8 @@ pub fn emit(notice: Notice, ticket: Option<Gd<Ticket>>) {
             }
         }
         Notice::Started(Kind::GoTo) => announce("travel_started", &ticket),
+        Notice::Died(player) => announce("player_died", vslice![player]),
+        Notice::Warning(message) => engine::note_once(message.clone(), message),
         Notice::Started(kind) => announce(&format!("{}_started", kind.as_str()), &ticket),
         Notice::ResetStarted(request) => {
             announce("reset_started", vslice![RequestObject::of(&request)]);
@@ -59,6 +61,7 @@ pub fn end(mut ticket: Gd<Ticket>) {
     if let Some(outcome) = outcome.filter(|_| accepted) {
         // Whoever awaits the ticket must go on, even after a panic here.
         engine::panics::contain(|| show_end(&outcome));
+        engine::panics::contain(deaths::show_drops);
         engine::panics::contain(|| completed(&outcome, &result));
         announce("operation_completed", &[result]);
     }

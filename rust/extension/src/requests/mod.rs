@@ -1,6 +1,7 @@
 //! This folder turns a game's call into a request to the machine, and its answer into a ticket.
 
 pub mod autosave;
+mod deaths;
 mod facts;
 mod games;
 mod guard;
@@ -15,6 +16,7 @@ use wsrf_core::world::{ResetRequest, ScopedId};
 use crate::ops::{self, Ticket, machine};
 use crate::{actors, players, saving, sites};
 
+pub use deaths::report_death;
 pub use facts::{facts, progress};
 pub use games::{continue_game, end_game, new_game_plus, start_game};
 pub use guard::guard;

@@ -16,6 +16,8 @@ pub struct PathLists {
     pub persistent: PackedStringArray,
     /// These entries may go on with `= value`.
     pub refilled: PackedStringArray,
+    /// These are persistent too. One that begins with `/` leads out of the actor, to an autoload.
+    pub dropped: PackedStringArray,
 }
 
 impl PathLists {
@@ -34,7 +36,14 @@ impl PathLists {
             let path = Refill::of(&entry.to_string()).path.to_owned();
             (path, FieldMode::Persistent)
         });
-        entries.chain(refilled).filter(|(text, _)| !text.is_empty())
+        let dropped = self.dropped.as_slice().iter();
+        let dropped =
+            dropped.map(|text| (text.to_string().trim().to_owned(), FieldMode::Persistent));
+        let dropped = dropped.filter(|(text, _)| !text.starts_with('/'));
+        entries
+            .chain(refilled)
+            .chain(dropped)
+            .filter(|(text, _)| !text.is_empty())
     }
 }
 

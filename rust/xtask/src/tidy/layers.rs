@@ -17,7 +17,7 @@ const EXTENSION: Table = &[
     &["sites", "streaming"],
     &["requests"],
     &["menu"],
-    &["doors"],
+    &["doors", "deaths"],
     &["pump"],
     &["api"],
     &["debugger", "editor"],

@@ -10,7 +10,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use strum::VariantArray;
 
-use super::rig::{Rig, camp, cave, go_to, scene, tower};
+use super::rig::{Rig, camp, cave, death, go_to, scene, tower};
 use crate::ops::*;
 use crate::site::{Setup, Transition};
 use crate::world::{ResetRequest, reason};
@@ -41,6 +41,8 @@ fn requests() -> Vec<Request> {
         Request::Rest(camp()),
         Request::Respawn(None),
         Request::Respawn(Some(cave())),
+        death(0.0),
+        death(0.5),
         Request::Travel(tower()),
         Request::Travel(cave()),
         go_to("forest", "gate"),
@@ -203,10 +205,34 @@ fn moments(mut rig: Rig, request: Request) -> (OpId, Vec<Rig>) {
 }
 
 fn check(mut rig: Rig, id: OpId, interruption: &Interruption) -> Outcome {
+    let is_death = rig.ops[&id].phases.first() == Some(&Phase::Death);
     let expected = interrupt(&mut rig, id, interruption.clone());
     rig.settle();
     let outcome = rig.outcome(id);
     let is_hold = matches!(interruption, Interruption::HoldSaves);
+    if is_death && outcome.status == Status::AlreadyInState {
+        let replaces = matches!(
+            interruption,
+            Interruption::Ask(
+                Request::Load | Request::Continue(_) | Request::NewGame | Request::Open(..)
+            )
+        );
+        assert!(replaces, "{interruption:?} in {:?}", rig.log);
+        return outcome;
+    }
+    if is_death
+        && matches!(
+            interruption,
+            Interruption::ChangeScene | Interruption::FreePlayer
+        )
+    {
+        assert_eq!(
+            outcome.status,
+            Status::Succeeded,
+            "{interruption:?} in {:?}",
+            rig.log
+        );
+    }
     let is_harmless = matches!(
         interruption,
         Interruption::Ask(_) | Interruption::Touch | Interruption::SetCheckpoint
@@ -246,6 +272,8 @@ fn every_interruption_at_every_step_of_every_operation() {
     assert_eq!(Vec::from_iter(phases), Phase::VARIANTS);
     let ends = [
         Status::Succeeded,
+        Status::SucceededWithWarnings,
+        Status::AlreadyInState,
         Status::Failed,
         Status::TimedOut,
         Status::Cancelled,

@@ -1,5 +1,6 @@
 //! These tests drive the machine from a small game with a fake clock.
 
+mod deaths;
 mod doors;
 mod games;
 mod in_flight;

@@ -43,6 +43,20 @@ pub fn scene(world: &str) -> FileRef {
     }
 }
 
+/// The player dies in the forest, and lies there for this many seconds.
+pub fn death(seconds: f64) -> Request {
+    let place = |x| {
+        let (world, pose) = ("forest".into(), Pose::Flat([1.0, 0.0, 0.0, 1.0, x, 0.0]));
+        Some(Place { world, pose })
+    };
+    let death = Death {
+        ground: place(9.0),
+        start: place(0.0),
+        has_dropped: false,
+    };
+    Request::Death(death, seconds)
+}
+
 #[derive(Clone, Default)]
 pub struct Rig {
     pub machine: Machine,
@@ -62,6 +76,8 @@ pub struct Rig {
     /// This work goes on for so many more frames. `Work::All` stands for a tween.
     pub in_flight: Option<(Work, usize)>,
     pub saved: Progress,
+    /// The player has this much to drop.
+    pub souls: i64,
     captured: Progress,
     waiting: BTreeMap<OpId, (TaskId, Task)>,
     resetting: Option<OpId>,
@@ -184,6 +200,8 @@ impl Rig {
             self.log
         );
         assert!(!self.machine.is_busy() && self.resetting.is_none() && self.waiting.is_empty());
+        assert_eq!(self.machine.death_of(0), None);
+        assert!(self.machine.is_quitting || self.machine.sites.death(0).is_none());
         for trace in self.ops.values() {
             let outcome = trace.outcome.as_ref().unwrap();
             let count = |name: &str| trace.tasks.iter().filter(|task| *task == name).count();
@@ -230,6 +248,7 @@ impl Rig {
         self.machine.handle_frame(FRAME_SECONDS, TIMEOUTS);
         let limit = SETTLE_FRAMES as f64 * FRAME_SECONDS;
         self.machine.handle_work_time(FRAME_SECONDS, limit);
+        self.machine.handle_game_time(FRAME_SECONDS);
         if let Some((_, frames)) = &mut self.in_flight {
             *frames = frames.saturating_sub(1);
         }
@@ -366,6 +385,12 @@ impl Rig {
             Task::EnterWorld(world, _) => self.enter(&world),
             Task::OpenScene(scene) => self.enter(&scene.path.into()),
             Task::EnsurePlayer(_) | Task::Revive(_) => self.facts.player = Presence::Here,
+            Task::LeaveDrop(player) if self.facts.player == Presence::Here => {
+                let amounts = [("souls".into(), Amount::Whole(self.souls))];
+                if self.machine.sites.leave_drop(player, amounts.into(), None) {
+                    self.souls = 0;
+                }
+            }
             Task::Capture(progress) => {
                 let halfway = self
                     .machine

@@ -4,6 +4,7 @@
 //! A save must read the same after Godot's JSON or a formatter has rewritten it. So nothing depends
 //! on the order of keys, and a JSON number is only used where 14 digits are enough.
 
+mod death;
 mod preview;
 mod progress;
 mod roll_back;
@@ -34,6 +35,12 @@ pub use world::{FileWorld, WORLD_VERSION, WorldHead};
 pub struct FileSave<'a> {
     format_version: Whole,
     summary: FileSummary,
+    #[serde(
+        default,
+        skip_serializing_if = "is_default",
+        deserialize_with = "or_default"
+    )]
+    deaths: Whole,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     players: Vec<FilePlayer>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -127,6 +134,7 @@ impl<'a> FileSave<'a> {
         Self {
             format_version: Whole(FORMAT_VERSION),
             summary: save.summary().into(),
+            deaths: Whole(progress.deaths),
             players: progress.players.iter().map(Into::into).collect(),
             sites: progress.sites.iter().map(Into::into).collect(),
             routes: progress
@@ -165,6 +173,7 @@ impl<'a> FileSave<'a> {
                     .collect(),
                 scenes: self.scenes.into_iter().map(Into::into).collect(),
                 play_seconds: summary.play_seconds,
+                deaths: self.deaths.0,
             },
             quarantined: Vec::new(),
             preview: summary.preview,

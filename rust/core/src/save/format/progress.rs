@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::death::{FileDeath, FileDrop};
 use super::scalars::{FileName, Text, Whole, is_default, read_numbers, write_numbers};
 use super::value::FileValue;
 use crate::ops::{Host, Place, PlayerRecord, Pose, Route, SiteRecord};
@@ -39,6 +40,10 @@ pub struct FilePlayer {
     place: Option<FilePlace>,
     #[serde(skip_serializing_if = "Option::is_none")]
     scene: Option<FileName>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    death: Option<FileDeath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drop: Option<FileDrop>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -87,7 +92,7 @@ struct FileId {
 }
 
 #[derive(Serialize, Deserialize)]
-struct FilePlace {
+pub struct FilePlace {
     world: Text,
     pose: FilePose,
 }
@@ -201,16 +206,33 @@ impl From<FileSite> for (ScopedId, SiteRecord) {
     }
 }
 
+impl From<&Place> for FilePlace {
+    fn from(place: &Place) -> Self {
+        Self {
+            world: Text::new(&place.world),
+            pose: FilePose(place.pose),
+        }
+    }
+}
+
+impl From<FilePlace> for Place {
+    fn from(place: FilePlace) -> Self {
+        Self {
+            world: place.world.into(),
+            pose: place.pose.0,
+        }
+    }
+}
+
 impl From<(&u32, &PlayerRecord)> for FilePlayer {
     fn from((index, player): (&u32, &PlayerRecord)) -> Self {
         Self {
             index: Whole(*index),
             checkpoint: player.checkpoint.as_ref().map(Into::into),
-            place: player.place.as_ref().map(|place| FilePlace {
-                world: Text::new(&place.world),
-                pose: FilePose(place.pose),
-            }),
+            place: player.place.as_ref().map(Into::into),
             scene: player.scene.as_ref().map(Into::into),
+            death: player.death.as_ref().map(Into::into),
+            drop: player.drop.as_ref().map(Into::into),
         }
     }
 }
@@ -219,12 +241,11 @@ impl From<FilePlayer> for (u32, PlayerRecord) {
     fn from(player: FilePlayer) -> Self {
         let record = PlayerRecord {
             checkpoint: player.checkpoint.map(Into::into),
-            place: player.place.map(|place| Place {
-                world: place.world.into(),
-                pose: place.pose.0,
-            }),
+            place: player.place.map(Into::into),
             scene: player.scene.map(Into::into),
             roll_back: None,
+            death: player.death.map(Into::into),
+            drop: player.drop.map(Into::into),
         };
         (player.index.0, record)
     }

@@ -58,6 +58,9 @@ pub struct PolicyResource {
     /// See [member StateComponent.is_player].
     #[export]
     is_player: bool,
+    /// See [member StateComponent.dropped_properties].
+    #[export]
+    dropped_properties: PackedStringArray,
 }
 
 /// The properties that a policy and a component have in common.
@@ -76,6 +79,7 @@ const SHARED: &[&str] = &[
     "refilled_properties",
     "after_restore",
     "is_player",
+    "dropped_properties",
 ];
 
 pub fn copy(from: &Gd<Object>, to: &mut Gd<Object>) {

@@ -77,6 +77,9 @@ pub async fn revive(player: u32, context: &OperationContext) -> Result<Reply, Pr
         }
         _ => bring_back(player).await,
     };
+    if let Some(node) = players::find(player) {
+        actors::note_respawned(node.instance_id());
+    }
     confirm(player, warnings)
 }
 

@@ -12,7 +12,7 @@ use wsrf_core::ops::{Code, Problem, Reply, Task};
 use super::{OperationContext, worlds};
 use crate::ops::{bridge, wait};
 use crate::requests::Payload;
-use crate::{menu, requests};
+use crate::{deaths, menu, players, requests};
 
 pub async fn perform(task: Task, context: Rc<OperationContext>) -> Result<Reply, Problem> {
     match task {
@@ -30,6 +30,14 @@ pub async fn perform(task: Task, context: Rc<OperationContext>) -> Result<Reply,
             }
             return worlds::find_spawn_point(world, &name, &context.rooms).await;
         }
+        Task::ReviveIfThere(player) => {
+            if players::find(player).is_some() || players::was_freed(player) {
+                return actors::revive(player, &context).await;
+            }
+        }
+        Task::LeaveDrop(player) => deaths::leave_drop(player),
+        Task::ClearDropped(player) => deaths::clear_dropped(player),
+        Task::AwaitLevel => worlds::await_level(&context).await,
         Task::Write(routes) => return saves::write(routes, &context).await,
         Task::LeaveFor(route) => worlds::leave_for(&route, &context),
         Task::LeaveForScene(scene) => worlds::leave_for_scene(scene, &context),

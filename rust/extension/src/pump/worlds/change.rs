@@ -26,6 +26,14 @@ pub struct Fetched {
     pub main: Option<Gd<PackedScene>>,
 }
 
+/// Lets a change of scene that the game has begun come to its end.
+pub async fn await_level(context: &OperationContext) {
+    wait::a_few_frames_for(|| actors::current_world().as_ref().and_then(root_of).is_some()).await;
+    wait::settled().await;
+    context.scene.watch();
+    notice_change();
+}
+
 /// Loads all that entering the world will need. The old world is not touched.
 pub async fn fetch(
     world: &WorldId,

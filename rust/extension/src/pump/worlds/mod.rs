@@ -13,7 +13,7 @@ use godot::prelude::*;
 use super::state;
 use crate::{actors, ops, players};
 
-pub use change::{Fetched, enter, fetch};
+pub use change::{Fetched, await_level, enter, fetch};
 pub use destination::{DestinationRooms, await_ground, find_site, prepare};
 pub use opening::{is_playable, leave_for, leave_for_scene, open_scene};
 pub use spawn_points::{find_spawn_point, wants_player};

@@ -30,7 +30,7 @@ impl StateComponent {
         }
     }
 
-    /// A copy of the set-up from [member reset_reasons] to [member is_player].
+    /// A copy of the set-up from [member reset_reasons] to [member is_player], and [member dropped_properties].
     #[func(gd_self)]
     fn get_reset_policy(this: Gd<Self>) -> Gd<PolicyResource> {
         let policy = PolicyResource::new_gd();
@@ -102,7 +102,7 @@ impl StateComponent {
         })
     }
 
-    /// The tracked, ignored, persistent and refilled paths that lead nowhere.
+    /// The tracked, ignored, persistent, refilled and dropped paths that lead nowhere in the actor.
     #[func]
     pub fn get_broken_paths(&self) -> PackedStringArray {
         if engine::is_off_main_thread("StateComponent.get_broken_paths") {

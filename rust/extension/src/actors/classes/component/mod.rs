@@ -50,7 +50,7 @@ pub struct StateComponent {
     consumed_tag: GString,
     /// What kills an actor that is not freed at once: a signal (`died`, `Health:died`), or an
     /// [Expression] on the actor (`hp <= 0`). From then on it counts as destroyed, though its node
-    /// plays a death, lies as a corpse or waits in a pool.
+    /// plays a death, lies as a corpse or waits in a pool. For a player, it calls [method WSRF.report_death].
     #[export]
     #[var(set)]
     dies_when: GString,
@@ -106,6 +106,21 @@ pub struct StateComponent {
     #[export]
     #[var(set, hint = NODE_PATH_VALID_TYPES, hint_string = "Node2D,Node3D")]
     facing_node: NodePath,
+    /// For a player: how long its death plays, from [method WSRF.report_death] until the respawn begins.
+    #[export_group(name = "Death")]
+    #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "s"))]
+    #[var(set)]
+    death_seconds: f64,
+    /// For a player: the numbers that a reported death moves into a drop, such as `souls`, or
+    /// `/root/Game:souls` in a saved autoload. Those on the player are persistent.
+    #[export]
+    #[var(set)]
+    dropped_properties: PackedStringArray,
+    /// For a player: the scene of its drop, which has a [WSRFDrop] under an area. When empty, a
+    /// ready-made one serves.
+    #[export(file = "*.tscn,*.scn")]
+    #[var(set)]
+    drop_scene: GString,
     /// Whether the actor counts as placed or as spawned: one of the `ORIGIN_*` constants. Set it
     /// before the actor enters the tree.
     #[export_group(name = "Advanced")]
@@ -367,6 +382,30 @@ impl StateComponent {
     #[func]
     fn set_is_player(&mut self, value: bool) {
         self.is_player = value;
+        self.changed();
+    }
+
+    #[func]
+    fn set_death_seconds(&mut self, value: f64) {
+        if value.is_finite() && value >= 0.0 {
+            self.death_seconds = value;
+            self.changed();
+        } else {
+            engine::error(format!(
+                "death_seconds can't be {value}. Give it zero or more seconds."
+            ));
+        }
+    }
+
+    #[func]
+    fn set_dropped_properties(&mut self, value: PackedStringArray) {
+        self.dropped_properties = value;
+        self.changed();
+    }
+
+    #[func]
+    fn set_drop_scene(&mut self, value: GString) {
+        self.drop_scene = value;
         self.changed();
     }
 

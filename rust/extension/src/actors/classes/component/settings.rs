@@ -60,10 +60,13 @@ impl StateComponent {
                 ignored: self.ignored_properties.clone(),
                 persistent: self.persistent_properties.clone(),
                 refilled: self.refilled_properties.clone(),
+                dropped: self.dropped_properties.clone(),
             },
             after_restore: self.after_restore.clone(),
             is_player: self.is_player,
             facing_node: self.facing_node.clone(),
+            death_seconds: self.death_seconds,
+            drop_scene: self.drop_scene.clone(),
             origin: Origin::from_repr(self.origin).unwrap_or_default(),
             capture_timing: CaptureTiming::from_repr(self.capture_timing).unwrap_or_default(),
             priority: self.reset_priority,
@@ -88,6 +91,9 @@ impl StateComponent {
         self.facing_node = settings.facing_node;
         self.after_restore = settings.after_restore;
         self.is_player = settings.is_player;
+        self.death_seconds = settings.death_seconds;
+        self.dropped_properties = settings.paths.dropped;
+        self.drop_scene = settings.drop_scene;
         self.origin = settings.origin as i32;
         self.capture_timing = settings.capture_timing as i32;
         self.reset_priority = settings.priority;

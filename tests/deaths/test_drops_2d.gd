@@ -1,0 +1,5 @@
+extends "test_drops.gd"
+
+
+func _init():
+	flat = true

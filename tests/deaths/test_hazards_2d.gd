@@ -1,0 +1,5 @@
+extends "test_hazards.gd"
+
+
+func _init():
+	flat = true

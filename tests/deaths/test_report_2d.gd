@@ -1,0 +1,5 @@
+extends "test_report.gd"
+
+
+func _init():
+	flat = true
