@@ -1,10 +1,12 @@
 //! Where an actor belongs in the tree, and putting it back there.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use engine::quirks::is_auto_name;
 use engine::{Link, ffi};
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use wsrf_core::world::actors::Actors;
 
 use super::actor::Actor;
@@ -122,39 +124,74 @@ impl Actor {
 
     /// Puts an actor that was reparented, renamed or taken out of the tree back where it belongs.
     pub fn return_to_parent(&self) {
+        return_to_parents([self]);
+    }
+
+    fn can_return(&self) -> bool {
         let has_its_name = || {
             let name = &self.data().placement.name;
             ffi::get_name(self.node) == *name || is_auto_name(name)
         };
-        if self.is_under_its_parent() && has_its_name() {
-            return;
-        }
-        let placement = self.placement();
-        let (Some(mut node), Some(parent)) = (self.node(), placement.parent.node()) else {
-            return;
+        let is_in_place = self.is_under_its_parent() && has_its_name();
+        !is_in_place && self.node().is_some() && self.placement().parent.node().is_some()
+    }
+}
+
+/// Does what [`Actor::return_to_parent`] does, and counts the missing siblings only once for all.
+pub fn return_to_parents<'a>(actors: impl IntoIterator<Item = &'a Actor>) {
+    let mut actors: Vec<_> = actors.into_iter().filter(|it| it.can_return()).collect();
+    if actors.is_empty() {
+        return;
+    }
+    // Siblings that return in their order need not be renumbered by the engine each time.
+    actors.sort_by_cached_key(|actor| {
+        let depth = state(|state| state.core.ancestors(actor.key()).count());
+        (depth, actor.data().placement.sibling_index)
+    });
+    let mut missing = registry::select(Actors::holders);
+    missing.retain(|actor| !actor.is_under_its_parent());
+    let mut gaps = Gaps::of(&missing);
+    for actor in actors {
+        let placement = actor.placement();
+        let (Some(mut node), Some(parent)) = (actor.node(), placement.parent.node()) else {
+            continue;
         };
-        rebuild::cancel_reattach(self.node);
+        rebuild::cancel_reattach(actor.node);
         move_under(&node, &parent);
-        if !self.is_under_its_parent() {
-            return;
+        if actor.is_under_its_parent() {
+            placement.apply(&mut node, gaps.fill(&placement));
+            if let Some(first) = actor.first_baseline() {
+                first.restore_owner();
+            }
         }
-        let is_gap_before = |other: &&Rc<Actor>| {
-            let Placement {
-                parent,
-                sibling_index,
-                ..
-            } = other.placement();
-            parent == placement.parent
-                && sibling_index < placement.sibling_index
-                && !other.is_under_its_parent()
-        };
-        let gaps_before = registry::select(Actors::holders)
-            .iter()
-            .filter(is_gap_before)
-            .count();
-        placement.apply(&mut node, gaps_before);
-        if let Some(first) = self.first_baseline() {
-            first.restore_owner();
+    }
+}
+
+/// For each parent, the sibling indexes of the actors that are missing from it, in order.
+#[derive(Default)]
+pub struct Gaps(FxHashMap<InstanceId, VecDeque<Option<i32>>>);
+
+impl Gaps {
+    pub fn of(missing: &[Rc<Actor>]) -> Self {
+        let mut gaps = Self::default();
+        for actor in missing {
+            let placement = &actor.data().placement;
+            let of_parent = gaps.0.entry(placement.parent.id()).or_default();
+            of_parent.push_back(placement.sibling_index);
         }
+        for of_parent in gaps.0.values_mut() {
+            of_parent.make_contiguous().sort_unstable();
+        }
+        gaps
+    }
+
+    /// Notes that an actor is back, and gives the number of earlier siblings that are still missing.
+    pub fn fill(&mut self, placement: &Placement) -> usize {
+        let gaps = self.0.entry(placement.parent.id()).or_default();
+        let before = gaps.partition_point(|gap| *gap < placement.sibling_index);
+        if gaps.get(before) == Some(&placement.sibling_index) {
+            gaps.remove(before);
+        }
+        before
     }
 }

@@ -17,7 +17,7 @@ use super::spawners::Counters;
 use super::state::state;
 use super::{
     arrival, conditions, consumption, departure, former_ids, in_flight, laid_out, moved,
-    one_time_spawns, pools, rebuild, registry, tiles, unsettled, worlds,
+    one_time_spawns, placement, pools, rebuild, registry, tiles, unsettled, worlds,
 };
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{Extent, Overlay, Snapshot};
@@ -302,11 +302,9 @@ fn must_be_replaced(actor: &Actor, baseline: &Snapshot, overlay: &Overlay) -> bo
 fn carry_out(steps: Vec<(Rc<Actor>, Step)>, request: Option<&ResetRequest>) {
     // Move reparented and pooled actors back first. Rebuilt actors work out their index from the
     // gaps among their siblings.
-    for (actor, _) in &steps {
-        if actor.player.is_none() && actor.node().is_some() && !actor.is_killed() {
-            actor.return_to_parent();
-        }
-    }
+    let returns =
+        |actor: &&Actor| actor.player.is_none() && actor.node().is_some() && !actor.is_killed();
+    placement::return_to_parents(steps.iter().map(|(actor, _)| &**actor).filter(returns));
     let to_rebuild = steps.iter().filter(|(actor, step)| {
         matches!(step, Step::Rebuild) && actor.node().is_none_or(|node| engine::is_leaving(&node))
     });

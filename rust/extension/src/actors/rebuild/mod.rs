@@ -24,7 +24,7 @@ pub use stale::{Holders, note_entered, repoint, repoint_variables};
 
 use super::actor::Actor;
 use super::classes::StateComponent;
-use super::placement::Placement;
+use super::placement::Gaps;
 use super::state::state;
 use super::{entry, identity, registry, reporting, tiles};
 use inheritance::Nested;
@@ -37,8 +37,8 @@ pub struct Built {
     nodes: FxHashMap<InstanceId, (Gd<Node>, Pending)>,
     /// The dead scene tiles, which only their layers can make.
     tiles: Vec<Rc<Actor>>,
-    /// For each parent, the sibling indexes of its dead children, in order.
-    gaps: FxHashMap<InstanceId, Vec<Option<i32>>>,
+    /// The dead actors leave these.
+    gaps: Gaps,
 }
 
 /// Builds those of `actors` whose parent is there. The others return with an actor above them.
@@ -58,19 +58,12 @@ pub fn prepare<'a>(actors: impl Iterator<Item = &'a Rc<Actor>>) -> Built {
         return built;
     }
     let mut nested = Nested::default();
-    for dead in registry::select(Actors::dead) {
-        let placement = dead.placement();
-        built
-            .gaps
-            .entry(placement.parent.id())
-            .or_default()
-            .push(placement.sibling_index);
+    let all_dead = registry::select(Actors::dead);
+    built.gaps = Gaps::of(&all_dead);
+    for dead in all_dead {
         if let Some(above) = state(|state| state.core.get(dead.key())?.parent.clone()) {
             nested.entry(above).or_default().push(dead);
         }
-    }
-    for gaps in built.gaps.values_mut() {
-        gaps.sort_unstable();
     }
     let mut finder = Finder::default();
     let mut renewed = FxHashMap::default();
@@ -119,19 +112,9 @@ impl Built {
         for actor in std::mem::take(&mut self.tiles) {
             if let Some(mut node) = tiles::remake(&actor) {
                 let placement = actor.placement();
-                placement.apply(&mut node, self.fill_gap(&placement));
+                placement.apply(&mut node, self.gaps.fill(&placement));
             }
         }
-    }
-
-    /// Notes that an actor is back, and gives the number of earlier siblings that are still missing.
-    fn fill_gap(&mut self, placement: &Placement) -> usize {
-        let gaps = self.gaps.entry(placement.parent.id()).or_default();
-        let gaps_before = gaps.partition_point(|gap| *gap < placement.sibling_index);
-        if gaps_before < gaps.len() {
-            gaps.remove(gaps_before);
-        }
-        gaps_before
     }
 
     /// Puts an actor's successor into the tree.
@@ -148,7 +131,7 @@ impl Built {
         let id = node.instance_id();
         entry::expect(id, identity, actor.config().policy.spawned);
         identity::pin(id, placement.scope.clone());
-        let gaps_before = self.fill_gap(&placement);
+        let gaps_before = self.gaps.fill(&placement);
         // Owners and the sibling index need a parent, and must be set before `_ready`.
         let once = Rc::new(Cell::new(Some((pending, placement.clone()))));
         let place = move || {
