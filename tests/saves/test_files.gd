@@ -121,6 +121,23 @@ func test_a_save_past_the_limit_is_not_written():
 	assert_eq(await loaded_health(), 1)
 
 
+func test_a_save_with_too_many_values_for_its_limit_is_neither_read_nor_written():
+	await save_health(1)
+	node("A").value = range(50_000).map(func(_index): return 0)
+	await ends(WSRF.quick_save("dense"))
+	var data := WSRF.build_save_data()
+	ProjectSettings.set_setting("wsrf/save/max_megabytes", 1)
+	expect_error("raise wsrf/save/max_megabytes from 1 to 2")
+	await ends(WSRF.quick_save(), "save_too_large", WSRFResult.STATUS_FAILED)
+	await ends(WSRF.quick_load("dense"), "save_too_large", WSRFResult.STATUS_REJECTED)
+	await ends(WSRF.apply_save_data(data), "save_too_large", WSRFResult.STATUS_REJECTED)
+	node("A").value = PackedInt32Array(node("A").value)
+	await ends(WSRF.quick_save())
+	ProjectSettings.set_setting("wsrf/save/max_megabytes", 2)
+	await ends(WSRF.quick_load("dense"))
+	assert_eq([typeof(node("A").value), node("A").value.size()], [TYPE_ARRAY, 50_000])
+
+
 func test_a_newer_file_is_refused_and_its_bytes_outlast_a_save():
 	await save_health(1)
 	await save_health(2)

@@ -8,8 +8,8 @@ use crate::{files, process};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Run only the cases whose name contains one of these: endurance, growth, idle, load, memory,
-    /// patrol, region, reset, save
+    /// Run only the cases whose name contains one of these. The cases are the files of
+    /// tests/bench/cases
     filters: Vec<String>,
     /// Three rounds with 1,000 actors only
     #[arg(long)]

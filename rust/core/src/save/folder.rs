@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind, Read, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::reader::Head;
-use super::text::{self, PIECE_BYTES};
-use super::{Disk, Slot, Source, Summary};
+use super::text::PIECE_BYTES;
+use super::{Disk, Slot, Source, Summary, limits};
 use crate::ops::{Code, Problem};
 
 pub(super) const MAIN: &str = "";
@@ -92,13 +92,17 @@ impl<D: Disk> Folder<D> {
     pub(super) fn head(&self, file: &Path) -> io::Result<Head> {
         let mut source = self.disk.open(file)?;
         let mut start = Vec::new();
+        let mut head = Head::default();
         // The summary may be long, or a formatter may have moved it to the end. Each piece is as
         // long as all before it, so the time grows only with the bytes that are needed.
         loop {
             let known = start.len() as u64;
             let piece = known.max(PIECE_BYTES);
             let is_at_end = source.by_ref().take(piece).read_to_end(&mut start)? == 0;
-            let head = Head::read(&start);
+            if limits::is_too_dense(&start, self.max_bytes) {
+                return Ok(head);
+            }
+            head = Head::read(&start);
             if !head.wants_more() || is_at_end || known >= self.max_bytes {
                 return Ok(head);
             }
@@ -119,12 +123,12 @@ impl<D: Disk> Folder<D> {
 
     fn within_limits(&self, source: &mut dyn Source) -> io::Result<Result<Vec<u8>, Problem>> {
         let size = source.seek(SeekFrom::End(0))?;
-        if let Err(problem) = text::check_size(size, self.max_bytes) {
+        if let Err(problem) = limits::check_size(size, self.max_bytes) {
             return Ok(Err(problem));
         }
         source.rewind()?;
-        if text::is_stream_too_deep(source)? {
-            return Ok(Err(text::too_deep()));
+        if let Err(problem) = limits::check_stream(source, self.max_bytes)? {
+            return Ok(Err(problem));
         }
         let mut bytes = Vec::new();
         source.rewind()?;

@@ -4,6 +4,7 @@ mod disk;
 mod folder;
 mod format;
 mod kept;
+mod limits;
 mod origin;
 mod reader;
 mod slot;
@@ -20,12 +21,12 @@ use crate::world::{Ledger, Value};
 
 pub use disk::{Disk, RealDisk, Source};
 pub use folder::{Folder, Listing};
+pub use limits::too_deep;
 pub use origin::{Content, NoSlot, Origin};
 pub use reader::{FORMAT_VERSION, Head, Reading, read};
 pub use serde_json::Value as Json;
 pub use slot::Slot;
 pub use store::{Fingerprint, Store};
-pub use text::too_deep;
 pub use writer::Writer;
 
 /// At most this many JSON arrays and objects may lie inside one another.

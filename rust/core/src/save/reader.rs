@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::format::{FileSave, FileSummary, FileWorld, WORLD_VERSION, Whole, WorldHead};
-use super::{Quarantined, Save, Summary, text};
+use super::{Quarantined, Save, Summary, limits, text};
 use crate::ops::{Code, Problem};
 use crate::world::{WorldId, WorldMemory};
 
@@ -35,9 +35,9 @@ pub struct Reading {
 /// Reads a save. A problem's message is a clause that begins with "it", so that the caller can name
 /// the file in front of it.
 pub fn read(bytes: &[u8], max_bytes: u64) -> Result<Reading, Problem> {
-    text::check_size(bytes.len() as u64, max_bytes)?;
+    limits::check_size(bytes.len() as u64, max_bytes)?;
     let decoded = text::decode(bytes);
-    text::check_nesting(&decoded.text)?;
+    limits::check_values(&decoded.text, max_bytes)?;
     let text = decoded.valid_start();
     if decoded.has_errors {
         let line = text.split('\n').count();

@@ -9,7 +9,7 @@ use serde_json::ser::Formatter;
 use serde_json::value::RawValue;
 
 use super::format::{FileSave, FileWorld};
-use super::{Json, Save, reader, text};
+use super::{Json, Save, limits, reader};
 use crate::ops::{Code, Problem};
 use crate::world::{WorldId, WorldMemory};
 
@@ -26,8 +26,8 @@ impl Writer {
     /// that begins with "it".
     pub fn write(&mut self, save: &Save, max_bytes: u64) -> Result<String, Problem> {
         let text = self.encode(save).map_err(unencodable)?;
-        text::check_size(text.len() as u64, max_bytes)?;
-        text::check_nesting(&text)?;
+        limits::check_size(text.len() as u64, max_bytes)?;
+        limits::check_values(&text, max_bytes)?;
         Ok(text)
     }
 
