@@ -206,9 +206,21 @@ fn the_writer_and_the_reader_have_the_same_limits() {
     let too_deep = nested(MAX_NESTING - 6);
     assert_eq!(code(&too_deep, MAX_BYTES), Err(Code::SaveTooLarge));
 
+    let long = holding(Value::String("x".repeat(10_000)));
+    let text = write(&long);
     let size = text.len() as u64;
-    assert!(code(&deepest, size).is_ok() && read(text.as_bytes(), size).is_ok());
-    assert_eq!(code(&deepest, size - 1), Err(Code::SaveTooLarge));
+    assert!(code(&long, size).is_ok() && read(text.as_bytes(), size).is_ok());
+    assert_eq!(code(&long, size - 1), Err(Code::SaveTooLarge));
+
+    let dense = holding(Value::Array {
+        element: None,
+        items: vec![Value::Int(0); 1000],
+    });
+    assert_eq!(code(&dense, size), Err(Code::SaveTooLarge));
+    assert_eq!(
+        read(write(&dense).as_bytes(), size).unwrap_err().code,
+        Code::SaveTooLarge
+    );
     assert_eq!(
         read(text.as_bytes(), size - 1).unwrap_err().code,
         Code::SaveTooLarge
