@@ -253,6 +253,34 @@ func test_a_right_click_in_the_3d_view_but_not_a_drag():
 	await undo()
 
 
+func test_a_door_and_the_door_back():
+	game = "res://levels/"
+	var well = make("Marker3D", "Well", [make("WSRFSpawnPoint", "Point", [], {spawn_id = "well"})])
+	well.position = Vector3(2, 0.9, 2)
+	scene("crypt", level_3d([well] + lights()))
+	var root = await open_in_3d()
+	await click(await row_of(root.get_node("OldStatue")), 3)
+	await pick_entry(TITLE)
+	await pick_entry("Make Door…")
+	await until(func(): return find_scripted("door_chooser.gd") != null, 90)
+	await settle()
+	await press(find_type("MenuButton", find_scripted("door_chooser.gd"))[0])
+	await pick_entry("levels/crypt.tscn")
+	await shoot_dialog("make-door", "door_chooser.gd")
+	await confirm("door_chooser.gd")
+	await until(func(): return EditorInterface.get_edited_scene_root() != root)
+	await shoot("door-back")
+	var back = EditorInterface.get_edited_scene_root().get_node("DoorToCourtyard/WSRFDoor")
+	assert_eq(back.spawn_point, "from_crypt")
+	await edit("courtyard")
+	await shoot("door")
+	assert_eq(codes(WSRFEditor.health_check()), [])
+	var flat = await edit("cave", level_2d())
+	WSRFEditor.make_door([statue(flat)], root.scene_file_path, "from_crypt", {arrival = true})
+	EditorInterface.set_main_screen_editor("2D")
+	await shoot("door-2d")
+
+
 func test_a_right_click_in_the_2d_view():
 	var root = await edit("cave", level_2d([make("CharacterBody2D", "Player")]))
 	EditorInterface.set_main_screen_editor("2D")

@@ -147,7 +147,7 @@ func test_every_action_is_in_the_command_palette():
 	await run_in_palette("wsrf preview")
 	assert_eq(find_scripted("commands.gd").get_child(-1).dialog_text, "Select a rest site first.")
 	find_scripted("commands.gd").get_child(-1).hide()
-	await run_in_palette("wsrf make")
+	await run_in_palette("wsrf make rest")
 	find_scripted("site_chooser.gd").get_ok_button().pressed.emit()
 	assert_true(statue(root).has_node("RestSite"))
 	await undo()
@@ -179,6 +179,8 @@ func test_every_node_warns_in_the_scene_dock_until_it_is_set_up():
 		WSRFWorld = "directly under the root",
 		WSRFRegion = "Add a tag",
 		WSRFStreamCell = "scene",
+		WSRFDoor = "leads nowhere",
+		WSRFSpawnPoint = "spawn_id",
 		WSRFThumbnailView2D = "No site uses this view",
 		WSRFThumbnailView3D = "No site uses this view",
 	}

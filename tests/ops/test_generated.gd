@@ -98,6 +98,19 @@ func test_a_new_process_rebuilds_the_checkpoints_level_or_the_places():
 	assert_eq(await in_new_process("continue_twice"), [[101, 102], [200, 201, 202]])
 
 
+func test_a_continue_builds_the_level_anew_and_a_new_game_has_no_parameters():
+	for under_main in [false, true]:
+		dungeon()
+		await (open_under_main if under_main else open_forest).call()
+		await play_two_rooms()
+		await ends(WSRF.end_game(title()))
+		for _from_the_title_and_from_the_level in 2:
+			await ends(WSRF.continue_game())
+			assert_eq([coins(), named("Shrine").get_parent().at_enter], [[101, 102], {seed = 1}])
+		await ends(WSRF.start_game("", DUNGEON))
+		assert_eq(coins(), [0, 1, 2])
+
+
 func test_a_real_file_with_parameters_still_loads():
 	await open_under_main()
 	var text := FileAccess.get_file_as_string("res://saves/format_1_additions/generated.json")

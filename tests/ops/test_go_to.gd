@@ -111,6 +111,19 @@ func test_under_a_main_scene():
 	assert_eq([scene(), named("Levels").get_child(0).scene_file_path], [before[0], FOREST])
 
 
+func test_from_a_title_screen_to_a_main_scene_or_to_a_level_that_was_under_one():
+	two_levels(func(): return [world()])
+	await open_scene(title())
+	await ends(WSRF.go_to(main(FOREST), "from_mines"))
+	assert_stands(named("Player"), 30)
+	await ends(WSRF.go_to(MINES, "shaft"))
+	await frames(2)
+	await open_scene(TITLE)
+	await ends(WSRF.go_to(MINES, "from_forest"))
+	assert_eq([scene().name, scene().level.scene_file_path], [&"Main", MINES])
+	assert_stands(named("Player"), -20)
+
+
 func test_a_main_scene_takes_no_level_without_a_world_node():
 	await open_under_main()
 	var before: Node = scene().level

@@ -2,7 +2,9 @@
 extends RefCounted
 ## The game's files, less its addons, as they are at one moment. Each is read once.
 
-const CLASSES: PackedStringArray = ["StateComponent", "RestSite", "WSRFWorld", "WSRFRegion"]
+const CLASSES: PackedStringArray = [
+	"StateComponent", "RestSite", "WSRFWorld", "WSRFRegion", "WSRFDoor", "WSRFSpawnPoint"
+]
 
 ## The roots of open scenes by path. They stand in for their files, unsaved edits included.
 var open_roots: Dictionary[String, Node] = {}

@@ -51,6 +51,11 @@ static func missing_helpers(site: RestSite) -> PackedStringArray:
 	return ClassDB.class_call_static(CLASS, &"missing_helpers", site)
 
 
+## Returns what is wrong with a door or a spawn point by itself, as messages by their codes.
+static func problems_of(node: Node) -> Dictionary:
+	return ClassDB.class_call_static(CLASS, &"problems_of", node)
+
+
 ## Returns the site's menu with no game running: no tag is held, no bridge is asked, and there is
 ## somewhere to travel to. Returns null if the site's profile is broken.
 static func preview_menu(site: RestSite, destinations: Array[WSRFSiteInfo] = []) -> WSRFMenuModel:

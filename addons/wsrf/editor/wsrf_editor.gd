@@ -11,6 +11,8 @@ const Transaction := preload("transaction.gd")
 const Thumbnails := preload("thumbnails.gd")
 const Surroundings := preload("layout/surroundings.gd")
 const Actors := preload("setup/actors.gd")
+const SpawnPoints := preload("spawn_points.gd")
+const Doors := preload("setup/doors.gd")
 const Sites := preload("setup/sites.gd")
 const HealthCheck := preload("health/health_check.gd")
 const Finding := preload("health/finding.gd")
@@ -65,6 +67,58 @@ static func add_state(nodes: Array, preset: int, values: Dictionary = {}) -> Arr
 		components.append(Actors.give_role(step, actor, preset, values))
 	step.commit()
 	return components
+
+
+## Makes each node a door to a spawn point of a level, and returns the new doors. An area becomes
+## the door itself, and any other node gets an area.[br]
+## [param options] may have [code]needs_interaction[/code], and [code]arrival[/code] for a spawn
+## point in front of each door, at which players who come back arrive.
+static func make_door(
+	nodes: Array, scene_path: String, spawn_point := "", options: Dictionary = {}
+) -> Array[WSRFDoor]:
+	var doors: Array[WSRFDoor] = []
+	var scene := SpawnPoints.locate(scene_path)
+	if _refuse("make a door", "" if scene else 'there is no scene "%s"' % scene_path):
+		return doors
+	var step := Transaction.new("Make Door")
+	var values := Doors.link(scene, spawn_point, options.get("needs_interaction", false))
+	for node in _usable(nodes, "make a door of", Doors.objection):
+		doors.append(Doors.make(step, node, values))
+		if options.get("arrival"):
+			Doors.add_arrival(step, doors[-1])
+	step.commit()
+	return doors
+
+
+## Opens the level to which a door leads, and makes a door there that leads back. It goes around the
+## door's spawn point, which is made too if the level lacks it. Each of the two scenes gets its own
+## step of undo, and neither is saved. Await it for the new door, or null.
+static func make_door_back(door: WSRFDoor) -> WSRFDoor:
+	if _usable([door], "make a door back to", Doors.back_objection).is_empty():
+		return null
+	var step := Transaction.new("Add Spawn Point")
+	var arrival := Doors.arrival_of(door)
+	arrival = arrival if arrival else Doors.add_arrival(step, door)
+	step.commit()
+	var here := Nodes.root_of(door).scene_file_path
+	var there := SpawnPoints.locate(door.scene_path) if door.scene_path else here
+	var id := door.spawn_point
+	var values := Doors.link(here, arrival.spawn_id, door.needs_interaction)
+	# The editor opens no scene in the frame in which it has opened one.
+	await door.get_tree().process_frame
+	EditorInterface.open_scene_from_path(there)
+	var level := EditorInterface.get_edited_scene_root()
+	if _refuse("make a door back", Doors.level_objection(level, there, id)):
+		return null
+	step = Transaction.new("Make Door Back")
+	var back := Doors.make_back(step, level, id, values)
+	step.commit()
+	await level.get_tree().process_frame
+	if is_instance_valid(back) and back.is_inside_tree():
+		EditorInterface.get_selection().clear()
+		EditorInterface.get_selection().add_node(back.get_parent())
+		EditorInterface.edit_node(back.get_parent())
+	return back if is_instance_valid(back) else null
 
 
 ## Gives sites the set-up of a preset, another site or a profile.

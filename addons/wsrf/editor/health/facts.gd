@@ -5,8 +5,10 @@ extends RefCounted
 const Nodes := preload("../nodes.gd")
 const Rules := preload("../rules.gd")
 const Project := preload("../project.gd")
+const SpawnPoints := preload("../spawn_points.gd")
 
 var project: Project
+var spawn_points: SpawnPoints
 
 var _is_read := false
 var _has_player := false
@@ -21,6 +23,7 @@ var _answers: Dictionary[Array, bool] = {}
 
 func _init(files: Project) -> void:
 	project = files
+	spawn_points = SpawnPoints.new(files)
 
 
 func has_player() -> bool:
@@ -56,6 +59,12 @@ func twins_of(world: WSRFWorld) -> Array:
 	_read()
 	var own := _place(world)
 	return _worlds.get(world.world_id, []).filter(func(place: String) -> bool: return place != own)
+
+
+## Whether another scene holds this one.
+func is_instanced(scene: String) -> bool:
+	var holds := func(other: String) -> bool: return scene in Project.dependencies(other)
+	return Array(project.scenes()).any(holds)
 
 
 ## Returns the script that seems to add this scene under a node of its own, or "".

@@ -13,6 +13,7 @@ const FAMILIES: Array[GDScript] = [
 	preload("site_checks.gd"),
 	preload("actor_checks.gd"),
 	preload("drop_checks.gd"),
+	preload("door_checks.gd"),
 ]
 
 var _project: Project
@@ -54,7 +55,7 @@ func of_files(scenes: PackedStringArray) -> Array[Finding]:
 func of_node(node: Node) -> Array[Finding]:
 	if node.owner == null:
 		_check_settings()
-	var is_part := node.owner and (node is RestSite or node is StateComponent)
+	var is_part := node.owner and (node is RestSite or node is StateComponent or node is WSRFDoor)
 	_check_branch(node.get_parent() if is_part else node, true)
 	return _sorted()
 

@@ -20,11 +20,11 @@ var _gap: float
 var _floor: Variant
 
 
-func _init(actor: CanvasItem, solids: Solids, player: CanvasItem) -> void:
+func _init(actor: CanvasItem, solids: Solids, player: CanvasItem, as_door: bool) -> void:
 	_actor = actor
 	_solids = solids
 	var origin := Nodes.transform_2d(actor).origin
-	_bounds = _measure(actor, true, Rect2(origin - Vector2(16, 16), Vector2(32, 32)))
+	_bounds = _measure(actor, true, Rect2(origin - Vector2(16, 16), Vector2(32, 32)), as_door)
 	var guess := clampf(_bounds.size.y / 2, 8, 32)
 	_body = Rect2(-guess / 2, -guess, guess, guess)
 	if player:
@@ -52,6 +52,10 @@ func spot_for(parent: Node, rank: int) -> Variant:
 	return _local(spot, parent)
 
 
+func spot_before(parent: Node) -> Variant:
+	return spot_for(parent, 0)
+
+
 func judge(parent: Node, spot: Variant) -> Footing:
 	if spot is not Transform2D:
 		return Footing.GOOD
@@ -66,8 +70,8 @@ func make_marker() -> Node:
 	return Marker2D.new()
 
 
-func make_area() -> Node:
-	var reach := _bounds.grow(_gap + _body.size.x)
+func make_area(is_tight := false) -> Node:
+	var reach := _bounds.grow(maxf(_gap / 4, 1) if is_tight else _gap + _body.size.x)
 	var shape := CollisionShape2D.new()
 	shape.name = "Shape"
 	shape.shape = RectangleShape2D.new()
@@ -118,11 +122,14 @@ static func _local(point: Vector2, parent: Node) -> Transform2D:
 	return local
 
 
-## The rectangle around what can be bumped into and, if `with_looks`, what can be seen.
-static func _measure(node: CanvasItem, with_looks: bool, fallback: Rect2) -> Rect2:
+## The rectangle around what can be bumped into and, if `with_looks`, what can be seen. A door
+## that is an area counts its own shapes too.
+static func _measure(
+	node: CanvasItem, with_looks: bool, fallback: Rect2, as_door := false
+) -> Rect2:
 	var points: PackedVector2Array = []
 	for part: CanvasItem in Nodes.find_all(node, "CanvasItem"):
-		if part.get_parent() is PhysicsBody2D:
+		if part.get_parent() is PhysicsBody2D or (as_door and part.get_parent() == node):
 			points.append_array(Nodes.transform_2d(part) * _solid_points(part))
 		if with_looks and part.visible:
 			points.append_array(Nodes.transform_2d(part) * _drawn_points(part))

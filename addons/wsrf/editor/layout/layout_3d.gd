@@ -20,11 +20,11 @@ var _player_radius := 0.5
 var _player_height := 0.0
 
 
-func _init(actor: Node3D, solids: Solids, player: Node3D) -> void:
+func _init(actor: Node3D, solids: Solids, player: Node3D, as_door: bool) -> void:
 	_actor = actor
 	_solids = solids
 	_frame = _upright(actor)
-	_bounds = _measure(actor, true, AABB(Vector3(-0.5, 0, -0.5), Vector3.ONE))
+	_bounds = _measure(actor, true, AABB(Vector3(-0.5, 0, -0.5), Vector3.ONE), as_door)
 	if player:
 		var body := _measure(player, false, AABB(Vector3(-0.5, 0, -0.5), Vector3.ONE))
 		_player_radius = maxf(body.size.x, body.size.z) / 2
@@ -33,11 +33,12 @@ func _init(actor: Node3D, solids: Solids, player: Node3D) -> void:
 
 func spot_for(parent: Node, rank: int) -> Variant:
 	var side := _best_side()
-	var spot := _spot(side, rank)
-	var ground: Variant = _ground(spot)
-	spot.y = (_bounds.position.y if ground == null else ground) + _player_height + 0.01
-	var wanted := _frame * Transform3D(Basis.looking_at(-side), spot)
-	return _local(wanted, parent)
+	return _standing(_spot(side, rank), -side, parent)
+
+
+func spot_before(parent: Node) -> Variant:
+	var side := _best_side()
+	return _standing(_spot(side, 0).lerp(_spot(side, 1), 0.5), side, parent)
 
 
 func judge(parent: Node, spot: Variant) -> Footing:
@@ -54,8 +55,8 @@ func make_marker() -> Node:
 	return Marker3D.new()
 
 
-func make_area() -> Node:
-	var reach := _bounds.grow(GAP + 2 * _player_radius)
+func make_area(is_tight := false) -> Node:
+	var reach := _bounds.grow(GAP / 4 if is_tight else GAP + 2 * _player_radius)
 	var shape := CollisionShape3D.new()
 	shape.name = "Shape"
 	shape.shape = BoxShape3D.new()
@@ -78,6 +79,12 @@ func make_view() -> Node:
 		eye = _frame.inverse() * wall - away * 0.2
 	view.transform = _local(_frame * Transform3D(Basis.looking_at(-away), eye), _actor)
 	return view
+
+
+func _standing(spot: Vector3, facing: Vector3, parent: Node) -> Transform3D:
+	var ground: Variant = _ground(spot)
+	spot.y = (_bounds.position.y if ground == null else ground) + _player_height + 0.01
+	return _local(_frame * Transform3D(Basis.looking_at(facing), spot), parent)
 
 
 ## The first side with room for both markers on the actor's own level, else on any ground, else
@@ -130,13 +137,15 @@ static func _upright(node: Node3D) -> Transform3D:
 	return Transform3D(Basis(Vector3.UP, heading), global.origin)
 
 
-## The box around what can be bumped into and, if `with_looks`, what can be seen.
-static func _measure(node: Node3D, with_looks: bool, fallback: AABB) -> AABB:
+## The box around what can be bumped into and, if `with_looks`, what can be seen. A door that is
+## an area counts its own shapes too.
+static func _measure(node: Node3D, with_looks: bool, fallback: AABB, as_door := false) -> AABB:
 	var to_frame := _upright(node).inverse()
 	var boxes: Array[AABB] = []
 	for part: Node3D in Nodes.find_all(node, "Node3D"):
 		var box := AABB()
-		if part is CollisionShape3D and part.shape and part.get_parent() is PhysicsBody3D:
+		var counts := part.get_parent() is PhysicsBody3D or (as_door and part.get_parent() == node)
+		if part is CollisionShape3D and part.shape and counts:
 			box = part.shape.get_debug_mesh().get_aabb()
 		elif with_looks and part is GeometryInstance3D and part.visible:
 			box = AABB() if part is GPUParticles3D or part is CPUParticles3D else part.get_aabb()

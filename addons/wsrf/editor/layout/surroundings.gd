@@ -23,13 +23,13 @@ func _init(root: Node) -> void:
 
 
 ## Null for an actor that is neither 2D nor 3D.
-func layout(actor: Node) -> Layout:
+func layout(actor: Node, as_door := false) -> Layout:
 	var mask: int = player.get("collision_mask") if player and "collision_mask" in player else 0
 	mask = mask if mask else ALL_LAYERS
 	if actor is Node3D:
 		_solids_3d = _solids_3d if _solids_3d else Solids3D.new(_root, mask)
-		return Layout3D.new(actor, _solids_3d, player as Node3D)
+		return Layout3D.new(actor, _solids_3d, player as Node3D, as_door)
 	if actor is CanvasItem:
 		_solids_2d = _solids_2d if _solids_2d else Solids2D.new(_root, mask)
-		return Layout2D.new(actor, _solids_2d, player as CanvasItem)
+		return Layout2D.new(actor, _solids_2d, player as CanvasItem, as_door)
 	return null

@@ -6,6 +6,7 @@ const Nodes := preload("../nodes.gd")
 const Project := preload("../project.gd")
 const Deaths := preload("../setup/deaths.gd")
 const Proposals := preload("../setup/proposals.gd")
+const SpawnPoints := preload("../spawn_points.gd")
 const ChoiceMenu := preload("choice_menu.gd")
 ## A menu of more nodes than this is of no use.
 const MOST_PARTS := 60
@@ -13,6 +14,8 @@ const MOST_PARTS := 60
 
 ## Null for a property that has no list.
 static func of(node: Node, property: String) -> Variant:
+	if node is WSRFDoor:
+		return spawn_ids.bind(node) if property == "spawn_point" else null
 	var actor := node.get_parent()
 	match property:
 		"region":
@@ -30,6 +33,10 @@ static func of(node: Node, property: String) -> Variant:
 		"after_restore":
 			return refreshes.bind(actor)
 	return null
+
+
+static func spawn_ids(door: WSRFDoor) -> Dictionary:
+	return ChoiceMenu.plain(SpawnPoints.new(Project.new()).ids_behind(door))
 
 
 static func regions() -> Dictionary:

@@ -5,12 +5,14 @@ extends Node
 
 signal health_check_wanted(node: Node)
 
-enum Id { MAKE_SITE, ADD_STATE, APPLY_PRESET, SAVE_PROFILE, PREVIEW, CAPTURE, CHECK }
+enum Id { MAKE_SITE, ADD_STATE, MAKE_DOOR, APPLY_PRESET, SAVE_PROFILE, PREVIEW, CAPTURE, CHECK }
 
 const Nodes := preload("../nodes.gd")
 const Thumbnails := preload("../thumbnails.gd")
 const Actors := preload("../setup/actors.gd")
 const Sites := preload("../setup/sites.gd")
+const Doors := preload("../setup/doors.gd")
+const DoorChooser := preload("door_chooser.gd")
 const Look := preload("look.gd")
 const MenuPreview := preload("menu_preview.gd")
 const SetupChooser := preload("setup_chooser.gd")
@@ -23,6 +25,7 @@ const NO_ACTION := 99
 const LABELS: Dictionary[Id, String] = {
 	Id.MAKE_SITE: "Make Rest Site…",
 	Id.ADD_STATE: "Add State…",
+	Id.MAKE_DOOR: "Make Door…",
 	Id.APPLY_PRESET: "Apply Rest Site Preset…",
 	Id.SAVE_PROFILE: "Save Setup as New Profile…",
 	Id.PREVIEW: "Preview Menu",
@@ -32,7 +35,7 @@ const LABELS: Dictionary[Id, String] = {
 
 
 static func icon_of(id: Id) -> Texture2D:
-	var own := {Id.MAKE_SITE: "rest_site", Id.ADD_STATE: "state_component"}
+	var own := {Id.MAKE_SITE: "rest_site", Id.ADD_STATE: "state_component", Id.MAKE_DOOR: "door"}
 	var borrowed := {
 		Id.APPLY_PRESET: "Tools",
 		Id.SAVE_PROFILE: "Save",
@@ -75,7 +78,11 @@ func run(id: Id, nodes: Array[Node]) -> void:
 		return
 	var subjects := _subjects(id, nodes)
 	if subjects.is_empty():
-		var wanted := {Id.MAKE_SITE: "a 2D or 3D node that is no site yet", Id.ADD_STATE: "a node"}
+		var wanted := {
+			Id.MAKE_SITE: "a 2D or 3D node that is no site yet",
+			Id.ADD_STATE: "a node",
+			Id.MAKE_DOOR: "a 2D or 3D node that is no door yet"
+		}
 		_tell("Select %s first." % wanted.get(id, "a rest site"))
 		return
 	match id:
@@ -83,6 +90,8 @@ func run(id: Id, nodes: Array[Node]) -> void:
 			_show(SiteChooser.new(subjects))
 		Id.ADD_STATE:
 			_ask_for_state(subjects)
+		Id.MAKE_DOOR:
+			_show(DoorChooser.new(subjects))
 		Id.APPLY_PRESET:
 			_show(SetupChooser.new(subjects))
 		Id.SAVE_PROFILE:
@@ -96,9 +105,12 @@ func run(id: Id, nodes: Array[Node]) -> void:
 ## The nodes that the action can work on. A site is given as its actor.
 func _subjects(id: Id, nodes: Array[Node]) -> Array[Node]:
 	var subjects: Dictionary[Node, bool] = {}
+	var objections: Dictionary[Id, Callable] = {
+		Id.MAKE_SITE: Sites.objection, Id.ADD_STATE: Actors.objection, Id.MAKE_DOOR: Doors.objection
+	}
 	for node in nodes:
-		if id == Id.MAKE_SITE or id == Id.ADD_STATE:
-			if not (Sites.objection(node) if id == Id.MAKE_SITE else Actors.objection(node)):
+		if id in objections:
+			if not objections[id].call(node):
 				subjects[node] = true
 		elif Nodes.site_of(node) and Nodes.site_of(node).owner:
 			subjects[Nodes.site_of(node).get_parent()] = true

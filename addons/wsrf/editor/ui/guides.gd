@@ -1,13 +1,17 @@
 @tool
 extends MeshInstance3D
-## The lines from each site to its helpers. In 3D they are this mesh, on the layer of the editor's
-## gizmos; in 2D they are drawn over the view. Neither touches the scene.
+## The lines from each site to its helpers, and the marks of doors and spawn points. In 3D they are
+## this mesh, on the layer of the editor's gizmos; in 2D they are drawn over the view. Neither
+## touches the scene.
 
 ## The 2D view should be drawn again.
 signal changed
 
 const Nodes := preload("../nodes.gd")
 const Thumbnails := preload("../thumbnails.gd")
+const SpawnPoints := preload("../spawn_points.gd")
+const DoorLabels := preload("door_labels.gd")
+const CLASSES: PackedStringArray = ["RestSite", "WSRFDoor", "WSRFSpawnPoint"]
 const GIZMO_LAYER := 1 << 26
 const COLORS: Dictionary[String, Color] = {
 	"respawn_point": Color("5fff97"),
@@ -15,7 +19,8 @@ const COLORS: Dictionary[String, Color] = {
 	"thumbnail_view": Color("ffca5f"),
 }
 
-var _sites: Dictionary[RestSite, bool] = {}
+var _nodes: Dictionary[Node, bool] = {}
+var _labels := DoorLabels.new()
 var _is_stale := true
 var _selection_pose: Array = []
 
@@ -32,6 +37,7 @@ func _init() -> void:
 	mesh = ImmediateMesh.new()
 	layers = GIZMO_LAYER
 	cast_shadow = SHADOW_CASTING_SETTING_OFF
+	add_child(_labels)
 
 
 func _ready() -> void:
@@ -39,13 +45,14 @@ func _ready() -> void:
 	get_tree().node_removed.connect(_on_node_moved.bind(false))
 	EditorInterface.get_editor_undo_redo().version_changed.connect(_invalidate)
 	EditorInterface.get_editor_undo_redo().history_changed.connect(_invalidate)
-	for site: RestSite in Nodes.find_all(EditorInterface.get_editor_viewport_2d(), "RestSite"):
-		_sites[site] = true
+	for type in CLASSES:
+		for node in Nodes.find_all(EditorInterface.get_editor_viewport_2d(), type):
+			_nodes[node] = true
 
 
 ## A drag reaches the history only when it ends, so the selection is watched as well.
 func _process(_delta: float) -> void:
-	if _sites.is_empty() and not _is_stale:
+	if _nodes.is_empty() and not _is_stale:
 		return
 	var selection := EditorInterface.get_selection().get_selected_nodes()
 	var pose := [selection[0].get("transform")] if selection else []
@@ -74,13 +81,14 @@ func draw_2d(overlay: Control) -> void:
 			overlay.draw_line(to.origin, pointer * arrow[1], link.color, width)
 			overlay.draw_polyline(pointer * arrow, link.color, width)
 			overlay.draw_circle(to.origin, 2.5 * width, link.color)
+	DoorLabels.draw_2d(overlay, _shown("CanvasItem").filter(_has_label))
 
 
 func _on_node_moved(node: Node, is_added: bool) -> void:
-	if node is RestSite:
-		_sites.erase(node)
+	if node.get_class() in CLASSES:
+		_nodes.erase(node)
 		if is_added:
-			_sites[node as RestSite] = true
+			_nodes[node] = true
 		_invalidate()
 
 
@@ -88,22 +96,48 @@ func _invalidate() -> void:
 	_is_stale = true
 
 
-## Each visible actor of this class, with one of its site's helpers.
+## The sites, doors and spawn points whose parent is of this class, and visible.
+func _shown(type: String) -> Array[Node]:
+	var is_shown := func(node: Node) -> bool:
+		return node.get_parent().is_class(type) and node.get_parent().is_visible_in_tree()
+	return _nodes.keys().filter(is_shown)
+
+
+static func _has_label(node: Node) -> bool:
+	return node is not RestSite
+
+
+## Each visible actor of this class, with one of its site's helpers. A spawn point is its own
+## helper, and a door's is the spawn point to which it leads in the same scene.
 func _links(type: String) -> Array[Dictionary]:
 	var links: Array[Dictionary] = []
-	for site in _sites:
-		var actor := site.get_parent()
-		if actor.is_class(type) and actor.is_visible_in_tree():
-			for property in COLORS:
-				var helper := site.get_node_or_null(site.get(property))
-				if helper and helper.is_class(type):
-					links.append({actor = actor, helper = helper, color = COLORS[property]})
+	for node in _shown(type):
+		var helpers := _helpers_of(node)
+		for color in helpers:
+			if helpers[color] and helpers[color].is_class(type):
+				links.append({actor = node.get_parent(), helper = helpers[color], color = color})
 	return links
+
+
+static func _helpers_of(node: Node) -> Dictionary[Color, Node]:
+	var helpers: Dictionary[Color, Node] = {}
+	var point := node as WSRFSpawnPoint
+	if node is RestSite:
+		for property in COLORS:
+			helpers[COLORS[property]] = node.get_node_or_null(node.get(property))
+	elif node is WSRFDoor:
+		var root := Nodes.root_of(node)
+		if not node.scene_path or SpawnPoints.locate(node.scene_path) == root.scene_file_path:
+			point = SpawnPoints.find(root, node.spawn_point)
+	if point:
+		helpers[DoorLabels.COLOR] = point.get_parent()
+	return helpers
 
 
 func _draw_3d() -> void:
 	var lines: ImmediateMesh = mesh
 	lines.clear_surfaces()
+	_labels.draw_3d(_shown("Node3D").filter(_has_label), GIZMO_LAYER)
 	var links := _links("Node3D")
 	if links.is_empty():
 		return

@@ -33,7 +33,9 @@ static func undo_side_effects(
 
 
 func _can_handle(object: Object) -> bool:
-	var is_own := object is RestSite or object is StateComponent or object is WSRFRegion
+	var is_own := (
+		object is RestSite or object is StateComponent or object is WSRFRegion or object is WSRFDoor
+	)
 	return (is_own or Thumbnails.is_view(object)) and object.is_inside_tree()
 
 

@@ -4,7 +4,9 @@ extends Timer
 ## changes, but these depend on their neighbours and on files.
 
 const Nodes := preload("../nodes.gd")
-const CLASSES: PackedStringArray = ["RestSite", "WSRFThumbnailView2D", "WSRFThumbnailView3D"]
+const CLASSES: PackedStringArray = [
+	"RestSite", "WSRFDoor", "WSRFThumbnailView2D", "WSRFThumbnailView3D"
+]
 
 
 func _ready() -> void:

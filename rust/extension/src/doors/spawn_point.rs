@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use wsrf_core::world::WorldId;
 
-use super::state;
+use super::{Mistake, state};
 use crate::actors;
 
 /// A place at which a [WSRFDoor] or [method WSRF.go_to] puts the player.
@@ -35,16 +35,7 @@ impl INode for SpawnPoint {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let is_placed = |parent: Gd<Node>| parent.is_class("Node2D") || parent.is_class("Node3D");
-        let warnings = [
-            (!self.base().get_parent().is_some_and(is_placed)).then_some(
-                "A WSRFSpawnPoint needs a Node2D or Node3D as its parent, which says where it is.",
-            ),
-            self.spawn_id
-                .is_empty()
-                .then_some("Give it a Spawn ID, such as from_village, so that a door can name it."),
-        ];
-        warnings.into_iter().flatten().map(GString::from).collect()
+        super::warnings(self.mistakes())
     }
 }
 
@@ -57,6 +48,23 @@ impl SpawnPoint {
         if self.base().is_inside_tree() {
             self.base_mut().update_configuration_warnings();
         }
+    }
+}
+
+impl SpawnPoint {
+    pub(super) fn mistakes(&self) -> Vec<Mistake> {
+        let mut mistakes = Vec::new();
+        let is_place = |parent: Gd<Node>| parent.is_class("Node2D") || parent.is_class("Node3D");
+        if !self.base().get_parent().is_some_and(is_place) {
+            let message =
+                "A WSRFSpawnPoint needs a Node2D or Node3D as its parent, which says where it is.";
+            mistakes.push(("misplaced_spawn_point", message.to_owned()));
+        }
+        if self.spawn_id.is_empty() {
+            let message = "Give it a `spawn_id`, such as from_village, so that a door can name it.";
+            mistakes.push(("empty_spawn_id", message.to_owned()));
+        }
+        mistakes
     }
 }
 

@@ -89,6 +89,15 @@ impl Rules {
     }
 
     #[func]
+    fn problems_of(node: Gd<Node>) -> VarDictionary {
+        let mut problems = VarDictionary::new();
+        for (code, message) in crate::doors::mistakes(node) {
+            problems.set(code, message.as_str());
+        }
+        problems
+    }
+
+    #[func]
     fn preview_menu(site: Gd<RestSite>, places: Array<Gd<SiteInfo>>) -> Option<Gd<MenuModel>> {
         MenuModel::preview(&site.bind(), places).map(Gd::from_object)
     }

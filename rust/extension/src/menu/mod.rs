@@ -22,7 +22,7 @@ pub use presenter::{
 };
 pub use session::{close, is_open, open, refresh_soon};
 use state::state;
-pub use tags::{add_tag, has_tag, remove_tag};
+pub use tags::{add_tag, has_tag, holds, remove_tag};
 
 pub fn end_frame() {
     tags::end_frame();

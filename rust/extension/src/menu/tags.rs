@@ -3,7 +3,7 @@
 use std::mem::replace;
 
 use godot::prelude::*;
-use wsrf_core::site::Action;
+use wsrf_core::site::{Action, Query};
 use wsrf_core::tag::Tag;
 
 use super::{refresh_soon, state};
@@ -27,6 +27,13 @@ pub fn remove_tag(text: &str) {
 /// This runs game code.
 pub fn has_tag(tag: &Tag, player: i64) -> bool {
     of_player(player).iter().any(|held| tag.covers(held)) || actors::count_consumed(tag) > 0
+}
+
+/// This runs game code.
+pub fn holds(query: &Query, player: i64) -> bool {
+    let mut tags = of_player(player);
+    tags.extend(actors::consumed_tags());
+    query.holds(&tags)
 }
 
 /// The tags that these actions are judged by. This runs game code.

@@ -32,6 +32,15 @@ pub fn note(player: u32, pose: Pose, site: Option<ScopedId>) {
     state(|state| state.arrivals.insert(player, Arrival { site, pose, step }));
 }
 
+/// Call this when areas are about to see a player for the first time where it stands, although
+/// nothing has placed it just now.
+pub fn note_appearing(index: u32, player: &Gd<Node>) {
+    if let Some(pose) = pose_of(player) {
+        let site = state(|state| state.arrivals.get(&index)?.site.clone());
+        note(index, pose, site);
+    }
+}
+
 /// Tells whether areas may not have noticed yet that the player was placed.
 pub fn is_recent(player: u32) -> bool {
     state(|state| state.arrivals.contains_key(&player))

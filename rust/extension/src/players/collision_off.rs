@@ -9,7 +9,7 @@ use godot::classes::{
 use godot::prelude::*;
 use wsrf_core::ops::Pose;
 
-use super::{placing, pose_of};
+use super::{arrival, places, placing, pose_of};
 
 const PHYSICS_FRAME: &str = "physics_frame";
 
@@ -94,6 +94,11 @@ impl Drop for CollisionOff {
         self.resume_scripts();
         for part in self.parts.iter().copied().filter_map(engine::node) {
             set_collision(&part, Collision::On);
+        }
+        for (index, player) in places::watched() {
+            if self.parts.contains(&player.instance_id()) {
+                arrival::note_appearing(index, &player);
+            }
         }
     }
 }

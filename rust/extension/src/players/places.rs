@@ -99,6 +99,9 @@ pub fn level_of(index: u32) -> Option<World> {
 
 fn note_all(players: BTreeMap<u32, Gd<Node>>) {
     for (index, player) in players {
+        if last_seen(index).as_ref() != Some(&player) {
+            super::arrival::note_appearing(index, &player);
+        }
         state(|state| {
             state.watch.players.insert(index, player.instance_id());
             state.watch.outdated.remove(&player.instance_id());

@@ -155,7 +155,9 @@ fn is_by_scene() -> bool {
 }
 
 fn is_expected(arrived: &World, world: &WorldId, route: &Route) -> Result<bool, Problem> {
-    let is_its_scene = route.scene.is_some() && arrived.scene == route.scene;
+    // The scene may be a main scene, which brings a level of its own.
+    let main = current_scene().as_ref().and_then(files::scene_of);
+    let is_its_scene = route.scene.is_some() && [&arrived.scene, &main].contains(&&route.scene);
     Ok(arrived.id == *world
         || (is_its_scene && is_by_scene())
         || redirects().resolve(&arrived.id)? == *world)

@@ -1,0 +1,5 @@
+extends "test_doors.gd"
+
+
+func _init():
+	flat = true
