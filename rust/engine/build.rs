@@ -36,6 +36,9 @@ const CALLS: &[(&str, &str)] = &[
     ("Node", "is_unique_name_in_owner"),
 ];
 
+/// These methods of `Node` get a second function, `NAME_with_internal`, that counts internal children.
+const WITH_INTERNAL: [&str; 2] = ["get_child", "get_child_count"];
+
 type Classes<'a> = HashMap<&'a str, &'a Value>;
 /// The key `Class.property`, and the rest of that property's entry as Rust source.
 type Row = (String, String);
@@ -49,19 +52,32 @@ fn main() -> Result<(), Box<dyn Error>> {
         .map(|class| (text(&class["name"]), class))
         .collect();
     let mut calls = String::new();
-    for (class, name) in CALLS {
-        calls += &call(&classes, class, name)
+    let plain = CALLS.iter().map(|(class, name)| (*class, *name, false));
+    for (class, name, flag) in plain.chain(WITH_INTERNAL.map(|name| ("Node", name, true))) {
+        calls += &call(&classes, class, name, flag)
             .ok_or_else(|| format!("{class}.{name} is missing, or has an unsupported type"))?;
     }
     let folder = std::env::var("OUT_DIR")?;
     std::fs::write(Path::new(&folder).join("calls.rs"), calls)?;
     std::fs::write(Path::new(&folder).join("getters.rs"), getters(&classes))?;
+    std::fs::write(Path::new(&folder).join("classes.rs"), known_classes()?)?;
     Ok(())
 }
 
+/// Returns the source of the sorted names in `src/classes.rs`. The version is that of the engine
+/// whose classes `tests/world/test_every_class.gd` has passed.
+fn known_classes() -> Result<String, Box<dyn Error>> {
+    let api: Value =
+        serde_json::from_str(&gdextension_api::version_4_6::load_extension_api_json())?;
+    let classes = list(&api["classes"]).iter();
+    let mut names: Vec<_> = classes.map(|class| text(&class["name"])).collect();
+    names.sort_unstable();
+    Ok(format!("&{names:?}"))
+}
+
 /// Returns the source of the function for one method. An argument that defaults to `false`, such as
-/// `include_internal`, is always given that value.
-fn call(classes: &Classes, class: &str, name: &str) -> Option<String> {
+/// `include_internal`, is always given the value `flag`.
+fn call(classes: &Classes, class: &str, name: &str, flag: bool) -> Option<String> {
     let method = list(&classes.get(class)?["methods"])
         .iter()
         .find(|method| method["name"] == name)?;
@@ -70,7 +86,7 @@ fn call(classes: &Classes, class: &str, name: &str) -> Option<String> {
         let name = text(&argument["name"]);
         let rust_type = match text(&argument["type"]) {
             "bool" if argument["default_value"] == "false" => {
-                arguments += "false.sys(), ";
+                arguments += &format!("{flag}.sys(), ");
                 continue;
             }
             "int" => "i64",
@@ -89,10 +105,11 @@ fn call(classes: &Classes, class: &str, name: &str) -> Option<String> {
         _ => return None,
     };
     let (hash, checks_class) = (&method["hash"], class != "Object");
+    let suffix = if flag { "_with_internal" } else { "" };
     Some(format!(
         "/// Calls `{class}.{name}`.
 #[inline]
-pub fn {name}(id: InstanceId{parameters}) -> {result} {{
+pub fn {name}{suffix}(id: InstanceId{parameters}) -> {result} {{
     static METHOD: LazyLock<Option<Method>> =
         LazyLock::new(|| Method::find(&{class:?}.into(), {name:?}, {hash}));
     // SAFETY: these are the types of the signature that has this hash.

@@ -1,7 +1,7 @@
 @tool
 extends WSRFTest
 
-# needs: editor
+# needs: editor, other-extension
 
 var _tab: Control
 
@@ -45,6 +45,10 @@ func _check_lists():
 func _check_answers():
 	await _pick("Skeleton", "No region was reset since it died")
 	await _pick("Warden", "one shot and was consumed")
+	await _pick(
+		"Mimic", "re-creates it, because its Jaw is of another extension's class (NativeFoe)"
+	)
+	await _pick("Crate", "A reset restores it in place.")
 	await _pick("Crate", "It responded to the reset of Castle")
 	var change = _row("Differs", "position")
 	assert_eq([change.get_text(1), change.get_text(2)], ["(0.0, 0.0)", "(48.0, 0.0)"])

@@ -32,6 +32,8 @@ const NOT_RECORDED := [
 
 ## When the pause around a load ends, the engine resumes every sound.
 const RESUMED := ["*<AudioStreamPlayer*>.stream_paused", "*/Crackle<*.playing"]
+## A load is written over a player that has played, which can't forget its animation.
+const PLAYED := ["*/Door/Player<AnimationPlayer>.assigned_animation"]
 
 
 func test_leaving_and_returning():
@@ -63,7 +65,8 @@ func test_loading_over_a_level_that_was_played_otherwise():
 		await play(-number)
 		await load_save(text)
 		await settled()
-		assert_alike(left.portrait, NOT_RECORDED + Portrait.TREE_PROGRESS + RESUMED, left.note)
+		var excused := NOT_RECORDED + Portrait.TREE_PROGRESS + RESUMED + PLAYED
+		assert_alike(left.portrait, excused, left.note)
 
 
 func test_loops_cost_no_record():

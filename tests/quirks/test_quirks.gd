@@ -28,5 +28,9 @@ func test_tweens():
 	await check("tweens")
 
 
+func test_unique_ids():
+	await check("unique_ids")
+
+
 func test_without_init():
 	await check("without_init")

@@ -83,14 +83,8 @@ pub fn connect_once(source: &Gd<Object>, signal: &StringName, callable: &Callabl
     }
 }
 
-/// Makes a callable for a method, with arguments bound and dropped as a connection had them.
-pub fn method_callable(
-    target: &Gd<Object>,
-    name: &StringName,
-    binds: &VarArray,
-    unbinds: usize,
-) -> Callable {
-    let mut callable = Callable::from_object_method(target, name);
+/// Binds and drops arguments as a connection had them.
+pub fn with_arguments(mut callable: Callable, binds: &VarArray, unbinds: usize) -> Callable {
     if !binds.is_empty() {
         callable = callable.bindv(binds);
     }

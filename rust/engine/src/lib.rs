@@ -4,6 +4,7 @@
 
 mod cache;
 pub mod cell;
+mod classes;
 mod connection;
 pub mod faults;
 pub mod ffi;
@@ -19,11 +20,12 @@ mod state;
 mod threads;
 mod tree;
 
-pub use connection::{Connection, connect_once, method_callable};
+pub use classes::is_known_class;
+pub use connection::{Connection, connect_once, with_arguments};
 pub use link::Link;
 pub use messages::{announce, error, note_once, warn};
-pub use properties::{Property, properties};
-pub use removal::{remove_quietly, remove_telling};
+pub use properties::{Property, properties, properties_of};
+pub use removal::{erase_from_lists, remove_quietly, remove_telling};
 pub use skipped_step::{Processing, end_skipped_step, skip_physics_step};
 pub use threads::is_off_main_thread;
 pub use tree::*;

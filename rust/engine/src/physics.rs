@@ -1,23 +1,22 @@
 //! Moves physics bodies so that the physics server agrees at once.
 
 use godot::classes::{
-    AnimatableBody2D, AnimatableBody3D, CharacterBody2D, CharacterBody3D, PhysicsBody2D,
-    PhysicsBody3D, PhysicsServer2D, PhysicsServer3D, physics_server_2d, physics_server_3d,
+    CharacterBody2D, CharacterBody3D, PhysicsBody2D, PhysicsBody3D, PhysicsServer2D,
+    PhysicsServer3D, RigidBody2D, RigidBody3D, physics_server_2d, physics_server_3d,
 };
 use godot::prelude::*;
 
 use crate::ffi;
 
 macro_rules! teleport_body {
-    ($node:expr, $Body:ty, $Character:ty, $Platform:ty, $Server:ty, $server:ident) => {
+    ($node:expr, $Body:ty, $Server:ty, $server:ident) => {
         if let Some(mut body) = ffi::node::<$Body>($node) {
             let place = body.get_global_transform();
             let mut server = <$Server>::singleton();
             let rid = body.get_rid();
             let mode = server.body_get_mode(rid);
             // A kinematic body would sweep to its new place, and pass that speed on to its riders.
-            let sweeps =
-                ffi::node::<$Character>($node).is_some() || ffi::node::<$Platform>($node).is_some();
+            let sweeps = mode == $server::BodyMode::KINEMATIC;
             if sweeps {
                 server.body_set_mode(rid, $server::BodyMode::STATIC);
             }
@@ -38,25 +37,46 @@ pub fn teleported(node: &Gd<Node>) {
     if !node.is_inside_tree() {
         return;
     }
-    for node in ffi::branch(node.instance_id()) {
-        teleport_body!(
-            node,
-            PhysicsBody3D,
-            CharacterBody3D,
-            AnimatableBody3D,
-            PhysicsServer3D,
-            physics_server_3d
-        );
-        teleport_body!(
-            node,
-            PhysicsBody2D,
-            CharacterBody2D,
-            AnimatableBody2D,
-            PhysicsServer2D,
-            physics_server_2d
-        );
+    for node in ffi::whole_branch(node.instance_id()) {
+        teleport_body!(node, PhysicsBody3D, PhysicsServer3D, physics_server_3d);
+        teleport_body!(node, PhysicsBody2D, PhysicsServer2D, physics_server_2d);
     }
     node.clone().reset_physics_interpolation();
+}
+
+/// A rigid body learns of an impulse only in the next physics step, so it can look untouched while
+/// the server moves it. This makes the server agree with the node. Any other node is left alone.
+pub fn drop_unseen_motion(node: InstanceId) {
+    macro_rules! tell_server {
+        ($Body:ty, $Server:ty, $server:ident) => {
+            if let Some(body) = ffi::node::<$Body>(node).filter(|body| body.is_inside_tree()) {
+                use $server::BodyState as State;
+                let (mut server, rid) = (<$Server>::singleton(), body.get_rid());
+                let motion = [
+                    (
+                        State::LINEAR_VELOCITY,
+                        body.get_linear_velocity().to_variant(),
+                    ),
+                    (
+                        State::ANGULAR_VELOCITY,
+                        body.get_angular_velocity().to_variant(),
+                    ),
+                ];
+                if motion
+                    .iter()
+                    .any(|(state, value)| server.body_get_state(rid, *state) != *value)
+                {
+                    let place = (State::TRANSFORM, body.get_global_transform().to_variant());
+                    let sleep = (State::SLEEPING, body.is_sleeping().to_variant());
+                    for (state, value) in motion.into_iter().chain([place, sleep]) {
+                        server.body_set_state(rid, state, &value);
+                    }
+                }
+            }
+        };
+    }
+    tell_server!(RigidBody3D, PhysicsServer3D, physics_server_3d);
+    tell_server!(RigidBody2D, PhysicsServer2D, physics_server_2d);
 }
 
 /// This says what a character still collides with while it forgets its floor.

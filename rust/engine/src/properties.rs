@@ -3,6 +3,7 @@
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags as Usage;
 
+#[derive(Hash)]
 pub struct Property {
     pub name: String,
     pub declared: VariantType,
@@ -20,6 +21,23 @@ impl Property {
     pub fn is_variable(&self) -> bool {
         self.has(Usage::SCRIPT_VARIABLE)
     }
+}
+
+/// Lists an object's properties. Script variables are as they were declared, whatever the script's
+/// `_validate_property` makes of them for this instance.
+pub fn properties_of(object: &Gd<Object>) -> Vec<Property> {
+    let mut listed = properties(object.get_property_list());
+    let hides_some = |_: &_| object.has_method("_validate_property");
+    let Some(script) = object.get_script().filter(hides_some) else {
+        return listed;
+    };
+    for declared in properties(script.get_script_property_list()) {
+        match listed.iter_mut().find(|it| it.name == declared.name) {
+            Some(property) => *property = declared,
+            None => listed.push(declared),
+        }
+    }
+    listed
 }
 
 /// Reads the result of a call such as `get_property_list`, and leaves out the inspector's headings.

@@ -2,6 +2,7 @@
 
 use godot::prelude::*;
 
+use crate::quirks::callables;
 use crate::{Connection, ffi, name};
 
 /// Frees a branch. The game's handlers of `tree_exiting` and the like don't run, but `_exit_tree` does.
@@ -17,7 +18,7 @@ pub fn remove_telling(node: &Gd<Node>, listeners: &[InstanceId]) {
         name!("tree_exited"),
         child_exiting.clone(),
     ];
-    for inner in ffi::branch(node.instance_id()) {
+    for inner in ffi::whole_branch(node.instance_id()) {
         for signal in &signals {
             cut_games_connections(inner, signal, listeners);
         }
@@ -31,6 +32,18 @@ pub fn remove_telling(node: &Gd<Node>, listeners: &[InstanceId]) {
     }
     if node.is_instance_valid() {
         node.clone().free();
+    }
+}
+
+/// Runs the handlers `list.erase.bind(node)` of a node that is about to be removed for good, so that
+/// the game's lists keep no freed node.
+pub fn erase_from_lists(node: InstanceId) {
+    for signal in [name!("tree_exiting"), name!("tree_exited")] {
+        for connection in Connection::games_from(node, &signal) {
+            if callables::is_erasing(&connection.callable, node) {
+                connection.callable.call(&[]);
+            }
+        }
     }
 }
 

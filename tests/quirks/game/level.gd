@@ -6,9 +6,10 @@ const Item := preload("item.gd")
 const EXPECTED := {
 	"auto_names": {"has_new_name": true, "x": 7.0},
 	"awaits": {"is_recreated": true, "has_resumed": true},
-	"callables": {"is_recreated": true, "heard": ["bound", "lambda", "unbound"]},
+	"callables": {"is_recreated": true, "heard": ["array", "bound", "lambda", "rpc", "unbound"]},
 	"script_getters": {"plain_follows": true, "computed_follows": false},
 	"tweens": {"trap_runs": false, "gate_runs": true, "names": ["Mesh", "Mesh"]},
+	"unique_ids": {"is_recreated": true, "in_hand": ["Sword", "Pet"], "x": 9.0},
 	"without_init": {"prices": [5, 8], "inits": 0},
 }
 
@@ -41,6 +42,8 @@ func callables():
 	$Bell.rang.connect(func(_times): heard.append("lambda"))
 	$Bell.rang.connect(_hear.bind("bound"))
 	$Bell.rang.connect(_hear_nothing.unbind(1))
+	$Bell.rang.connect(_hear_remotely)
+	$Bell.rang.connect(heard.append.bind("array").unbind(1))
 	$Bell.tree_exiting.connect(on_exit)
 	var is_recreated = await _recreate_bell()
 	$Bell.rang.emit(1)
@@ -72,6 +75,17 @@ func tweens():
 	}
 
 
+func unique_ids():
+	var old_id = $Yard/Guard.get_instance_id()
+	$Yard/Guard.free()
+	await WSRF.reset_region("*", WSRF.REASON_REST).wait()
+	return {
+		"is_recreated": $Yard/Guard.get_instance_id() != old_id,
+		"in_hand": $Yard/Guard/Body/Hand.get_children().map(func(child): return str(child.name)),
+		"x": $Yard/Guard/Body/Hand/Pet.position.x,
+	}
+
+
 func without_init():
 	$Nest.items = [Item.new(5), Item.Gem.new(8)]
 	var data = WSRF.build_save_data()
@@ -94,6 +108,11 @@ func _wait_for_bell():
 
 func _hear(_times, word):
 	heard.append(word)
+
+
+@rpc
+func _hear_remotely(_times):
+	heard.append("rpc")
 
 
 func _hear_nothing():

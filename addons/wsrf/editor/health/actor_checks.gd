@@ -4,6 +4,7 @@ extends "checks.gd"
 
 const Proposals := preload("../setup/proposals.gd")
 const Conditions := preload("conditions.gd")
+const CSharp := preload("csharp.gd")
 const LISTS: PackedStringArray = [
 	"tracked_properties", "ignored_properties", "persistent_properties", "dropped_properties"
 ]
@@ -18,7 +19,7 @@ func run() -> void:
 			continue
 		var kind := [
 			[component.owner.scene_file_path, component.owner.get_path_to(component)],
-			[actor.get_script(), actor.get_child_count()],
+			[actor.get_class(), actor.get_script(), actor.get_child_count()],
 			[component.persistence, component.memory, component.consumed_when, component.dies_when],
 			Array(LISTS).map(component.get),
 		]
@@ -26,6 +27,7 @@ func run() -> void:
 			seen[kind] = true
 			_check_paths(component)
 			_check_variables(component, actor)
+			_check_foreign_code(component, actor)
 			_check_conditions(component, actor)
 			_check_ending(component, actor)
 
@@ -37,20 +39,51 @@ func _check_paths(component: StateComponent) -> void:
 
 
 func _check_variables(component: StateComponent, actor: Node) -> void:
-	var saves_all := (
-		component.memory == StateComponent.MEMORY_EVERYTHING
-		or component.persistence != StateComponent.PERSISTENCE_RESETTABLE
-	)
 	for part in Nodes.parts_of(actor):
 		for variable in Nodes.variables_of(part):
 			var type := _unsaveable_type(variable)
 			var path := Nodes.member_path(actor, part, variable.name) if type else ""
 			if not type or _lists(component.ignored_properties, path):
 				continue
-			if saves_all or _lists(component.persistent_properties, path):
+			if _saves_all(component) or _lists(component.persistent_properties, path):
 				var message := 'The variable "%s" holds a %s, which a save leaves out.'
 				var finding := _warn("unsaveable_variable", component, message % [path, type])
 				finding.offer("Ignore It", _ignore.bind(component, path))
+
+
+## WSRF sees only what C# exports, and only the properties of another extension's node.
+func _check_foreign_code(component: StateComponent, actor: Node) -> void:
+	for part in Nodes.parts_of(actor):
+		var script: Script = part.get_script()
+		var branch := "%s:" % actor.get_path_to(part)
+		if (
+			not (_saves_all(component) or _lists(component.persistent_properties, branch))
+			or _lists(component.ignored_properties, branch)
+			or component.restore_mode == StateComponent.RESTORE_SCRIPT
+			or _has_hooks(part)
+		):
+			continue
+		if script and script is not GDScript:
+			_check_csharp(component, actor, part)
+		elif _is_of_another_extension(part):
+			var message := '"%s" is a %s of another extension. A save keeps its properties, '
+			message += "but nothing that it holds beside them. If it has more, give it a script "
+			message += "with _wsrf_capture and _wsrf_restore."
+			_warn("unseen_state", component, message % [part.name, part.get_class()])
+
+
+func _check_csharp(component: StateComponent, actor: Node, part: Node) -> void:
+	var missed: PackedStringArray = []
+	for member in CSharp.unexported_members(part.get_script()):
+		var path := Nodes.member_path(actor, part, member)
+		if not Array(LISTS).any(func(list: String) -> bool: return path in component.get(list)):
+			missed.append(path)
+	if missed:
+		var message := "A save misses these C# members when the game runs from the editor: %s. "
+		message += "An exported game saves those of Godot's own types. Give them [Export], or list "
+		message += "them in tracked_properties or ignored_properties. For a type such as List, "
+		message += "write _wsrf_capture and _wsrf_restore."
+		_warn("unseen_state", component, message % ", ".join(missed))
 
 
 func _check_conditions(component: StateComponent, actor: Node) -> void:
@@ -80,6 +113,24 @@ func _check_ending(component: StateComponent, actor: Node) -> void:
 	var endings := Proposals.endings(actor)
 	if endings:
 		finding.offer("Use " + endings[0], _write.bind(component, "consumed_when", endings[0]))
+
+
+static func _saves_all(component: StateComponent) -> bool:
+	return (
+		component.memory == StateComponent.MEMORY_EVERYTHING
+		or component.persistence != StateComponent.PERSISTENCE_RESETTABLE
+	)
+
+
+static func _has_hooks(node: Node) -> bool:
+	return node.has_method("_wsrf_restore") or "_wsrf_restore" in Nodes.source_of(node)
+
+
+static func _is_of_another_extension(node: Node) -> bool:
+	var type := node.get_class()
+	return (
+		ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION and not type.begins_with("WSRF")
+	)
 
 
 ## The declared type of a variable, or of its items, that no save can hold. Empty if there is none.

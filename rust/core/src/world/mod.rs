@@ -3,6 +3,7 @@
 //! Nothing here knows of rest sites.
 
 pub mod actors;
+mod doubt;
 mod finale;
 mod id;
 mod ledger;
@@ -18,6 +19,7 @@ mod tally;
 mod value;
 mod why;
 
+pub use doubt::{Doubt, DoubtKind, Foreign, Route};
 pub use finale::Finale;
 pub use id::{FileRef, ScopedId, WorldId};
 pub use ledger::{Claim, Ledger, LoggedReset, WorldMemory};

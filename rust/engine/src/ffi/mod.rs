@@ -18,4 +18,4 @@ pub use images::SoleImage;
 pub use method::Method;
 pub use objects::{Class, is_alive, node, object};
 pub use variants::{construct, entry, is_same, items};
-pub use walks::{branch, children, lineage};
+pub use walks::{branch, children, internal_children, lineage, whole_branch};

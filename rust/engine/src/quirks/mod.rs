@@ -10,6 +10,7 @@ pub mod callables;
 pub mod scene_tiles;
 mod script_getters;
 pub mod tweens;
+pub mod unique_ids;
 mod without_init;
 
 pub use auto_names::is_auto_name;

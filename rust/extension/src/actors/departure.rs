@@ -145,6 +145,9 @@ pub fn remove_telling(actor: &Actor, why: Ending, listeners: &[InstanceId]) {
             },
         );
     }
+    if why != Ending::Unloaded {
+        engine::erase_from_lists(actor.node);
+    }
     if let Some(node) = actor.node() {
         engine::remove_telling(&node, listeners);
     }

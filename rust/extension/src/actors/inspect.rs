@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use godot::prelude::*;
 use wsrf_core::world::actors::Actors;
-use wsrf_core::world::{Case, FileRef, Policy, Record, ScopedId, WorldId};
+use wsrf_core::world::{Case, FileRef, Policy, Record, Route, ScopedId, WorldId};
 
 use super::state::state;
-use super::{departure, registry};
+use super::{departure, registry, replacing};
+use crate::snapshot::Overlay;
 
 /// What only a loaded actor can tell. The debugger keeps it for when the actor is away.
 pub struct Sighting {
@@ -126,6 +127,13 @@ pub fn case(id: &ScopedId, policy: &Policy) -> Case {
             failure: None,
         }
     })
+}
+
+/// What a reset would do to a living actor now.
+pub fn route(id: &ScopedId) -> Option<Route> {
+    let actor = registry::find(id).filter(|actor| actor.is_alive())?;
+    let baseline = actor.baseline(false)?;
+    Some(replacing::route(&actor, &baseline, &Overlay::default()))
 }
 
 /// How a living actor differs from its baseline. Runs the game's getters and `_wsrf_capture`.

@@ -32,6 +32,7 @@ mod rebuild;
 mod recording;
 mod references;
 mod registry;
+mod replacing;
 mod reporting;
 mod reset;
 mod returning;

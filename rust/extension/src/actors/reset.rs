@@ -9,9 +9,10 @@ use std::rc::Rc;
 use engine::ffi;
 use engine::panics::contain;
 use wsrf_core::world::actors::{Actors, Effect, Ending, Event, Identity, Key, State};
-use wsrf_core::world::{Ledger, Record, Recreate, ResetRequest, ScopedId, Verdict, WorldId};
+use wsrf_core::world::{Ledger, Record, ResetRequest, ScopedId, Verdict, WorldId};
 
 use super::actor::Actor;
+use super::replacing::must_be_replaced;
 use super::reporting::{self, Job};
 use super::spawners::Counters;
 use super::state::state;
@@ -20,7 +21,7 @@ use super::{
     one_time_spawns, placement, pools, rebuild, registry, tiles, unsettled, worlds,
 };
 use crate::snapshot::tweens::Tweens;
-use crate::snapshot::{Extent, Overlay, Snapshot};
+use crate::snapshot::{Extent, Overlay};
 
 /// Whom a reset is for.
 pub enum Target {
@@ -287,15 +288,6 @@ fn plan_load(actor: &Rc<Actor>, ledger: &Ledger, removal: &mut Removal) -> Optio
         actor.reconfigure(settings, authored.inherited_regions.clone());
     }
     (effect == Effect::Rebuild).then_some(Step::Rebuild)
-}
-
-fn must_be_replaced(actor: &Actor, baseline: &Snapshot, overlay: &Overlay) -> bool {
-    let is_wanted = match actor.config().settings.recreate {
-        Recreate::WhenNeeded => !baseline.can_restore_exactly(overlay),
-        Recreate::Always => true,
-        Recreate::OnlyIfFreed => false,
-    };
-    is_wanted && actor.can_be_replaced()
 }
 
 /// `request` is `None` for a load.

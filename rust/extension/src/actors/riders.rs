@@ -21,6 +21,7 @@ pub fn remove_added(node: &Gd<Node>, host: &Gd<Node>) {
     for rider in under(node) {
         reparent(&rider, host);
     }
+    engine::erase_from_lists(node.instance_id());
     engine::remove_quietly(node);
 }
 

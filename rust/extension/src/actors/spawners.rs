@@ -130,7 +130,7 @@ fn counter_of(listener: InstanceId) -> Option<StringName> {
     };
     let is_setting =
         |name: &StringName| layout.exported_variables().any(|exported| exported == name);
-    let variables = engine::properties(object.get_property_list())
+    let variables = engine::properties_of(&object)
         .into_iter()
         .filter(engine::Property::is_variable);
     variables

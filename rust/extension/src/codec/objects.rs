@@ -76,7 +76,7 @@ pub fn is_copied(class: &str) -> bool {
 /// Returns the properties that a record copies, which are also all that a save may write.
 pub fn properties(object: &Gd<Object>) -> Vec<Property> {
     const IDENTITY: [&str; 3] = ["script", "resource_path", "resource_scene_unique_id"];
-    let mut properties = engine::properties(object.get_property_list());
+    let mut properties = engine::properties_of(object);
     properties.retain(|property| {
         (property.has(Usage::STORAGE) || property.is_variable())
             && !IDENTITY.contains(&&*property.name)

@@ -157,10 +157,13 @@ fn actor(id: &ScopedId, case: &Case) -> VarDictionary {
 }
 
 fn details(id: &ScopedId) -> VarDictionary {
-    let why = match path(id) {
+    let mut why = match path(id) {
         Some(_) => case(id).explain(),
         None => "It is known only from the save. Load its level to see more.".to_owned(),
     };
+    if let Some(route) = inspect::route(id) {
+        why = format!("{why} {}", route.explain());
+    }
     // A player's persistent values are listed even if unchanged, so leave those out.
     let changes: VarArray = inspect::changes(id)
         .iter()

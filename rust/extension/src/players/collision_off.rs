@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use engine::Processing;
+use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::{
-    Area2D, Area3D, CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D,
+    Area2D, Area3D, CollisionObject2D, CollisionObject3D, PhysicalBone3D, PhysicsServer2D,
+    PhysicsServer3D,
 };
 use godot::prelude::*;
 use wsrf_core::ops::Pose;
@@ -103,7 +105,19 @@ impl Drop for CollisionOff {
     }
 }
 
+/// The engine keeps the bones of a simulator that is not active from colliding.
+fn is_idle_bone(node: &Gd<Node>) -> bool {
+    engine::ffi::node::<PhysicalBone3D>(node.instance_id()).is_some_and(|bone| {
+        PhysicsServer3D::singleton().body_get_mode(bone.get_rid()) == BodyMode::STATIC
+    })
+}
+
 fn set_collision(node: &Gd<Node>, collision: Collision) {
+    let collision = if is_idle_bone(node) {
+        Collision::Off
+    } else {
+        collision
+    };
     macro_rules! tell_server {
         ($Object:ty, $Area:ty, $Server:ty) => {
             if let Ok(object) = node.clone().try_cast::<$Object>() {

@@ -50,11 +50,15 @@ impl Snapshot {
         aligned
             .connections
             .retain(|connection| lasts(connection, &self.parts));
+        CapturedConnection::drop_remade(&mut aligned.connections, |source| {
+            let pair = renewed.iter().find(|(old, _)| *old == source);
+            pair.map_or(source, |(_, new)| *new)
+        });
         let fresh_only = fresh
             .connections
             .iter()
-            .filter(|it| !lasts(it, &fresh.parts));
-        aligned.connections.extend(fresh_only.cloned());
+            .filter(|it| !lasts(it, &fresh.parts) || it.fixed_callable().is_some());
+        aligned.connections.splice(..0, fresh_only.cloned());
         let is_connected_alike = renewed.len() == fresh.parts.len()
             && aligned.connections.len() == fresh.connections.len()
             && aligned

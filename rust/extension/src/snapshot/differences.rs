@@ -8,6 +8,7 @@ use godot::prelude::*;
 use super::classes::Nature;
 use super::connections::{Bind, Call, CapturedConnection, Scope};
 use super::layout::{Field, Source, Store};
+use super::listed::{GAINED, Listing};
 use super::values::CapturedValue;
 use super::{Extra, FieldMode, Part, Snapshot, scripts};
 
@@ -103,20 +104,29 @@ impl Snapshot {
                 add(index, PARENT, parent.to_variant(), FieldMode::Reset);
             }
             let rows_differ = row != part.row || part.modes.is_some();
+            let is_driven = |label: &str| driven.iter().any(|it| it.0 == part.id && it.1 == label);
+            let mut listing = Listing::of(&part.layout);
+            for (name, value) in listing.gained(&object) {
+                let mode = part.general_mode();
+                if mode != FieldMode::Ignored && !is_driven(&name) {
+                    add(index, &format!("{GAINED}{name}"), value, mode);
+                }
+            }
             for at in part.layout.fields_to_compare(rows_differ) {
                 let (field, mode) = (&part.layout.fields[at], part.mode(at));
                 let is_listed = is_always_listed(mode);
                 let is_unchanged = || part.is_unchanged(at, &object, &row, &self.parts);
-                if mode == FieldMode::Ignored || (is_unchanged() && !is_listed) {
+                if mode == FieldMode::Ignored
+                    || !listing.has(field, &object)
+                    || (is_unchanged() && !is_listed)
+                {
                     continue;
                 }
                 let value = field.get(&object);
                 // Rows are compared bit by bit, and physics turns 0 into -0.
                 let is_number = matches!(field.store, Store::Row(_));
                 let is_left_out = (is_number && !is_listed && value == part.value(at, &self.parts))
-                    || driven
-                        .iter()
-                        .any(|it| it.0 == part.id && it.1 == field.label)
+                    || is_driven(&field.label)
                     || (is_player && index == 0 && field.is_motion())
                     || is_still_looping(part, field, &object, &value);
                 match field.cells {

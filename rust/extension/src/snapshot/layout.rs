@@ -5,15 +5,16 @@ use std::rc::Rc;
 use engine::ffi::getters::{Access, Getters};
 use engine::ffi::{self, Method};
 use engine::quirks::getter_name;
-use godot::classes::{ClassDb, Script};
+use godot::classes::Script;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags as Usage;
 use rustc_hash::FxHashMap;
+use wsrf_core::world::Foreign;
 
 use super::cells::Cells;
-use super::classes::filters::{self, MOTION, TRANSFORM};
-use super::classes::{BeforeWrite, Family, Hooks, Live, Variety};
-use super::{FieldMode, cache, scripts, values};
+use super::classes::filters::{self, MOTION, Origin, TRANSFORM};
+use super::classes::{BeforeWrite, Entries, Family, Hooks, Live, Variety};
+use super::{FieldMode, cache, listed, scripts, values};
 
 pub struct Layout {
     pub class: StringName,
@@ -22,11 +23,17 @@ pub struct Layout {
     pub fields: Vec<Field>,
     /// The indexes of the fields that are not in the row.
     pub value_fields: Vec<usize>,
+    /// The indexes of the fields that the instance lists, and not its class, by name.
+    pub listed: FxHashMap<StringName, usize>,
+    /// How to tell the varieties of its class apart, and which one this is.
+    variety: Option<(Variety, u64)>,
     pub getters: Getters,
     /// The signals whose connections are watched.
     pub signals: Vec<StringName>,
     pub has_restore_hook: bool,
     pub may_have_pending_work: bool,
+    /// The code that runs on the object, and whose state WSRF can't see.
+    pub foreign: Option<Foreign>,
     pub hooks: Hooks,
     /// The modes of an instance of which nothing is captured.
     pub all_ignored: Rc<[FieldMode]>,
@@ -53,6 +60,10 @@ pub struct Field {
     pub has_no_side_effects: bool,
     /// Whether the field is part of an engine node's transform.
     pub is_transform: bool,
+    /// Whether the instance lists the property, and may stop doing so.
+    pub is_listed: bool,
+    /// Set if the property is an entry, whose value is null while the object lacks it.
+    pub entries: Option<Entries>,
     pub cells: Option<Cells>,
     getter: Option<(Method, Option<Variant>)>,
 }
@@ -77,6 +88,9 @@ pub enum Store {
 impl Field {
     pub fn get(&self, object: &Gd<Object>) -> Variant {
         let id = object.instance_id_unchecked();
+        if let Some(entries) = self.entries {
+            return (entries.get)(object, &self.label);
+        }
         match (self.source, &self.getter) {
             (Source::Live(live), _) => (live.get)(object, &self.name),
             (_, Some((method, index))) => method.call(id, index.as_ref()),
@@ -94,7 +108,7 @@ impl Field {
     }
 }
 
-/// The layouts of one class and script: one for each variety of its dynamic properties.
+/// The layouts of one class and script: one for each variety of the properties that it lists.
 #[derive(Default)]
 pub struct Varieties {
     variety_of: Option<Variety>,
@@ -102,8 +116,14 @@ pub struct Varieties {
 }
 
 impl Varieties {
-    fn key(&self, object: &Gd<Object>) -> u64 {
-        self.variety_of.map_or(0, |variety_of| variety_of(object))
+    /// A game may list new properties for ever, so the layouts that nothing uses go from time to time.
+    fn insert(&mut self, variety: u64, layout: Rc<Layout>) {
+        if self.layouts.len() == self.layouts.capacity() {
+            self.layouts
+                .retain(|_, layout| Rc::strong_count(layout) > 1);
+            self.layouts.reserve(self.layouts.len().max(16));
+        }
+        self.layouts.insert(variety, layout);
     }
 }
 
@@ -114,69 +134,70 @@ impl Layout {
         let key = (ffi::get_class(id), script);
         let known = cache::layouts(|all| {
             let varieties = all.get(&key)?;
-            varieties.layouts.get(&varieties.key(object)).cloned()
+            Some(
+                varieties
+                    .variety_of
+                    .ok_or_else(|| varieties.layouts.get(&0).cloned()),
+            )
         });
-        if let Some(layout) = known {
+        let variety_of = match known {
+            Some(Err(Some(only))) => return only,
+            Some(known) => known.ok(),
+            None => listed::variety_for(object),
+        };
+        // This may run a script's `_get_property_list`, so the cache is not borrowed meanwhile.
+        let variety = variety_of.map_or(0, |variety_of| variety_of(object));
+        if let Some(layout) = cache::layouts(|all| all.get(&key)?.layouts.get(&variety).cloned()) {
             return layout;
         }
-        let families = Family::matching(object);
-        let variety_of = families.iter().find_map(|family| family.variety);
-        // A script that lists properties by itself may list others for each instance.
-        let lists_its_own = |script| scripts::defines(&script, "_get_property_list");
-        if object.get_script().is_some_and(lists_its_own) {
-            return Rc::new(Self::new(object, &families, true));
-        }
-        let layout = Rc::new(Self::new(object, &families, variety_of.is_some()));
+        let layout = Rc::new(Self::new(object, variety_of.map(|it| (it, variety))));
         cache::layouts(|all| {
             let varieties = all.entry(key).or_default();
             varieties.variety_of = variety_of;
-            let variety = varieties.key(object);
-            varieties.layouts.insert(variety, layout.clone());
+            varieties.insert(variety, layout.clone());
         });
         layout
     }
 
-    fn new(object: &Gd<Object>, families: &[&Family], is_dynamic: bool) -> Layout {
+    fn new(object: &Gd<Object>, variety: Option<(Variety, u64)>) -> Layout {
         let (class, script) = (StringName::from(&object.get_class()), object.get_script());
-        let own = engine::properties(object.get_property_list());
-        let of_class = engine::properties(ClassDb::singleton().class_get_property_list(&class));
-        let in_class = |name: &str| of_class.iter().find(|known| known.name == name);
+        let families = &Family::matching(object);
+        let own = engine::properties_of(object);
         let methods = script.as_ref().map(scripts::methods).unwrap_or_default();
         let mut layout = Layout {
             getters: Getters::of(&class),
             fields: Vec::new(),
             value_fields: Vec::new(),
+            listed: FxHashMap::default(),
+            variety,
             signals: filters::watched_signals(&class, script.as_ref()),
             has_restore_hook: object.has_method("_wsrf_restore"),
             may_have_pending_work: script.as_ref().is_some_and(scripts::may_have_pending_work),
+            foreign: filters::foreign_code(object),
             hooks: Hooks::of(families),
             class,
             script,
             all_ignored: Rc::default(),
         };
-        // An instance lists base classes first, as scenes do, but may hide what it doesn't use.
-        for property in own.iter().filter(|property| !property.is_variable()) {
-            let stored = match in_class(&property.name) {
-                Some(known) => known.has(Usage::STORAGE) || property.has(Usage::STORAGE),
-                None => is_dynamic && filters::is_dynamic_state(property),
+        for (property, origin) in filters::captured(families, object, &own, variety.is_some()) {
+            let name = &property.name;
+            let source = match origin {
+                Origin::Variable if methods.contains(&getter_name(name)) => Source::Computed,
+                Origin::Variable => Source::Variable,
+                Origin::Class | Origin::Instance => Source::Engine,
             };
-            if filters::is_captured(families, object, &property.name, stored) {
-                layout.add(&property.name, property.declared, Source::Engine, false);
-                if let Some(field) = layout.fields.last_mut() {
-                    field.cells = families.iter().find_map(|it| (it.cells)(&property.name));
-                }
+            if origin == Origin::Instance {
+                layout.listed.insert(name.into(), layout.fields.len());
             }
-        }
-        for property in &own {
-            if property.is_variable() && in_class(&property.name).is_none() {
-                let has_getter = methods.contains(&getter_name(&property.name));
-                let source = if has_getter {
-                    Source::Computed
-                } else {
-                    Source::Variable
-                };
-                let is_exported = property.has(Usage::STORAGE);
-                layout.add(&property.name, property.declared, source, is_exported);
+            let is_exported = origin == Origin::Variable && property.has(Usage::STORAGE);
+            layout.add(name, property.declared, source, is_exported);
+            if let (Source::Engine, Some(field)) = (source, layout.fields.last_mut()) {
+                field.cells = families.iter().find_map(|it| (it.cells)(name));
+                field.is_listed = origin == Origin::Instance;
+                field.entries = layout.hooks.entries_with(name).filter(|_| field.is_listed);
+                if field.entries.is_some() {
+                    field.declared = VariantType::NIL;
+                }
             }
         }
         for family in families {
@@ -190,13 +211,18 @@ impl Layout {
         layout.all_ignored = vec![FieldMode::Ignored; layout.fields.len()].into();
         // These two methods run when an engine property is written, and only GDScript lists them.
         let is_hook = |method: &String| ["_notification", "_set"].contains(&&**method);
-        let is_foreign = |script: &Gd<Script>| !script.is_class("GDScript");
-        if methods.iter().any(is_hook) || layout.script.as_ref().is_some_and(is_foreign) {
+        if methods.iter().any(is_hook) || layout.foreign.is_some() {
             for field in &mut layout.fields {
                 field.has_no_side_effects = false;
             }
         }
         layout
+    }
+
+    /// Gives the object's present layout, if it has come to list other properties than this one has.
+    pub fn changed(&self, object: &Gd<Object>) -> Option<Rc<Layout>> {
+        let (variety_of, variety) = self.variety?;
+        (variety_of(object) != variety).then(|| Layout::of(object))
     }
 
     fn add(&mut self, name: &str, declared: VariantType, source: Source, is_exported: bool) {
@@ -223,6 +249,8 @@ impl Layout {
             store,
             has_no_side_effects: is_engines && (is_transform || MOTION.contains(&name)),
             is_transform,
+            is_listed: false,
+            entries: None,
             cells: None,
             getter,
         });
@@ -231,6 +259,9 @@ impl Layout {
     pub fn write(&self, field: &Field, object: &mut Gd<Object>, value: &Variant) {
         if let Some(cells) = field.cells {
             return cells.write(object, &field.get(object), value);
+        }
+        if let Some(entries) = field.entries.filter(|_| value.is_nil()) {
+            return (entries.remove)(object, &field.label);
         }
         match field.source {
             Source::Live(live) => (live.set)(object, &field.name, value),

@@ -8,6 +8,7 @@ use wsrf_core::world::{Changes, Value};
 
 use super::connections::{Bind, Call, CapturedConnection, MethodCall, Scope};
 use super::differences::{CONNECTION, LOST, PARENT};
+use super::listed::GAINED;
 use super::rolled::HOOK_ENTRIES;
 use super::{Extra, FieldMode, Snapshot, scripts, values};
 use crate::codec::{self, Decoder, References};
@@ -16,6 +17,8 @@ use crate::codec::{self, Decoder, References};
 pub struct Overlay {
     /// Each entry holds the index of a part, the index of a field, and the value.
     pub(super) fields: Vec<(usize, usize, Variant)>,
+    /// Each entry holds the index of a part, a property that its baseline didn't list, and the value.
+    pub(super) gained: Vec<(usize, String, Variant)>,
     pub(super) extras: Vec<(usize, Variant)>,
     pub(super) lost: Vec<usize>,
     pub(super) parents: Vec<(usize, InstanceId)>,
@@ -59,6 +62,7 @@ impl References for Watched<'_> {
 impl Overlay {
     pub fn is_empty(&self) -> bool {
         self.fields.is_empty()
+            && self.gained.is_empty()
             && self.extras.is_empty()
             && self.lost.is_empty()
             && self.parents.is_empty()
@@ -158,7 +162,12 @@ impl Snapshot {
             if part.mode(field) == FieldMode::Ignored {
                 return Ok(None);
             }
-            let current = part.present_value(field).unwrap_or_default();
+            // The object may not list the property until the record's other values are written.
+            let current = if part.layout.fields[field].is_listed {
+                part.copy_of_value(field, &self.parts)
+            } else {
+                part.present_value(field).unwrap_or_default()
+            };
             let value = codec::fit(value, part.layout.fields[field].declared, &current)?;
             overlay.fields.push((index, field, value.clone()));
             return Ok(Some(value));
@@ -167,6 +176,10 @@ impl Snapshot {
                 let value = cells.with_changes(&part.value(field, &self.parts), &value);
                 let value = value.ok_or("it is no list of cells")?;
                 overlay.fields.push((index, field, value));
+            }
+        } else if let Some(name) = label.strip_prefix(GAINED) {
+            if part.general_mode() != FieldMode::Ignored {
+                overlay.gained.push((index, name.to_owned(), value));
             }
         } else if label == LOST && index > 0 && part.is_node() {
             overlay.lost.push(index);
@@ -209,6 +222,7 @@ impl Snapshot {
         let call = Call::Method(MethodCall {
             target: Link::to(target.id),
             name: method.into(),
+            is_member: true,
             binds: items.map(Bind::of).collect(),
             unbinds,
         });

@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use engine::ffi::getters::{Row, RowBuffer};
 use engine::{Link, ffi};
+use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
 use super::cells::Cells;
 use super::layout::{Layout, Store};
+use super::listed::Listing;
 use super::values::CapturedValue;
 
 /// A part shares all but its ID with the same part of other instances, wherever the two are equal.
@@ -42,6 +44,8 @@ pub enum Role {
         /// Nodes may come and go in an ignored branch.
         in_ignored_branch: bool,
         sibling_index: i32,
+        /// Whether the node is an internal child, and on which side of the others.
+        side: InternalMode,
         /// The node's owner, and whether `%Name` finds the node there.
         owner: Option<(Owner, bool)>,
     },
@@ -105,6 +109,13 @@ impl Part {
         }
     }
 
+    pub fn side(&self) -> InternalMode {
+        match self.role {
+            Role::Node { side, .. } => side,
+            Role::Object(_) => InternalMode::DISABLED,
+        }
+    }
+
     pub fn in_ignored_branch(&self) -> bool {
         matches!(self.role, Role::Node { in_ignored_branch, .. } if in_ignored_branch)
     }
@@ -113,6 +124,12 @@ impl Part {
         self.modes
             .as_ref()
             .map_or(FieldMode::Reset, |modes| modes[field])
+    }
+
+    /// Gives the mode of what no path names by itself. Every object has metadata, which stands for that.
+    pub fn general_mode(&self) -> FieldMode {
+        let field = self.layout.field("@metadata");
+        field.map_or(FieldMode::Reset, |field| self.mode(field))
     }
 
     pub fn set_mode(&mut self, field: usize, mode: FieldMode) {
@@ -165,7 +182,9 @@ impl Part {
     }
 
     pub fn present_value(&self, field: usize) -> Option<Variant> {
-        Some(self.layout.fields[field].get(&self.object()?))
+        let (field, object) = (&self.layout.fields[field], self.object()?);
+        let has_it = Listing::of(&self.layout).has(field, &object);
+        has_it.then(|| field.get(&object))
     }
 
     /// Gives the captured value of a field, to be looked at.

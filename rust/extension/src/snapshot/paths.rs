@@ -126,7 +126,9 @@ fn has_property(node: &Gd<Node>, name: &str) -> bool {
         .to_variant()
         .evaluate(&node.to_variant(), VariantOperator::IN);
     let declares = |script: Gd<Script>| {
-        names_in(&script.get_script_property_list()).any(|known| known == name)
+        // A C# script doesn't tell them either, so there any name may be right.
+        (!engine::is_playing() && !script.is_class("GDScript"))
+            || names_in(&script.get_script_property_list()).any(|known| known == name)
     };
     is_member.is_some_and(|found| found.booleanize()) || node.get_script().is_some_and(declares)
 }

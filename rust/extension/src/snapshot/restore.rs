@@ -5,9 +5,10 @@ use engine::physics;
 use godot::classes::node::ProcessMode;
 use godot::prelude::*;
 
-use super::connections::Scope;
+use super::classes::{Hooks, Rewind};
 use super::layout::{Field, Source};
-use super::{FieldMode, Overlay, Part, Snapshot, shape};
+use super::listed::Listing;
+use super::{FieldMode, Overlay, Snapshot, shape};
 
 /// A setter may change other values, so writing repeats until nothing changes, up to this often.
 const PASSES: usize = 3;
@@ -39,21 +40,6 @@ pub struct Restore<'a> {
 }
 
 impl Snapshot {
-    /// Whether a restore in place would leave no trace of what happened since.
-    pub fn can_restore_exactly(&self, overlay: &Overlay) -> bool {
-        let needs_rebuild = |part: &Part| {
-            let mut hooks = part.layout.hooks.needs_rebuild.iter();
-            hooks.any(|hook| part.object().is_some_and(|it| hook(&it, part, &self.parts)))
-        };
-        let may_be_busy = |it: &Part| it.layout.may_have_pending_work && !it.in_ignored_branch();
-        let mut scopes = self.connections.iter().map(|connection| connection.scope);
-        self.tweens.is_empty()
-            && !self.parts.iter().any(may_be_busy)
-            && !scopes.any(|scope| scope == Scope::Transient)
-            && !self.has_lost_nodes(overlay)
-            && !self.parts.iter().any(needs_rebuild)
-    }
-
     /// Whether nodes are missing, other than those that the overlay removes anyway.
     pub fn has_lost_nodes(&self, overlay: &Overlay) -> bool {
         let lineage = |index| {
@@ -86,13 +72,7 @@ impl Snapshot {
         }
         self.apply_shape(how.overlay);
         if whole && how.overlay.is_empty() {
-            for part in self.parts.iter().filter(|part| !part.in_ignored_branch()) {
-                for rewind in &part.layout.hooks.rewind {
-                    if let Some(mut object) = part.object() {
-                        rewind(&mut object);
-                    }
-                }
-            }
+            self.run_hooks(|hooks| &hooks.rewind);
         }
         let mut written = Written::default();
         for _ in 0..PASSES {
@@ -108,6 +88,7 @@ impl Snapshot {
                 break;
             }
         }
+        self.restore_gained(how);
         // This comes last, since a setter may use a node that was lost only after it ran.
         for index in &how.overlay.lost {
             if let Some(node) = self.parts[*index].node() {
@@ -119,7 +100,20 @@ impl Snapshot {
         {
             physics::teleported(&actor);
         }
+        if whole {
+            self.run_hooks(|hooks| &hooks.after_restore);
+        }
         written.ran_scripts
+    }
+
+    fn run_hooks(&self, pick: fn(&Hooks) -> &[Rewind]) {
+        for part in self.parts.iter().filter(|part| !part.in_ignored_branch()) {
+            for hook in pick(&part.layout.hooks) {
+                if let Some(mut object) = part.object() {
+                    hook(&mut object);
+                }
+            }
+        }
     }
 
     fn apply_shape(&self, overlay: &Overlay) {
@@ -153,8 +147,12 @@ impl Snapshot {
         };
         let mut has_moved = false;
         let rows_differ = is_overlaid || written.row != part.row;
+        let mut listing = Listing::of(&part.layout);
         for at in part.layout.fields_to_compare(rows_differ) {
             let field = &part.layout.fields[at];
+            if !listing.has(field, &object) {
+                continue;
+            }
             let overlaid = is_overlaid.then(|| how.overlay.field(index, at)).flatten();
             let value = match (overlaid, part.mode(at), extent) {
                 (Some(value), ..) if field.are_equal(&field.get(&object), value) => continue,
@@ -174,6 +172,7 @@ impl Snapshot {
                 continue;
             }
             part.layout.write(field, &mut object, &value);
+            listing.note_write(&value);
             written.needs_another_pass |= !field.has_no_side_effects;
             written.ran_scripts |= matches!(field.source, Source::Variable | Source::Computed);
             if !object.is_instance_valid() {

@@ -2,12 +2,14 @@
 
 use engine::quirks::is_auto_name;
 use engine::{Link, ffi};
+use godot::classes::node::InternalMode;
 use godot::classes::{ClassDb, PackedScene};
 use godot::prelude::*;
 
-use super::capture::{is_scene_tile, own_children};
-use super::classes::{Kind, Nature};
-use super::layout::{Layout, Source, Store};
+use super::children::{games_children, is_component, is_scene_tile, own_children};
+use super::classes::Nature;
+use super::layout::{Source, Store};
+use super::listed::Listing;
 use super::part::Owner;
 use super::values::{CapturedValue, equal};
 use super::{FieldMode, Part, Restore, Role, Snapshot};
@@ -54,7 +56,7 @@ impl Snapshot {
         }
         copy.remake_lost(&[]);
         for index in 0..copy.parts.len() {
-            copy.write_stored(index);
+            copy.write_stored(index, |nature| matches!(nature, Nature::Stored));
         }
         Some(root)
     }
@@ -94,16 +96,19 @@ impl Snapshot {
                 renewed.push((old, node.instance_id()));
             }
             for (index, _) in made {
-                self.write_stored(index);
+                self.write_stored(index, |it| matches!(it, Nature::Stored | Nature::HandedOut));
             }
-            parent.add_child(&node);
+            parent
+                .add_child_ex(&node)
+                .internal(self.parts[index].side())
+                .done();
             self.parts[index].restore_index(&mut parent, self.parts[0].id);
         }
         renewed
     }
 
-    /// Writes the values that a scene file could have held.
-    fn write_stored(&self, index: usize) {
+    /// Writes the values that a scene file could have held, and the live state that `is_wanted`.
+    fn write_stored(&self, index: usize, is_wanted: fn(&Nature) -> bool) {
         let part = &self.parts[index];
         let Some(mut object) = part.object() else {
             return;
@@ -114,18 +119,20 @@ impl Snapshot {
             CapturedValue::Lambda(lambda) => lambda.callable().is_none(),
             _ => false,
         };
+        let mut listing = Listing::of(&part.layout);
         for (at, field) in part.layout.fields.iter().enumerate() {
             let is_stored = match field.source {
                 Source::Engine | Source::Variable => true,
                 Source::Computed => false,
-                Source::Live(live) => matches!(live.nature, Nature::Stored),
+                Source::Live(live) => is_wanted(&live.nature),
             };
-            if is_stored && part.mode(at) != FieldMode::Ignored {
+            if is_stored && part.mode(at) != FieldMode::Ignored && listing.has(field, &object) {
                 let value = part.value(at, &self.parts);
                 let is_remade =
                     matches!(field.store, Store::Value(at) if is_gone(&part.values[at]));
                 if !is_remade && !equal(&field.get(&object), &value) {
                     part.layout.write(field, &mut object, &value);
+                    listing.note_write(&value);
                 }
             }
         }
@@ -139,7 +146,7 @@ impl Snapshot {
         }
         for (_, part) in self.watched_nodes().filter(|(index, _)| *index > 0) {
             if let (Some(node), Some(parent)) = (part.node(), self.parts[part.parent].node()) {
-                move_under(&node, &parent);
+                part.move_under(&node, parent);
             }
         }
         for (index, part) in self.watched_nodes() {
@@ -147,7 +154,8 @@ impl Snapshot {
                 continue;
             };
             if !how.is_player {
-                for child in engine::children(&node) {
+                let children = games_children(part.id, &part.layout).filter_map(engine::node);
+                for child in children.collect::<Vec<_>>() {
                     if child.is_instance_valid() && self.is_added(part, child.instance_id()) {
                         (how.remove_added)(&child, &node);
                     }
@@ -177,19 +185,17 @@ impl Snapshot {
                 Some(own) => ffi::get_name(child) == own.step || is_auto_name(&own.step),
                 None => self.index_of(child).is_none() && !self.is_added(part, child),
             };
-            ffi::children(part.id).all(is_expected)
+            games_children(part.id, &part.layout).all(is_expected)
                 && (expected.next().is_none() || !part.id.lookup_validity())
         };
         self.watched_nodes().all(has_its_children)
     }
 
     fn is_added(&self, parent: &Part, child: InstanceId) -> bool {
-        let is_component =
-            |child: Gd<Object>| Layout::of(&child).hooks.kind == Some(Kind::Component);
         self.index_of(child).is_none()
             && !has_component(child)
-            && !ffi::object(child).is_some_and(is_component)
-            && !is_scene_tile(parent.layout.hooks.kind, child)
+            && !is_component(child)
+            && !is_scene_tile(&parent.layout, child)
     }
 }
 
@@ -206,6 +212,19 @@ impl Part {
         Some(node)
     }
 
+    /// Reparenting would make an ordinary child of an internal one.
+    fn move_under(&self, node: &Gd<Node>, mut parent: Gd<Node>) {
+        let was_there = self.node_if_under(&parent).is_some();
+        move_under(node, &parent);
+        if self.side() != InternalMode::DISABLED
+            && !was_there
+            && self.node_if_under(&parent).is_some()
+        {
+            parent.remove_child(node);
+            parent.add_child_ex(node).internal(self.side()).done();
+        }
+    }
+
     fn node_if_under(&self, parent: &Gd<Node>) -> Option<Gd<Node>> {
         self.node()
             .filter(|node| node.get_parent().as_ref() == Some(parent))
@@ -214,7 +233,7 @@ impl Part {
     fn restore_index(&self, parent: &mut Gd<Node>, actor: InstanceId) {
         let index = self.sibling_index().min(parent.get_child_count() - 1);
         if let Some(node) = self.node_if_under(parent) {
-            if node.get_index() != index {
+            if self.side() == InternalMode::DISABLED && node.get_index() != index {
                 parent.move_child(&node, index);
             }
             self.restore_owner(actor);
@@ -242,7 +261,7 @@ impl Part {
     fn find_under(&self, parent: &Gd<Node>, parts: &[Part]) -> Option<Gd<Node>> {
         let id = parent.instance_id_unchecked();
         if is_auto_name(&self.step) {
-            let children = own_children(id, parts[self.parent].layout.hooks.kind, false);
+            let children = own_children(id, &parts[self.parent].layout, false);
             return engine::node(children.iter().find(|child| child.step == self.step)?.id);
         }
         // The child is nearly always at its old index, which is quicker to try than its name.

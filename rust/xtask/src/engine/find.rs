@@ -42,6 +42,7 @@ pub fn jobs(filters: &[String]) -> Result<Vec<Job>> {
                 "display" => job.display = true,
                 "templates" => job.templates = true,
                 "package" => job.package = true,
+                "other-extension" => job.other_extension = true,
                 "both-physics" => both_physics = true,
                 other => {
                     bail!("{path} needs \"{other}\", which docs/contributing.md does not list")

@@ -24,6 +24,7 @@ pub struct Job {
     pub display: bool,
     pub templates: bool,
     pub package: bool,
+    pub other_extension: bool,
     pub jolt: bool,
 }
 
@@ -90,6 +91,9 @@ impl Job {
         contents.retain(|file| *file != library);
         files::copy_all(template, &contents, &project)?;
         files::link(&template.join(&library), &project.join(&library))?;
+        if self.other_extension {
+            super::other_extension::install(&project)?;
+        }
 
         // The editor ignores override.cfg, so the test's settings go at the end of project.godot,
         // where the last value wins.

@@ -3,6 +3,7 @@
 mod find;
 mod job;
 mod log;
+mod other_extension;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -54,6 +55,10 @@ pub fn run(options: &Options) -> Result<()> {
 
     if jobs.iter().any(|job| job.package) {
         package::write_for_tests(&library, &package_path())?;
+    }
+
+    if jobs.iter().any(|job| job.other_extension) {
+        other_extension::build()?;
     }
 
     process::say("Running the engine tests");

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 
+use engine::quirks::unique_ids::ScenePaths;
 use godot::classes::{ClassDb, PackedScene, SceneState, Script};
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
@@ -25,7 +26,7 @@ pub struct Outline {
 impl Outline {
     pub fn of(scene: &Gd<PackedScene>) -> Option<Self> {
         let mut builder = Builder::default();
-        let root = builder.build(scene)?;
+        let root = builder.build(&*ScenePaths::of(scene)?)?;
         let held = builder.held;
         Some(Self { root, held })
     }
@@ -45,40 +46,37 @@ struct Builder {
 }
 
 impl Builder {
-    fn build(&mut self, scene: &Gd<PackedScene>) -> Option<Gd<Node>> {
-        let state = scene.get_state().filter(|it| it.get_node_count() > 0)?;
-        let mut root = self.create(&state, 0)?;
-        root.set_scene_file_path(&scene.get_path());
-        self.fill(&mut root, &state, 0);
-        for index in 1..state.get_node_count() {
+    fn build(&mut self, paths: &ScenePaths) -> Option<Gd<Node>> {
+        let mut root = self.create(paths, 0)?;
+        root.set_scene_file_path(&paths.file);
+        self.fill(&mut root, &paths.state, 0);
+        for (index, path) in paths.nodes.iter().enumerate().skip(1) {
             // The entry of a node in an instance or a base scene only overrides its properties.
-            let known = root.get_node_or_null(&state.get_node_path(index));
-            if let Some(mut node) = known.or_else(|| self.add(&root, &state, index)) {
-                self.fill(&mut node, &state, index);
+            if let Some(mut node) = node_at(&root, path).or_else(|| self.add(&root, paths, index)) {
+                self.fill(&mut node, &paths.state, index as i32);
             }
         }
         Some(root)
     }
 
-    fn add(&mut self, root: &Gd<Node>, state: &Gd<SceneState>, index: i32) -> Option<Gd<Node>> {
-        let above = state.get_node_path_ex(index).for_parent(true).done();
-        let mut parent = root.get_node_or_null(&above)?;
-        let mut node = self.create(state, index)?;
+    fn add(&mut self, root: &Gd<Node>, paths: &ScenePaths, index: usize) -> Option<Gd<Node>> {
+        let mut parent = node_at(root, paths.nodes[index].split_last()?.1)?;
+        let mut node = self.create(paths, index)?;
         parent.add_child(&node);
         node.set_owner(root);
         Some(node)
     }
 
-    fn create(&mut self, state: &Gd<SceneState>, index: i32) -> Option<Gd<Node>> {
-        let class = state.get_node_type(index);
-        let mut node = match state.get_node_instance(index) {
-            Some(scene) => self.build(&scene)?,
+    fn create(&mut self, paths: &ScenePaths, index: usize) -> Option<Gd<Node>> {
+        let class = paths.state.get_node_type(index as i32);
+        let mut node = match paths.instance(index) {
+            Some(scene) => self.build(scene)?,
             None if is_own(&class.to_string()) => {
                 ClassDb::singleton().instantiate(&class).try_to().ok()?
             }
             None => Node::new_alloc(),
         };
-        node.set_name(&state.get_node_name(index));
+        node.set_name(&paths.state.get_node_name(index as i32));
         Some(node)
     }
 
@@ -108,6 +106,11 @@ impl Builder {
             }
         }
     }
+}
+
+fn node_at(root: &Gd<Node>, path: &[String]) -> Option<Gd<Node>> {
+    let mut steps = path.iter();
+    steps.try_fold(root.clone(), |node, step| node.get_node_or_null(step))
 }
 
 fn is_own(class: &str) -> bool {

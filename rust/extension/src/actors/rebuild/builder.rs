@@ -1,11 +1,12 @@
 //! Instantiates one branch of a scene, as loading the level would have, from its `SceneState`.
 
+use engine::quirks::unique_ids::steps;
 use godot::classes::{ClassDb, PackedScene, SceneState};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::pending::Pending;
-use super::scenes::{layers, steps, within};
+use super::pending::{EditorConnection, Pending};
+use super::scenes::{layers, within};
 use crate::snapshot::{Layout, values};
 
 /// Builds the node that `owner`'s scene has at `path`, with the overrides of the scenes around it.
@@ -19,9 +20,13 @@ pub fn build(owner: &Gd<Node>, path: &str) -> Option<(Gd<Node>, Pending)> {
                 builder.add(&layer.state, index, path, &root);
             }
             let connections = within(&layer.connections, &branch).into_iter();
-            builder.pending.connections.extend(
-                connections.map(|(_, index)| (root.instance_id(), layer.state.clone(), index)),
-            );
+            let connections = connections.map(|(_, index)| EditorConnection {
+                scene: root.instance_id(),
+                state: layer.state.clone(),
+                index,
+                ends: layer.ends[index as usize].clone(),
+            });
+            builder.pending.connections.extend(connections);
         }
         builder.root.as_ref()?;
         scene = root.get_owner();

@@ -14,7 +14,7 @@ use crate::actors::actor::Actor;
 use crate::actors::state::state;
 use crate::actors::{StateComponent, departure, registry, riders};
 use crate::project::markers::{self, MarkerKind};
-use crate::snapshot::Snapshot;
+use crate::snapshot::{CapturedConnection, Snapshot};
 
 /// The dead actors under each actor.
 pub type Nested = FxHashMap<ScopedId, Vec<Rc<Actor>>>;
@@ -181,9 +181,7 @@ pub fn inherit_baselines(arrivals: &[Rc<Actor>]) -> FxHashMap<InstanceId, bool> 
     late.retain(|old, _| !old.is_ref_counted());
     let patched = stale::repoint(&late);
     rebuilding(|rebuilding| rebuilding.patched.extend(patched));
-    for connection in &connections {
-        connection.connect();
-    }
+    CapturedConnection::inherit(connections);
     successors
 }
 

@@ -1,11 +1,11 @@
 //! What a scene's branch can be given only once the other new nodes exist, or it has a parent.
 
 use engine::Link;
+use engine::quirks::unique_ids::{Steps, steps};
 use godot::classes::SceneState;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::scenes::steps;
 use crate::actors::placement::Placement;
 use crate::snapshot::values;
 
@@ -17,8 +17,17 @@ pub struct Pending {
     pub owners: Vec<(InstanceId, InstanceId)>,
     /// Exported nodes, as the paths that the scene stores.
     pub references: Vec<(InstanceId, StringName, Variant)>,
-    /// The scene's root, its state, and the connection's index there.
-    pub connections: Vec<(InstanceId, Gd<SceneState>, i32)>,
+    pub connections: Vec<EditorConnection>,
+}
+
+/// A connection that a scene file holds.
+pub struct EditorConnection {
+    /// The root of the scene.
+    pub scene: InstanceId,
+    pub state: Gd<SceneState>,
+    pub index: i32,
+    /// The paths from the root to the source and to the target.
+    pub ends: [Steps; 2],
 }
 
 impl Pending {
@@ -46,18 +55,17 @@ impl Pending {
             };
             node.set(&name, &value);
         }
-        for (scene, state, at) in self.connections.drain(..) {
-            let ends = [
-                state.get_connection_source(at),
-                state.get_connection_target(at),
-            ];
-            let [Some(source), Some(target)] = ends.map(|end| finder.find(scene, &end)) else {
+        for connection in self.connections.drain(..) {
+            let (state, at) = (connection.state, connection.index);
+            let ends = connection
+                .ends
+                .map(|end| finder.follow(connection.scene, end));
+            let [Some(source), Some(target)] = ends else {
                 continue;
             };
             let unbinds = usize::try_from(state.get_connection_unbinds(at)).unwrap_or_default();
-            let callable = engine::method_callable(
-                &target.upcast(),
-                &state.get_connection_method(at),
+            let callable = engine::with_arguments(
+                Callable::from_object_method(&target, &state.get_connection_method(at)),
                 &state.get_connection_binds(at),
                 unbinds,
             );
@@ -106,7 +114,11 @@ impl Finder {
         if path.is_empty() || path.is_absolute() {
             return engine::root()?.get_node_or_null(path);
         }
-        steps(path)
+        self.follow(from, steps(path))
+    }
+
+    fn follow(&self, from: InstanceId, steps: Steps) -> Option<Gd<Node>> {
+        steps
             .into_iter()
             .try_fold(engine::node(from)?, |node, step| match &*step {
                 ".." => node

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use engine::Link;
+use engine::quirks::unique_ids::{ScenePaths, Steps, steps};
 use godot::classes::{PackedScene, ResourceLoader, SceneState};
 use godot::prelude::*;
 
 use crate::actors::cache::loaded_scenes;
 
 /// Paths with their indexes in the state. They are sorted, so that the paths of a branch are adjacent.
-type Index = Vec<(Vec<String>, i32)>;
+type Index = Vec<(Steps, i32)>;
 
 /// One scene file, without its base.
 pub struct Layer {
@@ -17,6 +18,8 @@ pub struct Layer {
     pub nodes: Index,
     /// Each connection under the path of its source, and again under that of its target.
     pub connections: Index,
+    /// The source and the target of each connection, in the order of the state.
+    pub ends: Vec<[Steps; 2]>,
 }
 
 pub struct LoadedScene {
@@ -109,20 +112,10 @@ pub fn layers(root: &Gd<Node>) -> Option<Rc<[Layer]>> {
     if let Some(known) = loaded_scenes(|scenes| scenes.get(&path)?.layers.clone()) {
         return Some(known);
     }
-    let states = std::iter::successors(hold(root)?.get_state(), |state| {
-        state.get_base_scene_state()
-    });
-    let mut layers: Vec<Layer> = states.map(Layer::of).collect();
+    let paths = ScenePaths::of(&hold(root)?)?;
+    let mut layers: Vec<Layer> = paths.lineage().map(Layer::of).collect();
     layers.reverse();
     loaded_scenes(|scenes| Some(scenes.get_mut(&path)?.layers.insert(layers.into()).clone()))
-}
-
-pub fn steps(path: &(impl ToString + ?Sized)) -> Vec<String> {
-    path.to_string()
-        .split('/')
-        .filter(|step| !["", "."].contains(step))
-        .map(str::to_owned)
-        .collect()
 }
 
 /// The entries at or under `branch`, in the state's order, with their paths from there.
@@ -140,24 +133,20 @@ pub fn within<'a>(entries: &'a Index, branch: &[String]) -> Vec<(&'a [String], i
 }
 
 impl Layer {
-    fn of(state: Gd<SceneState>) -> Layer {
-        let mut nodes: Index = (0..state.get_node_count())
-            .map(|at| (steps(&state.get_node_path(at)), at))
+    fn of(paths: &ScenePaths) -> Layer {
+        let mut nodes: Index = paths.nodes.iter().cloned().zip(0..).collect();
+        let ends = paths.connections.clone();
+        let numbered = ends.iter().cloned().zip(0..);
+        let mut connections: Index = numbered
+            .flat_map(|(ends, at)| ends.map(|end| (end, at)))
             .collect();
-        let ends = |at| {
-            [
-                state.get_connection_source(at),
-                state.get_connection_target(at),
-            ]
-            .map(|end| (steps(&end), at))
-        };
-        let mut connections: Index = (0..state.get_connection_count()).flat_map(ends).collect();
         nodes.sort();
         connections.sort();
         Layer {
-            state,
+            state: paths.state.clone(),
             nodes,
             connections,
+            ends,
         }
     }
 }

@@ -6,10 +6,10 @@ mod modes;
 use std::rc::Rc;
 
 use engine::ffi::getters::RowBuffer;
-use engine::quirks::is_auto_name;
 use engine::{Link, ffi};
 use godot::prelude::*;
 
+use super::children::{Child, own_children};
 use super::classes::Kind;
 use super::layout::{Layout, Source};
 use super::part::{Form, Owner};
@@ -17,7 +17,6 @@ use super::paths::{Path, PathLists};
 use super::shared_parts::SharedParts;
 use super::values::{self, CapturedValue};
 use super::{Extra, FieldMode, Part, Role, Shared, Snapshot, cache};
-use crate::project::markers::has_component;
 use copying::Place;
 
 /// How much a snapshot takes in.
@@ -56,7 +55,7 @@ impl Snapshot {
             values: Vec::with_capacity(32),
             shared_parts: shared_parts.unwrap_or_default(),
         };
-        capture.add_node(id, 0, StringName::default(), 0);
+        capture.add_node(Child::root(id), 0);
         let filled = capture.fill_from(0);
         capture.add_extras();
         capture.fill_from(filled);
@@ -113,7 +112,8 @@ impl Capture<'_> {
         self.snapshot.parts.len() - 1
     }
 
-    fn add_node(&mut self, node: InstanceId, parent: usize, step: StringName, index: i32) {
+    fn add_node(&mut self, child: Child, parent: usize) {
+        let node = child.id;
         let Some(layout) = ffi::object(node).map(|object| Layout::of(&object)) else {
             return;
         };
@@ -131,10 +131,11 @@ impl Capture<'_> {
         let role = Role::Node {
             scene,
             in_ignored_branch: !automatic,
-            sibling_index: index,
+            sibling_index: child.index,
+            side: child.side,
             owner: owner.map(|owner| (owner, ffi::is_unique_name_in_owner(node))),
         };
-        let part = self.add_part(node, layout, parent, step, role);
+        let part = self.add_part(node, layout.clone(), parent, child.step, role);
         if self.is_stateless(kind) {
             return;
         }
@@ -150,8 +151,8 @@ impl Capture<'_> {
             }
         }
         let nested_too = matches!(self.reach, Reach::Blueprint);
-        for child in own_children(node, kind, nested_too) {
-            self.add_node(child.id, part, child.step, child.index);
+        for child in own_children(node, &layout, nested_too) {
+            self.add_node(child, part);
         }
     }
 
@@ -235,36 +236,4 @@ impl Capture<'_> {
         }
         self.snapshot.extras = extras;
     }
-}
-
-pub(super) struct Child {
-    pub id: InstanceId,
-    pub step: StringName,
-    index: i32,
-}
-
-/// Lists the children that belong to a node's own snapshot.
-pub(super) fn own_children(node: InstanceId, kind: Option<Kind>, nested_too: bool) -> Vec<Child> {
-    let mut auto_named = 0..;
-    let is_own = |(child, _): &(InstanceId, i32)| {
-        !ffi::is_queued_for_deletion(*child)
-            && (nested_too || !has_component(*child))
-            && !is_scene_tile(kind, *child)
-    };
-    ffi::children(node)
-        .zip(0..)
-        .filter(is_own)
-        .map(|(id, index)| {
-            let name = ffi::get_name(id);
-            let order = is_auto_name(&name).then(|| auto_named.next()).flatten();
-            let step = order.map_or(name, |order: u32| (&format!("@{order}")).into());
-            Child { id, step, index }
-        })
-        .collect()
-}
-
-pub(super) fn is_scene_tile(parent: Option<Kind>, child: InstanceId) -> bool {
-    parent == Some(Kind::TileMap)
-        && ffi::get_owner(child).is_none()
-        && !ffi::get_scene_file_path(child).is_empty()
 }

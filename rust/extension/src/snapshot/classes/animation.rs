@@ -1,16 +1,20 @@
 //! Animation players and animated sprites, and the fields that their loops drive.
 
+use std::hash::BuildHasher;
+
 use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::{Animation, AnimationMixer, AnimationPlayer, SpriteFrames};
 use godot::prelude::*;
+use rustc_hash::FxBuildHasher;
 
 use super::filters::labels_of;
-use super::{Family, Live, Nature, ask};
+use super::{Entries, Family, Live, Nature, ask};
 use crate::snapshot::values;
 
 pub const PLAYER: Family = Family {
     live: &[("animation", ANIMATION)],
-    variety: Some(libraries),
+    variety: Some(|player| FxBuildHasher.hash_one((libraries(player), with_next(player)))),
+    entries: Some(ENTRIES),
     driven: Some(|player| {
         let mixer = player.clone().cast();
         looping(player).map_or_else(Vec::new, |animation| tracks(&mixer, &animation))
@@ -20,6 +24,13 @@ pub const PLAYER: Family = Family {
 
 pub const SPRITE: Family = Family {
     live: &[("playing", PLAYING)],
+    // A sprite with no frames starts with the animation `default`, but refuses to be given it.
+    before_write: Some(|sprite, field| {
+        (field.label == "animation" && !sprite.get("sprite_frames").booleanize()).then(|| {
+            sprite.set("sprite_frames", &SpriteFrames::new_gd().to_variant());
+            ("sprite_frames", Variant::nil())
+        })
+    }),
     driven: Some(|sprite| {
         let loops = |frames: Gd<SpriteFrames>| {
             frames.get_animation_loop(&sprite.get("animation").to_string())
@@ -32,6 +43,34 @@ pub const SPRITE: Family = Family {
     }),
     ..Family::of(&["AnimatedSprite2D", "AnimatedSprite3D"])
 };
+
+/// A mixer's libraries, and the animation that a player plays after each.
+pub const ENTRIES: Entries = Entries {
+    includes: |name| name.starts_with("libraries/") || name.starts_with("next/"),
+    get: |mixer, name| match mixer.get(name) {
+        next if next.get_type() != VariantType::OBJECT && !next.booleanize() => Variant::nil(),
+        entry => entry,
+    },
+    remove: |mixer, name| match name.split_once('/') {
+        Some(("libraries", library)) => {
+            mixer.call("remove_animation_library", vslice![library]);
+        }
+        Some((_, animation)) if mixer.call("has_animation", vslice![animation]).booleanize() => {
+            mixer.set(name, &"".to_variant());
+        }
+        _ => {}
+    },
+};
+
+/// Lists the animations that another one follows, each of which has a property for that.
+fn with_next(player: &Gd<Object>) -> Vec<StringName> {
+    let player = player.clone().cast::<AnimationPlayer>();
+    let names = player.get_animation_list();
+    let names = names.as_slice().iter().map(StringName::from);
+    names
+        .filter(|name| !player.animation_get_next(name).is_empty())
+        .collect()
+}
 
 /// Hashes the names of a mixer's libraries, each of which may be a property.
 pub fn libraries(mixer: &Gd<Object>) -> u64 {

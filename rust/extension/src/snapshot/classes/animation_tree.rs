@@ -10,13 +10,20 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::animation::{libraries, tracks};
+use super::animation::{ENTRIES, libraries, tracks};
 use super::{Family, Live, Nature, id_or_zero, toggle_silently};
-use crate::snapshot::Layout;
 use crate::snapshot::state::state;
+use crate::snapshot::{Layout, values};
 
 pub const TREE: Family = Family {
+    live: &[("playbacks", PLAYBACKS)],
     live_behind,
+    // A tree that has a player copies the player's libraries.
+    captures: |tree, name, _| {
+        let has_player = || !tree.get("anim_player").to_string().is_empty();
+        (name.starts_with("libraries/") && has_player()).then_some(false)
+    },
+    entries: Some(ENTRIES),
     variety: Some(|object| {
         let tree = object.clone().cast::<AnimationTree>();
         let has_player = !tree.get_animation_player().is_empty();
@@ -94,6 +101,34 @@ pub fn learn_first_states() {
 fn playback(tree: &Gd<Object>, parameter: &StringName) -> Option<Gd<Playback>> {
     tree.get(parameter).try_to().ok()
 }
+
+fn playback_parameters(tree: &Gd<Object>) -> Vec<StringName> {
+    let layout = Layout::of(tree);
+    let fields = layout
+        .fields
+        .iter()
+        .filter(|it| it.label.ends_with("/playback"));
+    fields.map(|field| field.name.clone()).collect()
+}
+
+/// The value holds the playback of each state machine.
+const PLAYBACKS: Live = Live {
+    nature: Nature::HandedOut,
+    get: |tree, _| {
+        let playbacks = playback_parameters(tree)
+            .into_iter()
+            .map(|it| tree.get(&it));
+        playbacks.collect::<VarArray>().to_variant()
+    },
+    // A tree that is inside the scene tree ignores this.
+    set: |tree, _, value| {
+        for (parameter, playback) in playback_parameters(tree).iter().zip(values::items(value)) {
+            if playback.try_to::<Gd<Playback>>().is_ok() {
+                tree.set(parameter, &playback);
+            }
+        }
+    },
+};
 
 /// The value is the state that the machine is in or travels to, or null for its first state.
 const MACHINE: Live = Live {

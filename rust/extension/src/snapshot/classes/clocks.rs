@@ -1,5 +1,7 @@
 //! Timers and sounds that are running.
 
+use std::hash::BuildHasher;
+
 use engine::ffi;
 use godot::classes::Timer;
 use godot::prelude::*;
@@ -13,6 +15,17 @@ pub const TIMER: Family = Family {
 };
 
 pub const AUDIO_PLAYER: Family = Family {
+    // The parameters, such as `looping`, are those of the stream's class.
+    variety: Some(|player| {
+        let stream = player.get("stream").object_id_unchecked();
+        let kind = stream.map(|id| {
+            (
+                ffi::get_class(id),
+                ffi::get_script(id).object_id_unchecked(),
+            )
+        });
+        rustc_hash::FxBuildHasher.hash_one(kind)
+    }),
     live: &[("sound", SOUND), ("sound_paused", SOUND_PAUSED)],
     ..Family::of(&[
         "AudioStreamPlayer",

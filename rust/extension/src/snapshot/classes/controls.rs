@@ -1,16 +1,65 @@
-//! Containers, and the items of lists, menus and tab bars.
+//! Containers, themes, and the items of lists, menus and tab bars.
 
 use godot::classes::ItemList;
 use godot::prelude::*;
 
-use super::{Family, Live, Nature, ask};
+use super::{Entries, Family, Live, Nature, ask};
 use crate::snapshot::values::names_in;
 
 pub const CONTROL: Family = Family {
     // Only an instance lists its theme overrides, but all instances list the same.
     variety: Some(|_| 0),
-    ..Family::of(&["Control"])
+    ..Family::of(&["Control", "Window"])
 };
+
+pub const WINDOW: Family = Family {
+    // A window refuses this change while it shows.
+    before_write: Some(|window, field| {
+        (field.label == "force_native" && window.get("visible").booleanize()).then(|| {
+            window.set("visible", &false.to_variant());
+            ("visible", true.to_variant())
+        })
+    }),
+    ..Family::of(&["Window"])
+};
+
+pub const THEME: Family = Family {
+    // An item is a property such as `Label/colors/font_color`.
+    entries: Some(Entries {
+        includes: |name| theme_item(name).is_some(),
+        get: |theme, name| {
+            let has = |item: [Variant; 3]| theme.clone().call("has_theme_item", &item).booleanize();
+            if theme_item(name).is_some_and(has) {
+                theme.get(name)
+            } else {
+                Variant::nil()
+            }
+        },
+        remove: |theme, name| {
+            if let Some(item) = theme_item(name) {
+                theme.call("clear_theme_item", &item);
+            }
+        },
+    }),
+    ..Family::of(&["Theme"])
+};
+
+/// Gives the arguments by which a theme's methods name an item.
+fn theme_item(property: &str) -> Option<[Variant; 3]> {
+    const KINDS: [&str; 6] = [
+        "colors",
+        "constants",
+        "fonts",
+        "font_sizes",
+        "icons",
+        "styles",
+    ];
+    let [class, kind, name] = property.split('/').collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let kind = KINDS.iter().position(|known| *known == kind)? as i64;
+    Some([kind.to_variant(), name.to_variant(), class.to_variant()])
+}
 
 pub const CONTAINER: Family = Family {
     // A container places the controls under it.

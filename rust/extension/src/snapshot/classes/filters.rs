@@ -1,9 +1,12 @@
 //! Which properties, resources and signals a snapshot takes in, whatever the class that has them.
 
 use engine::Property;
+use godot::classes::class_db::ApiType;
 use godot::classes::{ClassDb, Script};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags as Usage;
+use rustc_hash::FxHashMap;
+use wsrf_core::world::Foreign;
 
 use super::{Family, is_any};
 use crate::snapshot::values::names_in;
@@ -77,23 +80,132 @@ const ENGINE_CONNECTED: [&str; 8] = [
     "CollisionObject3D",
 ];
 
-pub fn is_captured(families: &[&Family], object: &Gd<Object>, name: &str, stored: bool) -> bool {
-    families
-        .iter()
-        .find_map(|family| (family.captures)(object, name, stored))
-        .unwrap_or(stored && !LEFT_OUT.contains(&name) && !name.starts_with("metadata/"))
+/// Who lists a property.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Class,
+    /// Only this instance does, through `_get_property_list`.
+    Instance,
+    Variable,
+}
+
+/// Picks the fields from an object's `own` list of properties, in the order of writing. Those of
+/// the instance are left out unless the class `varies`.
+pub fn captured<'a>(
+    families: &[&Family],
+    object: &Gd<Object>,
+    own: &'a [Property],
+    varies: bool,
+) -> Vec<(&'a Property, Origin)> {
+    let class = StringName::from(&object.get_class());
+    let of_class = engine::properties(ClassDb::singleton().class_get_property_list(&class));
+    let of_class: FxHashMap<_, _> = of_class.iter().map(|it| (&it.name, it)).collect();
+    let extensions_own = extensions_variables(&class);
+    let (mut captured, mut variables) = (Vec::new(), Vec::new());
+    // An instance lists base classes first, as scenes do. What its script lists comes after `script`.
+    let mut is_from_script = false;
+    for property in own {
+        let name = &property.name;
+        is_from_script |= name == "script";
+        let (stored, origin) = match of_class.get(name) {
+            // An instance may hide what it doesn't use.
+            Some(known) => {
+                let is_stored = known.has(Usage::STORAGE) || property.has(Usage::STORAGE);
+                (is_stored || extensions_own.contains(name), Origin::Class)
+            }
+            None if property.is_variable() => {
+                variables.push((property, Origin::Variable));
+                continue;
+            }
+            None => (
+                varies && is_listed_state(property, is_from_script),
+                Origin::Instance,
+            ),
+        };
+        let mut rules = families.iter().map(|family| family.captures);
+        match rules.find_map(|captures| captures(object, name, stored)) {
+            // The family has its own way with the property.
+            Some(true) => captured.push((property, Origin::Class)),
+            None if stored && !LEFT_OUT.contains(&&**name) && !name.starts_with("metadata/") => {
+                captured.push((property, origin));
+            }
+            _ => {}
+        }
+    }
+    // Counts come first. Another setter may defer work for each item, and crash if one is then gone.
+    captured.sort_by_key(|(property, origin)| {
+        !(*origin == Origin::Class && property.has(Usage::ARRAY))
+    });
+    captured.append(&mut variables);
+    captured
 }
 
 /// Whether a property that only some instances of a class have is state.
-pub fn is_dynamic_state(property: &Property) -> bool {
+fn is_listed_state(property: &Property, is_from_script: bool) -> bool {
     let is_under = |prefixes: &[&str]| prefixes.iter().any(|it| property.name.starts_with(it));
-    // Overrides are stored only once they are set, and a tree's parameters may never be.
-    let is_state = property.has(Usage::STORAGE)
-        || is_under(&["theme_override_", "shader_parameter/", "parameters/"]);
+    if property.has(Usage::READ_ONLY) {
+        return false;
+    }
+    if is_from_script {
+        return property.has(Usage::STORAGE);
+    }
+    // The engine says that many are stored only while they are in use, or differ from their default.
     let has_live_state = property.name.ends_with("/playback")
-        || is_under(&["item_", "popup/item_", "tab_"])
+        || is_under(&["item_", "popup/item_", "tab_", "bones/"])
         || is_under(&["instance_shader_parameters/"]);
-    is_state && !has_live_state && !property.has(Usage::READ_ONLY)
+    !has_live_state
+}
+
+/// Lists the writable properties that extensions add to a class. Like script variables, they are
+/// state whether or not a scene stores them.
+fn extensions_variables(class: &StringName) -> Vec<String> {
+    let classes = ClassDb::singleton();
+    let lineage =
+        std::iter::successors(Some(class.clone()), |it| Some(classes.get_parent_class(it)));
+    let declared = lineage
+        .take_while(is_of_another_extension)
+        .flat_map(|class| {
+            engine::properties(
+                classes
+                    .class_get_property_list_ex(&class)
+                    .no_inheritance(true)
+                    .done(),
+            )
+        });
+    let names = declared.map(|property| property.name);
+    names
+        .filter(|name| {
+            !ClassDb::singleton()
+                .class_get_property_setter(class, name)
+                .is_empty()
+        })
+        .collect()
+}
+
+fn is_of_another_extension(class: &StringName) -> bool {
+    !is_known(&class.to_string())
+        && ClassDb::singleton().class_get_api_type(class) == ApiType::EXTENSION
+}
+
+/// Whether the class is WSRF's, or that of an engine that WSRF was checked against.
+fn is_known(class: &str) -> bool {
+    let is_wsrfs = ["WSRF", "RestSite", "StateComponent"]
+        .iter()
+        .any(|start| class.starts_with(start));
+    is_wsrfs || engine::is_known_class(class)
+}
+
+/// Gives the code behind an object, if it may keep state that no property shows.
+pub fn foreign_code(object: &Gd<Object>) -> Option<Foreign> {
+    let class = object.get_class().to_string();
+    match object.get_script().filter(|it| !it.is_class("GDScript")) {
+        Some(script) => Some(Foreign::Script(script.get_class().to_string())),
+        None if is_known(&class) => None,
+        None if is_of_another_extension(&StringName::from(&class)) => {
+            Some(Foreign::Extension(class))
+        }
+        None => Some(Foreign::UnknownClass(class)),
+    }
 }
 
 /// Whether an object that an actor holds is copied in depth, and not only pointed at.

@@ -9,6 +9,7 @@ mod controls;
 pub mod filters;
 mod nodes;
 mod physics;
+mod ragdolls;
 mod skeleton;
 mod tiles;
 mod visuals;
@@ -27,14 +28,18 @@ static FAMILIES: &[Family] = &[
     nodes::OBJECT,
     nodes::NODE,
     nodes::COMPONENT,
+    nodes::LISTS_ITS_OWN,
+    nodes::MAKES_INTERNAL_CHILDREN,
     nodes::RANDOM_NUMBERS,
     nodes::REMOTE_TRANSFORM,
     nodes::ENABLER,
     physics::AREA,
     physics::CHARACTER,
+    physics::RIGID_BODY,
     physics::CAST,
     physics::NAVIGATION_AGENT,
     physics::PLATFORM,
+    physics::SOFT_BODY,
     nodes::NODE_3D,
     tiles::TILE_MAP,
     tiles::TILE_MAP_LAYER,
@@ -47,10 +52,17 @@ static FAMILIES: &[Family] = &[
     visuals::PARTICLES,
     visuals::GPU_PARTICLES_3D,
     controls::CONTROL,
+    controls::WINDOW,
+    controls::THEME,
     controls::CONTAINER,
     controls::WITH_ITEMS,
     controls::ITEM_LIST,
     skeleton::SKELETON,
+    skeleton::MODIFIER,
+    skeleton::BONE_2D,
+    ragdolls::SIMULATOR,
+    ragdolls::BONE_3D,
+    ragdolls::BONE_2D,
     animation::PLAYER,
     animation::SPRITE,
     nodes::SCRIPTED,
@@ -60,8 +72,10 @@ static FAMILIES: &[Family] = &[
 /// Some engine classes, with their subclasses, and what they need beyond their stored properties.
 pub struct Family {
     classes: &'static [&'static str],
-    needs_script: bool,
+    /// Whether the row is only for objects that have a script, or a class that WSRF doesn't know.
+    needs_own_code: bool,
     kind: Option<Kind>,
+    makes_internal_children: bool,
     /// Overrules whether a property is captured, given whether scenes store it.
     pub captures: fn(&Gd<Object>, &str, bool) -> Option<bool>,
     /// The live state that every instance has, by name.
@@ -71,8 +85,11 @@ pub struct Family {
     /// Says whether a property holds the cells of a map.
     pub cells: fn(&str) -> Option<Cells>,
     pub variety: Option<Variety>,
+    entries: Option<Entries>,
     before_write: Option<BeforeWrite>,
     rewind: Option<Rewind>,
+    /// This is like `rewind`, but runs once the whole actor is restored and in its place.
+    after_restore: Option<Rewind>,
     ignore_driven: Option<IgnoreDriven>,
     driven: Option<Driven>,
     needs_rebuild: Option<NeedsRebuild>,
@@ -83,13 +100,22 @@ pub type Variety = fn(&Gd<Object>) -> u64;
 /// Prepares for the writing of an engine property. It may name another one to write afterwards.
 pub type BeforeWrite = fn(&mut Gd<Object>, &Field) -> Option<(&'static str, Variant)>;
 /// Puts an object's hidden progress back to the start, before its properties are restored.
-type Rewind = fn(&mut Gd<Object>);
+pub type Rewind = fn(&mut Gd<Object>);
 /// Leaves out of a new snapshot the fields that the part at this index always controls.
 type IgnoreDriven = fn(&mut Snapshot, usize);
 /// Lists the fields that a node's looping animation is changing now, each by object and label.
 type Driven = fn(&Gd<Object>) -> Vec<(InstanceId, String)>;
-/// Says whether a node has hidden state that only re-creating it can clear.
-type NeedsRebuild = fn(&Gd<Object>, &Part, &[Part]) -> bool;
+/// Describes hidden state that only re-creating a node can clear, and says whether a node has it.
+type NeedsRebuild = (&'static str, fn(&Gd<Object>, &Part, &[Part]) -> bool);
+
+/// Properties that an instance gains by being written to, as a dictionary gains its entries.
+#[derive(Clone, Copy)]
+pub struct Entries {
+    includes: fn(&str) -> bool,
+    /// Gives null for an entry that is not there.
+    pub get: fn(&Gd<Object>, &str) -> Variant,
+    pub remove: fn(&mut Gd<Object>, &str),
+}
 
 /// The classes that change which nodes belong to a snapshot.
 #[derive(Clone, Copy, PartialEq)]
@@ -104,15 +130,18 @@ impl Family {
     const fn of(classes: &'static [&'static str]) -> Self {
         Self {
             classes,
-            needs_script: false,
+            needs_own_code: false,
             kind: None,
+            makes_internal_children: false,
             captures: |_, _, _| None,
             live: &[],
             live_behind: |_, _| None,
             cells: |_| None,
             variety: None,
+            entries: None,
             before_write: None,
             rewind: None,
+            after_restore: None,
             ignore_driven: None,
             driven: None,
             needs_rebuild: None,
@@ -120,9 +149,9 @@ impl Family {
     }
 
     pub fn matching(object: &Gd<Object>) -> Vec<&'static Self> {
-        let has_script = object.get_script().is_some();
+        let has_own_code = object.get_script().is_some() || filters::foreign_code(object).is_some();
         let applies =
-            |row: &&Self| (has_script || !row.needs_script) && is_any(object, row.classes);
+            |row: &&Self| (has_own_code || !row.needs_own_code) && is_any(object, row.classes);
         FAMILIES.iter().filter(applies).collect()
     }
 }
@@ -130,8 +159,11 @@ impl Family {
 /// The hooks of an object's families. A layout keeps them, so that no reset has to test a class.
 pub struct Hooks {
     pub kind: Option<Kind>,
+    pub makes_internal_children: bool,
+    pub entries: Option<Entries>,
     pub before_write: Vec<BeforeWrite>,
     pub rewind: Vec<Rewind>,
+    pub after_restore: Vec<Rewind>,
     pub ignore_driven: Vec<IgnoreDriven>,
     pub driven: Vec<Driven>,
     pub needs_rebuild: Vec<NeedsRebuild>,
@@ -141,12 +173,19 @@ impl Hooks {
     pub fn of(rows: &[&Family]) -> Self {
         Self {
             kind: rows.iter().find_map(|row| row.kind),
+            makes_internal_children: rows.iter().any(|row| row.makes_internal_children),
+            entries: rows.iter().find_map(|row| row.entries),
             before_write: rows.iter().filter_map(|row| row.before_write).collect(),
             rewind: rows.iter().filter_map(|row| row.rewind).collect(),
+            after_restore: rows.iter().filter_map(|row| row.after_restore).collect(),
             ignore_driven: rows.iter().filter_map(|row| row.ignore_driven).collect(),
             driven: rows.iter().filter_map(|row| row.driven).collect(),
             needs_rebuild: rows.iter().filter_map(|row| row.needs_rebuild).collect(),
         }
+    }
+
+    pub fn entries_with(&self, property: &str) -> Option<Entries> {
+        self.entries.filter(|entries| (entries.includes)(property))
     }
 }
 
@@ -161,6 +200,9 @@ pub struct Live {
 pub enum Nature {
     /// A scene file could hold the value, so a new node needs it before it enters the tree.
     Stored,
+    /// The value holds objects that the node made, and that scripts may point at. A lost node that
+    /// is made again takes them over, before it enters the tree.
+    HandedOut,
     /// Only a running game has the value.
     Runtime,
     /// The value is progress, or null at rest. The function gets the captured and the present

@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::filters::TRANSFORM;
 use super::{Family, Kind, Live, Nature, node};
-use crate::snapshot::{Part, cache};
+use crate::snapshot::{Part, cache, listed};
 
 pub const OBJECT: Family = Family {
     live: &[("metadata", METADATA)],
@@ -18,7 +18,7 @@ pub const NODE: Family = Family {
 };
 
 pub const SCRIPTED: Family = Family {
-    needs_script: true,
+    needs_own_code: true,
     live: &[("processing", PROCESSING)],
     ..Family::of(&["Node"])
 };
@@ -38,6 +38,38 @@ pub const NODE_3D: Family = Family {
 pub const COMPONENT: Family = Family {
     kind: Some(Kind::Component),
     ..Family::of(&["StateComponent", "RestSite"])
+};
+
+pub const LISTS_ITS_OWN: Family = Family {
+    variety: Some(listed::whole_list),
+    ..Family::of(&[
+        "BoneMap",
+        "FileDialog",
+        "GraphNode",
+        "InstancePlaceholder",
+        "LabelSettings",
+        "MissingNode",
+        "OpenXRCompositionLayer",
+        "SceneReplicationConfig",
+        "SkeletonModification2D",
+        "SkeletonModificationStack2D",
+        "SkeletonModifier3D",
+        "SkeletonProfile",
+        "SoftBody3D",
+        "Theme",
+    ])
+};
+
+pub const MAKES_INTERNAL_CHILDREN: Family = Family {
+    makes_internal_children: true,
+    ..Family::of(&[
+        "Control",
+        "OpenXRCompositionLayer",
+        "Path2D",
+        "Skeleton3D",
+        "TileMap",
+        "Viewport",
+    ])
 };
 
 pub const RANDOM_NUMBERS: Family = Family {

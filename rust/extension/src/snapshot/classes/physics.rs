@@ -1,7 +1,7 @@
 //! Areas, bodies, casts and navigation agents.
 
 use engine::ffi;
-use engine::physics::{Mask, forget_floor};
+use engine::physics::{Mask, drop_unseen_motion, forget_floor};
 use godot::classes::{AnimatableBody2D, AnimatableBody3D, Area2D, Area3D, PhysicsServer3D};
 use godot::prelude::*;
 
@@ -42,6 +42,20 @@ pub const CHARACTER: Family = Family {
     ..Family::of(&["CharacterBody2D", "CharacterBody3D"])
 };
 
+pub const RIGID_BODY: Family = Family {
+    // The contacts of the last step would be reported after the reset, and those that last would not.
+    rewind: Some(|body| {
+        if body.get("contact_monitor").booleanize() {
+            let most = body.get("max_contacts_reported");
+            body.set("max_contacts_reported", &0.to_variant());
+            body.set("max_contacts_reported", &most);
+            toggle_silently(body, "contact_monitor");
+        }
+    }),
+    after_restore: Some(|body| drop_unseen_motion(body.instance_id_unchecked())),
+    ..Family::of(&["RigidBody2D", "RigidBody3D"])
+};
+
 pub const PLATFORM: Family = Family {
     // A platform that follows physics would put its old transform back.
     before_write: Some(|body, field| {
@@ -71,12 +85,22 @@ pub const CAST: Family = Family {
 };
 
 pub const NAVIGATION_AGENT: Family = Family {
-    // An agent's target can be moved, but never taken back.
-    needs_rebuild: Some(|agent, part, parts| {
-        part.layout.field("target_position").is_some_and(|at| {
-            part.mode(at) != FieldMode::Ignored
-                && agent.get("target_position") != part.value(at, parts)
-        })
-    }),
+    needs_rebuild: Some((
+        "has a target, which can be moved but never taken back",
+        |agent, part, parts| {
+            part.layout.field("target_position").is_some_and(|at| {
+                part.mode(at) != FieldMode::Ignored
+                    && agent.get("target_position") != part.value(at, parts)
+            })
+        },
+    )),
     ..Family::of(&["NavigationAgent2D", "NavigationAgent3D"])
+};
+
+pub const SOFT_BODY: Family = Family {
+    needs_rebuild: Some((
+        "is a soft body, whose points can't be put back",
+        |_, part, _| !part.in_ignored_branch(),
+    )),
+    ..Family::of(&["SoftBody3D"])
 };

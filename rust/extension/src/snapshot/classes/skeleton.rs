@@ -1,6 +1,6 @@
-//! A skeleton's bones and their pose.
+//! A skeleton's bones, their pose, and the nodes that modify it.
 
-use godot::classes::Skeleton3D;
+use godot::classes::{ClassDb, Skeleton3D};
 use godot::prelude::*;
 
 use super::{Family, Live, Nature};
@@ -9,6 +9,28 @@ use crate::snapshot::values;
 pub const SKELETON: Family = Family {
     live: &[("bones", BONES), ("pose", POSE)],
     ..Family::of(&["Skeleton3D"])
+};
+
+pub const MODIFIER: Family = Family {
+    // Springs and IK chains remember where their joints were, and would swing over from there.
+    after_restore: Some(|modifier| {
+        let class = StringName::from(&modifier.get_class());
+        if engine::is_known_class(&class.to_string())
+            && ClassDb::singleton().class_has_method(&class, "reset")
+        {
+            modifier.call("reset", &[]);
+        }
+    }),
+    ..Family::of(&["SkeletonModifier3D"])
+};
+
+pub const BONE_2D: Family = Family {
+    variety: Some(|bone| {
+        bone.get("auto_calculate_length_and_angle")
+            .booleanize()
+            .into()
+    }),
+    ..Family::of(&["Bone2D"])
 };
 
 fn bone_names(skeleton: &Gd<Skeleton3D>) -> PackedStringArray {

@@ -33,10 +33,12 @@ pub const SHADER_MATERIAL: Family = Family {
 pub const PARTICLES: Family = Family {
     // Writing `amount` removes the particles that are alive.
     rewind: Some(|particles| particles.clone().set("amount", &particles.get("amount"))),
-    // A burst that is under way can't be called off, and would still send `finished`.
-    needs_rebuild: Some(|particles, _, _| {
-        particles.get("one_shot").booleanize() && particles.has_connections("finished")
-    }),
+    needs_rebuild: Some((
+        "may have a burst under way, which would still send `finished`",
+        |particles, _, _| {
+            particles.get("one_shot").booleanize() && particles.has_connections("finished")
+        },
+    )),
     ..Family::of(&[
         "CPUParticles2D",
         "CPUParticles3D",

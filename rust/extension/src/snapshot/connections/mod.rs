@@ -1,5 +1,6 @@
 //! Signal connections, in a form that outlasts the nodes at their ends.
 
+mod inherited;
 mod lists;
 
 use engine::Link;
@@ -7,7 +8,7 @@ use engine::quirks::callables;
 use godot::prelude::*;
 
 use super::classes::is_any;
-use super::{Part, scripts, values};
+use super::{Part, scripts};
 
 #[derive(Clone)]
 pub struct CapturedConnection {
@@ -21,7 +22,7 @@ pub struct CapturedConnection {
 #[derive(Clone)]
 pub(super) enum Call {
     Method(MethodCall),
-    /// A lambda or a similar callable, which can't be pointed at another node.
+    /// Any other callable, such as a lambda or a method of an array. It can't be pointed at another node.
     Fixed(Lambda),
     /// A function that awaits the signal.
     Await(Callable),
@@ -31,6 +32,8 @@ pub(super) enum Call {
 pub(super) struct MethodCall {
     pub target: Link,
     pub name: StringName,
+    /// Whether the callable is the value of `target.name`, which may differ from one made by name.
+    pub is_member: bool,
     pub binds: Vec<Bind>,
     pub unbinds: usize,
 }
@@ -78,7 +81,7 @@ impl CapturedConnection {
     fn read(entry: &Variant, parts: &[Part]) -> Option<Self> {
         let found = engine::Connection::read_games(entry)?;
         let source = found.signal.object()?;
-        let call = Call::of(&found.callable)?;
+        let call = Call::of(&found.callable);
         let has = |id| parts.iter().any(|part| part.id == id);
         let starts_inside = has(source.instance_id());
         let ends_inside =
@@ -147,7 +150,11 @@ impl CapturedConnection {
         let callable = match &self.call {
             Call::Method(call) => {
                 let binds: VarArray = call.binds.iter().map(Bind::value).collect();
-                engine::method_callable(&call.target.object()?, &call.name, &binds, call.unbinds)
+                let target = call.target.object()?;
+                let member = call.is_member.then(|| target.get(&call.name).try_to().ok());
+                let by_name = || Callable::from_object_method(&target, &call.name);
+                let method = member.flatten().unwrap_or_else(by_name);
+                engine::with_arguments(method, &binds, call.unbinds)
             }
             Call::Fixed(lambda) => lambda.callable()?.clone(),
             Call::Await(resume) => {
@@ -171,25 +178,29 @@ impl Call {
         })
     }
 
-    fn of(callable: &Callable) -> Option<Call> {
+    fn of(callable: &Callable) -> Call {
+        if callable.is_custom() && callables::is_await(callable) {
+            return Call::Await(callable.clone());
+        }
+        let Some(method) = callables::method_of(callable) else {
+            return Call::Fixed(Lambda::of(callable));
+        };
         let (mut binds, mut unbinds) = (Vec::new(), 0);
         if callable.is_custom() {
-            if callables::is_await(callable) {
-                return Some(Call::Await(callable.clone()));
-            }
-            if callables::is_lambda(callable) {
-                return Some(Call::Fixed(Lambda::of(callable)));
-            }
-            let bound = callable.to_variant().call("get_bound_arguments", &[]);
-            binds = values::items(&bound).into_iter().map(Bind::of).collect();
+            binds.extend(
+                callables::bound_arguments(callable)
+                    .into_iter()
+                    .map(Bind::of),
+            );
             unbinds = callables::unbinds(callable);
         }
-        Some(Call::Method(MethodCall {
-            target: Link::to(callable.object_id()?),
-            name: callable.method_name()?,
+        Call::Method(MethodCall {
+            target: Link::to(method.object),
+            name: method.name,
+            is_member: method.is_made_by_script,
             binds,
             unbinds,
-        }))
+        })
     }
 }
 

@@ -193,12 +193,8 @@ fn scripts_in(scene: InstanceId) -> Rc<ScriptIds> {
     if let Some(known) = cache::analyses(|all| all.scenes.get(&scene).cloned()) {
         return known;
     }
-    let (mut found, mut nodes) = (ScriptIds::new(), vec![scene]);
-    while let Some(node) = nodes.pop() {
-        found.extend(script_of(node));
-        nodes.extend(ffi::children(node));
-    }
-    let found = Rc::new(found);
+    let nodes = ffi::whole_branch(scene).into_iter();
+    let found: Rc<ScriptIds> = Rc::new(nodes.filter_map(script_of).collect());
     cache::analyses(|all| {
         let is_stale = |scene: &InstanceId| !scene.lookup_validity();
         if all.scenes.extract_if(|scene, _| is_stale(scene)).count() > 0 {
