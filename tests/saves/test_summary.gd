@@ -29,6 +29,15 @@ func first_summary():
 	return WSRF.list_saves()[0].summary
 
 
+func test_deaths_and_the_cycle_are_listed():
+	await start_level()
+	await WSRF.new_game_plus().wait()
+	await WSRF.report_death().wait()
+	await WSRF.report_death().wait()
+	await ends(WSRF.quick_save())
+	assert_eq([WSRF.list_saves()[0].deaths, WSRF.list_saves()[0].cycle], [2, 1])
+
+
 func test_without_the_hook_or_the_setting_a_save_has_neither():
 	await start_level()
 	await ends(WSRF.quick_save())

@@ -179,6 +179,9 @@ func _keep_focus() -> bool:
 func _first_stop(page: Control) -> Control:
 	var first: Control = null
 	for control: Control in page.find_children("*", "Control", true, false):
+		# A button on a button, such as a slot's Delete, is no place to begin.
+		if control.get_parent() is BaseButton:
+			continue
 		if control.focus_mode == Control.FOCUS_ALL and control.is_visible_in_tree():
 			if not control.get(&"disabled"):
 				return control

@@ -75,6 +75,8 @@ pub struct Summary {
     /// The time is in milliseconds since 1970.
     pub saved_at: u64,
     pub play_seconds: f64,
+    pub deaths: u64,
+    pub cycle: u64,
     pub game_version: String,
     pub world_name: String,
     pub site_name: String,
@@ -89,6 +91,8 @@ impl Save {
         Summary {
             saved_at: self.saved_at,
             play_seconds: self.progress.play_seconds,
+            deaths: self.progress.deaths,
+            cycle: self.progress.cycle,
             game_version: self.game_version.clone(),
             world_name: world.map(|world| world.name.clone()).unwrap_or_default(),
             site_name: site.display_name,

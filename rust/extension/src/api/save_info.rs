@@ -11,7 +11,7 @@ use crate::saving;
 #[derive(GodotClass)]
 #[class(no_init, rename = WSRFSaveInfo)]
 pub struct SaveInfo {
-    /// The name to pass to [method WSRF.quick_load].
+    /// The name to pass to [method WSRF.continue_game] or [method WSRF.quick_load].
     #[var(no_set)]
     slot: GString,
     /// When it was saved, in seconds since 1970, like [method Time.get_unix_time_from_system].
@@ -20,6 +20,12 @@ pub struct SaveInfo {
     /// How long that game had been played.
     #[var(no_set)]
     play_seconds: f64,
+    /// [member WSRF.deaths] of that game.
+    #[var(no_set)]
+    deaths: i64,
+    /// [member WSRF.cycle] of that game: 0 until its first New Game+.
+    #[var(no_set)]
+    cycle: i64,
     /// The project's `application/config/version` at the time.
     #[var(no_set)]
     game_version: GString,
@@ -62,6 +68,8 @@ impl SaveInfo {
             slot: text(listing.slot.name()),
             saved_at: summary.saved_at as f64 / 1000.0,
             play_seconds: summary.play_seconds,
+            deaths: summary.deaths.try_into().unwrap_or(i64::MAX),
+            cycle: summary.cycle.try_into().unwrap_or(i64::MAX),
             game_version: text(&summary.game_version),
             world_name: text(&summary.world_name),
             site_name: text(&summary.site_name),

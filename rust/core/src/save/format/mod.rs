@@ -5,10 +5,10 @@
 //! on the order of keys, and a JSON number is only used where 14 digits are enough.
 
 mod death;
-mod preview;
 mod progress;
 mod roll_back;
 mod scalars;
+mod summary;
 mod value;
 mod world;
 
@@ -18,16 +18,16 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
-use super::{FORMAT_VERSION, Json, Preview, Save, Summary};
+use super::{FORMAT_VERSION, Json, Save, Summary};
 use crate::ops::Progress;
 use crate::world::{Ledger, LoggedReset};
-use preview::{FileGameSummary, FileScreenshot};
 use progress::{FilePlayer, FileRoute, FileSite};
 use roll_back::FileRollBack;
-use scalars::{FileName, is_default};
+use scalars::FileName;
 use world::FileReset;
 
 pub use scalars::{Text, Whole};
+pub use summary::FileSummary;
 pub use world::{FileWorld, WORLD_VERSION, WorldHead};
 
 /// This is the top level of the file. The summary comes early, so that a listing reads little.
@@ -35,12 +35,6 @@ pub use world::{FileWorld, WORLD_VERSION, WorldHead};
 pub struct FileSave<'a> {
     format_version: Whole,
     summary: FileSummary,
-    #[serde(
-        default,
-        skip_serializing_if = "is_default",
-        deserialize_with = "or_default"
-    )]
-    deaths: Whole,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     players: Vec<FilePlayer>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -57,12 +51,6 @@ pub struct FileSave<'a> {
     scenes: Vec<FileName>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     resets: Vec<FileLoggedReset>,
-    #[serde(
-        default,
-        skip_serializing_if = "is_default",
-        deserialize_with = "or_default"
-    )]
-    cycle: Whole,
     /// Each world is parsed by itself, so that one can fail without the others.
     #[serde(borrow)]
     pub worlds: Vec<&'a RawValue>,
@@ -72,27 +60,6 @@ pub struct FileSave<'a> {
         deserialize_with = "or_default"
     )]
     pub roll_backs: Vec<FileRollBack>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct FileSummary {
-    #[serde(deserialize_with = "or_default")]
-    saved_at: f64,
-    #[serde(deserialize_with = "or_default")]
-    play_seconds: f64,
-    #[serde(skip_serializing_if = "is_default", deserialize_with = "or_default")]
-    game_version: Text,
-    #[serde(skip_serializing_if = "is_default", deserialize_with = "or_default")]
-    world_name: Text,
-    #[serde(skip_serializing_if = "is_default", deserialize_with = "or_default")]
-    site_name: Text,
-    #[serde(skip_serializing_if = "is_default", deserialize_with = "or_default")]
-    thumbnail: Text,
-    #[serde(skip_serializing_if = "is_default", deserialize_with = "or_default")]
-    game: FileGameSummary,
-    #[serde(skip_serializing_if = "is_default", deserialize_with = "or_default")]
-    screenshot: FileScreenshot,
 }
 
 /// Reads a field that a save can do without. A wrong type there must not fail the whole load.
@@ -134,7 +101,6 @@ impl<'a> FileSave<'a> {
         Self {
             format_version: Whole(FORMAT_VERSION),
             summary: save.summary().into(),
-            deaths: Whole(progress.deaths),
             players: progress.players.iter().map(Into::into).collect(),
             sites: progress.sites.iter().map(Into::into).collect(),
             routes: progress
@@ -145,7 +111,6 @@ impl<'a> FileSave<'a> {
             regions: ledger.regions.iter().map(Text::new).collect(),
             scenes: progress.scenes.iter().map(Into::into).collect(),
             resets: write_resets(ledger),
-            cycle: Whole(progress.cycle),
             worlds,
             roll_backs: FileRollBack::all_of(save),
         }
@@ -163,7 +128,7 @@ impl<'a> FileSave<'a> {
                 regions: self.regions.into_iter().map(Into::into).collect(),
             },
             progress: Progress {
-                cycle: self.cycle.0,
+                cycle: summary.cycle,
                 sites: self.sites.into_iter().map(Into::into).collect(),
                 players: self.players.into_iter().map(Into::into).collect(),
                 routes: self
@@ -173,51 +138,10 @@ impl<'a> FileSave<'a> {
                     .collect(),
                 scenes: self.scenes.into_iter().map(Into::into).collect(),
                 play_seconds: summary.play_seconds,
-                deaths: self.deaths.0,
+                deaths: summary.deaths,
             },
             quarantined: Vec::new(),
             preview: summary.preview,
-        }
-    }
-}
-
-/// Times are kept to the millisecond, and within what any JSON tool can carry.
-fn milliseconds(seconds: f64) -> u64 {
-    ((seconds * 1000.0).round() as u64).min(99_999_999_999_999)
-}
-
-fn seconds(milliseconds: u64) -> f64 {
-    milliseconds as f64 / 1000.0
-}
-
-impl From<Summary> for FileSummary {
-    fn from(summary: Summary) -> Self {
-        Self {
-            saved_at: seconds(summary.saved_at),
-            play_seconds: seconds(milliseconds(summary.play_seconds)),
-            game_version: Text(summary.game_version),
-            world_name: Text(summary.world_name),
-            site_name: Text(summary.site_name),
-            thumbnail: Text(summary.thumbnail),
-            game: FileGameSummary(summary.preview.game),
-            screenshot: FileScreenshot(summary.preview.screenshot),
-        }
-    }
-}
-
-impl From<FileSummary> for Summary {
-    fn from(summary: FileSummary) -> Self {
-        Self {
-            saved_at: milliseconds(summary.saved_at),
-            play_seconds: seconds(milliseconds(summary.play_seconds)),
-            game_version: summary.game_version.0,
-            world_name: summary.world_name.0,
-            site_name: summary.site_name.0,
-            thumbnail: summary.thumbnail.0,
-            preview: Preview {
-                game: summary.game.0,
-                screenshot: summary.screenshot.0,
-            },
         }
     }
 }
