@@ -82,6 +82,20 @@ func play(step: Step) -> void:
 		"new_game":
 			await _finish(WSRF.new_game())
 			Doors.change_scene(Setup.LEVELS[0])
+		"start":
+			_tickets.append(WSRF.start_game("", _first_scene()))
+		"continue":
+			_tickets.append(WSRF.continue_game())
+		"end":
+			if "held" in step.arguments:
+				WSRF.hold_saves("cutscene")
+			await _finish(WSRF.end_game(Doors.TITLE))
+			_tickets.append(WSRF.continue_game())
+		"next_cycle":
+			await _finish(WSRF.new_game_plus(_first_scene(), "lit" in step.arguments))
+			Purse.stow()
+		"autosave":
+			await _autosave("held" in step.arguments)
 		"quit", "update":
 			ProjectSettings.set_setting("wsrf/save/save_on_quit", "save" in step.arguments)
 		"wait":
@@ -104,6 +118,29 @@ func settle() -> void:
 func frames(count: int) -> void:
 	for _frame in count:
 		await _tree.process_frame
+
+
+func _first_scene() -> String:
+	Doors.first_level = Setup.LEVELS[0]
+	return Doors.MAIN if Doors.under_main else Doors.scene_of(Doors.first_level)
+
+
+func _autosave(is_held: bool) -> void:
+	var begun := []
+	WSRF.operation_started.connect(begun.append, CONNECT_ONE_SHOT)
+	if is_held:
+		WSRF.hold_saves("cutscene")
+	ProjectSettings.set_setting("wsrf/save/autosave_seconds", 0.05)
+	for _frame in 10:
+		if begun.is_empty():
+			await frames(1)
+	ProjectSettings.set_setting("wsrf/save/autosave_seconds", 0.0)
+	if begun.is_empty() != is_held:
+		push_error("The timer has saved %d times." % begun.size())
+	WSRF.release_saves("cutscene")
+	while begun.is_empty():
+		await frames(1)
+	_tickets.append(begun[0])
 
 
 func _go(level: String, stand: String) -> void:

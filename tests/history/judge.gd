@@ -25,8 +25,11 @@ func faults() -> Array:
 	if WSRF.get_world_parameters() != parameters:
 		found.append(_fault("the level's parameters", [parameters], WSRF.get_world_parameters()))
 	var coins: int = _tree.get_first_node_in_group("player").coins
-	if coins != Purse.items.size():
-		found.append(_fault("the player's count of the purse", [Purse.items.size()], coins))
+	var taken: int = Purse.stowed + Purse.items.size()
+	if coins != taken:
+		found.append(_fault("the player's count of the purse", [taken], coins))
+	if WSRF.cycle != _model.now.cycle:
+		found.append(_fault("the cycle", [_model.now.cycle], WSRF.cycle))
 	var drop: Dictionary = _model.now.drop
 	var lying := [{"souls": drop.souls}] if drop.get("level") == _model.level() else []
 	var expected := [_model.now.deaths, _model.now.world.souls, lying]

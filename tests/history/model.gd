@@ -130,13 +130,20 @@ func _play(step: Step) -> void:
 			_save()
 			saved.player = _union(now.player, _came_from)
 			_saving = true
-		"load", "title", "quit", "update":
-			if "save" in step.arguments:
+		"autosave":
+			_save()
+		"load", "title", "quit", "update", "continue", "end":
+			if "save" in step.arguments or step.text == "end":
 				_save()
 			updated = updated or step.verb == "update"
 			_load()
-		"new_game":
+		"new_game", "start":
 			now = _new_game()
+		"next_cycle":
+			var kept := {cycle = now.cycle + 1, lit = now.lit if "lit" in step.arguments else []}
+			var souls: int = now.world.souls
+			now = _new_game().merged(kept.merged({deaths = now.deaths}), true)
+			now.world.souls = souls
 
 
 func _move(step: Step) -> void:
@@ -236,5 +243,5 @@ static func _union(first: Array, second: Array) -> Array:
 
 static func _new_game() -> Dictionary:
 	var world := {things = {}, lifted_from = "", souls = 0}
-	var sites := {checkpoint = "", lit = [], moment = {}}
+	var sites := {checkpoint = "", lit = [], moment = {}, cycle = 0}
 	return sites.merged({player = ["meadow start"], world = world, deaths = 0, drop = {}})

@@ -33,6 +33,9 @@ const ALL := [
 	"generated",  # In some games the last level has parameters, and a twin with others.
 	"forget_world",  # A level is forgotten, and what the player took from it.
 	"reported_deaths",  # A death leaves a drop, and another step may come before the respawn.
+	"slots",  # The game is started, continued and ended by WSRF's calls for that.
+	"new_game_plus",  # The worlds begin anew, and the purse stays.
+	"autosave",  # A timer saves, and a cutscene holds saves.
 ]
 
 

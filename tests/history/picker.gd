@@ -29,12 +29,31 @@ const WEIGHTS := {
 	load = 10,
 	title = 4,
 	new_game = 1,
+	start = 0.5,
+	resume = 4,
+	end = 3,
+	next_cycle = 1,
+	autosave = 4,
 	quit = 1.5,
 	update = 1,
 }
 const UPDATE_PARTS := ["painted_tile", "renamed_parent", "patched_ground"]
 const HURRIED := ["move", "risky_move", "lift", "put", "walk", "leave", "save", "perish"]
-const SAVES_OR_LOADS := ["save", "load", "rest", "title", "new_game", "quit", "update"]
+const OF_SLOTS := ["start", "continue", "end"]
+const SAVES_OR_LOADS := [
+	"save",
+	"load",
+	"rest",
+	"title",
+	"new_game",
+	"quit",
+	"update",
+	"start",
+	"continue",
+	"end",
+	"next_cycle",
+	"autosave"
+]
 ## The steps that unload something with no chance for WSRF to wait.
 const UNANNOUNCED := ["leave", "walk", "title", "quit", "update"]
 const TRIES := 500
@@ -136,6 +155,14 @@ func _texts(sort: String) -> Array:
 			possible = possible and not _model.held()
 		"load":
 			possible = not _model.saved.is_empty()
+		"resume":
+			texts = ["continue"] if _model.saved else []
+		"end":
+			texts = ["end"] + (["end held"] if _model.saved else [])
+		"next_cycle":
+			texts = ["next_cycle", "next_cycle lit"]
+		"autosave":
+			texts = ["autosave", "autosave held"]
 		"title", "quit":
 			texts = [sort + " save"] + ([sort] if _model.saved else [])
 		"update":
@@ -219,6 +246,9 @@ func _is_on(step: Step) -> bool:
 	var lifts_in_save := step.verb == "lift" and _follows("save")
 	var needs := {
 		scene_tiles = step.verb == "toggle",
+		slots = step.verb in OF_SLOTS,
+		new_game_plus = step.verb == "next_cycle",
+		autosave = step.verb == "autosave",
 		go_to = step.verb == "go",
 		forget_world = step.verb == "forget",
 		reported_deaths = step.verb in ["perish", "earn"],

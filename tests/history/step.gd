@@ -16,6 +16,10 @@ extends RefCounted
 ##   die, save, load, new_game, wait
 ##   earn 5                adds to the souls that the player drops
 ##   perish, recover       a reported death; a walk to its drop and back
+##   start, continue       by `WSRF.start_game` and `continue_game`
+##   end                   by `WSRF.end_game`, and then continues; "end held" does so in a cutscene
+##   next_cycle            by `WSRF.new_game_plus`; "next_cycle lit" keeps the sites
+##   autosave              lets the timer run out; "autosave held" does so in a cutscene
 ##   title                 goes to the title screen, and loads; "title save" saves there first
 ##   quit                  goes on in a new process, and loads; "quit save" saves on quitting
 ##   update                the same, and the new process has the game's update

@@ -3,7 +3,7 @@ extends WSRFTest
 ## WSRF_EXTEND_API=1. A line is never changed or removed.
 
 ## Registered as internal, so that neither the editor nor a script offers them.
-const INTERNAL := ["WSRFEditorRules", "WSRFInteraction"]
+const INTERNAL := ["WSRFEditorRules", "WSRFInteraction", "WSRFQuitWatch"]
 
 var _path := OS.get_environment("WSRF_REPO").path_join("tests/promises/api.txt")
 

@@ -125,6 +125,29 @@ func test_new_game_plus_can_name_a_level_and_keep_the_sites():
 	refused(WSRF.fast_travel(camp), "unknown_site")
 
 
+func test_new_game_plus_begins_with_full_health():
+	var refill := func(node):
+		if node is StateComponent and node.is_player:
+			node.refilled_properties = ["health = 100 + coins"]
+	get_tree().node_added.connect(refill)
+	await ends(WSRF.start_game("1"))
+	named("Player").coins = 7
+	named("Player").health = 1
+	await ends(WSRF.new_game_plus())
+	get_tree().node_added.disconnect(refill)
+	assert_eq(named("Player").health, 107)
+
+
+func test_a_first_level_with_no_player_gets_the_one_of_the_setting():
+	ProjectSettings.set_setting("wsrf/player/scene", PLAYER)
+	await ends(WSRF.start_game("1", level("res://made/bare.tscn", [ground()])))
+	named("Player").coins = 7
+	await ends(WSRF.new_game_plus("res://made/bare.tscn"))
+	assert_eq(named("Player").coins, 7)
+	await ends(WSRF.end_game())
+	assert_eq(named("Player"), null)
+
+
 func test_a_save_that_waits_for_another_game_goes_to_the_slot_of_that_game():
 	await play_slot("2", 22)
 	await ends(WSRF.start_game("1"))

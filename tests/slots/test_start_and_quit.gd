@@ -103,3 +103,14 @@ func test_the_play_time_stops_while_the_tree_is_paused():
 	OS.delay_msec(20)
 	await frames(2)
 	assert_true(played.call() > before)
+
+
+func test_a_save_that_is_due_is_made_as_the_game_quits():
+	await in_new_process("win_and_quit", [], {"wsrf/save/autosave": WSRF.AUTOSAVE_CONSUMED})
+	await ends(WSRF.continue_game("1"))
+	assert_eq(named("Boss"), null)
+
+
+func win_and_quit():
+	await ends(WSRF.continue_game("1"))
+	named("Boss").free()

@@ -8,6 +8,8 @@ const COLUMN := 16
 var items := []
 ## The rolled values that the player has read, by spot.
 var notes := {}
+## How many items the player has taken in earlier cycles.
+var stowed := 0
 var run_seed := randi()
 
 
@@ -19,10 +21,17 @@ func add(item: Node) -> void:
 ## Gives back what was taken from a level, as a game does that restarts it.
 func drop_all_from(level: String) -> void:
 	items = items.filter(func(item): return not item[0][0].begins_with(level))
-	get_tree().get_first_node_in_group("player").coins = items.size()
+	get_tree().get_first_node_in_group("player").coins = stowed + items.size()
 	for spot in notes.keys():
 		if level in str(spot):
 			notes.erase(spot)
+
+
+## Makes room for what the next cycle brings again.
+func stow() -> void:
+	stowed += items.size()
+	items = []
+	notes = {}
 
 
 ## The place and the column in which a node stands.

@@ -27,7 +27,9 @@ impl Machine {
             Request::Travel(_) | Request::TravelNearby(_) => Kind::Travel,
             Request::GoTo(_) => Kind::GoTo,
             Request::ForgetWorld(_) => Kind::ForgetWorld,
-            Request::Save(_) | Request::SaveAt(_) | Request::Autosave(_) => Kind::Save,
+            Request::Save(_) | Request::SaveAt(_) | Request::Autosave(_) | Request::ReportSave => {
+                Kind::Save
+            }
             Request::Load | Request::Continue(_) => Kind::Load,
             Request::Open(opening, _) => opening.kind(),
             Request::Action(_) => Kind::Action,
@@ -62,6 +64,9 @@ impl Machine {
             Request::Save(routes) => {
                 self.autosave.check_not_held()?;
                 op.then(plan::save(routes));
+            }
+            Request::ReportSave => {
+                op.then([Step::Commit, Step::Enter(Phase::Save), Step::Do(Task::Act)]);
             }
             Request::Autosave(routes) => op.then(plan::unasked_save(routes, Work::All)),
             Request::SaveAt(site) => {

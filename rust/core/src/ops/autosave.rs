@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::operation::Operation;
 use super::plan::Step;
 use super::protocol::Checked;
-use super::{Cause, Code, Kind, Machine, OpId, Problem, Task};
+use super::{Cause, Code, Kind, Machine, OpId, Phase, Problem, Task};
 
 /// A save begins this many seconds after it became due. All that happens meanwhile shares it.
 const DELAY: f64 = 1.0;
@@ -105,6 +105,13 @@ impl Autosave {
 }
 
 impl Machine {
+    /// Tells whether an operation has begun to change the world, and has more to change.
+    pub fn is_half_way(&self) -> bool {
+        self.operations.values().any(|op| {
+            op.holds_lock && op.committed && !matches!(op.phase, Phase::Capture | Phase::Save)
+        })
+    }
+
     /// Holds saves until the reason is released. No save waits any longer for work in flight, since
     /// that would be the cutscene.
     pub fn hold_saves(&mut self, reason: String) {

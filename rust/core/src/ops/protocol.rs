@@ -31,6 +31,8 @@ pub enum Request {
     SaveAt(ScopedId),
     /// This is a save that the player has not asked for.
     Autosave(SaveRoutes),
+    /// The extension has made a save by itself, and answers [`Task::Act`] with the outcome.
+    ReportSave,
     Load,
     /// A load that opens its level anew or, if the save has none, this scene.
     Continue(Option<FileRef>),
@@ -52,7 +54,7 @@ impl Request {
             | Self::TravelNearby(site)
             | Self::SaveAt(site)
             | Self::Action(site) => Some(site),
-            Self::Autosave(_) | Self::Continue(_) | Self::Open(..) => None,
+            Self::Autosave(_) | Self::ReportSave | Self::Continue(_) | Self::Open(..) => None,
             Self::Respawn(site) => site.as_ref(),
             Self::GoTo(_) | Self::ForgetWorld(_) | Self::Death(..) => None,
             Self::Reset(..) | Self::Save(_) | Self::Load | Self::NewGame => None,

@@ -25,16 +25,21 @@ fn note(event: AutosaveFlag) {
     }
 }
 
+/// Notices the actors that were consumed since the last call.
+pub fn notice_consumed() {
+    let consumptions = actors::consumptions();
+    if state(|state| std::mem::replace(&mut state.consumptions, consumptions)) != consumptions {
+        note(AutosaveFlag::Consumed);
+    }
+}
+
 /// A frame has ended, and took this many real seconds.
 pub fn end_frame(real_seconds: f64) {
     let Some(tree) = engine::tree() else { return };
     // With a fixed frame rate, the game's time may run ahead of the clock.
     let delta = engine::root().map_or(0.0, |root| root.get_process_delta_time());
     let seconds = real_seconds.max(delta / Engine::singleton().get_time_scale().max(1.0));
-    let consumptions = actors::consumptions();
-    if state(|state| std::mem::replace(&mut state.consumptions, consumptions)) != consumptions {
-        note(AutosaveFlag::Consumed);
-    }
+    notice_consumed();
     let interval = settings::autosave_seconds();
     if interval > 0.0 && !tree.is_paused() && players::is_in_a_level() {
         machine(|machine| machine.autosave.count_play(seconds, interval));

@@ -7,6 +7,7 @@ mod quit;
 mod run;
 mod signals;
 mod state;
+mod suspend;
 mod tasks;
 mod triggers;
 mod worlds;

@@ -6,7 +6,8 @@
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
-use super::{run, state};
+use super::suspend::Listener;
+use super::{autosave, run, state};
 use crate::ops::{self, machine};
 use crate::project::settings;
 use crate::requests;
@@ -32,7 +33,7 @@ pub fn start() {
 /// A game always finishes its frame before it quits, so the watch is set up soon enough here.
 pub fn end_frame() {
     let will_save = machine(|machine| machine.will_save() || machine.autosave.is_due());
-    if settings::save_on_quit() || will_save {
+    if settings::save_on_quit() || settings::autosave() != 0 || will_save {
         state(|state| state.quit_watch.is_wanted = true);
     }
     let watch = state(|state| state.quit_watch);
@@ -61,7 +62,7 @@ pub fn end_frame() {
 }
 
 fn make_node(root: &mut Gd<Node>) -> Gd<Node> {
-    let mut node = Node::new_alloc();
+    let mut node = Listener::new_alloc().upcast::<Node>();
     node.set_name("WSRFQuitWatch");
     let on_newer_child = |_: &[&Variant]| state(|state| state.quit_watch.is_newest = false);
     root.connect(
@@ -76,9 +77,9 @@ fn make_node(root: &mut Gd<Node>) -> Gd<Node> {
 }
 
 fn quitting() {
+    autosave::notice_consumed();
     // This is asked first, since finishing the other saves cancels a load that is half done.
-    let is_wanted = settings::save_on_quit() || machine(|machine| machine.autosave.is_due());
-    let slot = is_wanted.then(requests::autosave::slot_on_quit).flatten();
+    let slot = requests::autosave::slot_on_quit();
     flush_saves();
     if let Some(slot) = slot {
         requests::autosave::save_to(&slot);

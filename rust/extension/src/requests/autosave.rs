@@ -1,11 +1,11 @@
 //! These are the saves that WSRF asks for by itself, apart from those of a rest site.
 
-use wsrf_core::ops::Request;
+use wsrf_core::ops::{Problem, Request};
 use wsrf_core::save::NoSlot;
 
-use super::{Payload, progress, save};
+use super::{Payload, plain, progress, save};
 use crate::ops::machine;
-use crate::project::SaveMode;
+use crate::project::{SaveMode, settings};
 use crate::{actors, saving};
 
 /// Asks now for the save that is due, unless it is held or must wait for the lock.
@@ -25,17 +25,24 @@ pub fn save_to(slot: &str) {
     }
 }
 
+/// Has an operation tell the game of a save that is made already, or has failed.
+pub fn report(outcome: Result<(), Problem>) {
+    let work = Box::new(|| outcome.map(|()| Vec::new()));
+    plain(Request::ReportSave, Payload::Work(work));
+}
+
 /// Returns the slot to which a game that is closed or suspended now must be saved, if it must be.
 pub fn slot_on_quit() -> Option<String> {
+    let is_wanted = settings::save_on_quit() || machine(|machine| machine.autosave.is_due());
     let may_save = machine(|machine| machine.autosave.is_allowed() && !machine.is_between_games());
-    if !may_save || !SaveMode::current().routes().any() || !has_been_played() {
+    if !is_wanted || !may_save || !SaveMode::current().routes().any() || !has_been_played() {
         return None;
     }
     let slot = saving::last_slot();
     if slot == Err(NoSlot::Taken) {
         let slot = saving::active_slot();
         let message = format!(
-            "wsrf/save/save_on_quit did not save, because the slot \"{slot}\" holds another game. \
+            "The game was not saved on quitting, because the slot \"{slot}\" holds another game. \
              Begin a game with WSRF.start_game, continue_game, new_game or quick_load."
         );
         engine::note_once(format!("slot taken {slot}"), message);

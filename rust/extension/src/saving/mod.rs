@@ -137,6 +137,11 @@ pub fn read(slot: Option<Slot>) -> Pending<Loaded> {
     worker::run(Code::ReadFailed, load, finish)
 }
 
+/// Blocks until every write that has begun is done.
+pub fn wait_for_writes() -> Result<(), Problem> {
+    worker::run(Code::SaveFailed, |_| Ok(()), Ok).wait()
+}
+
 pub fn list() -> Vec<Listing> {
     folder().list()
 }

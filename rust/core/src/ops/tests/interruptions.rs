@@ -55,6 +55,7 @@ fn requests() -> Vec<Request> {
         Request::Action(tower()),
         Request::NewGame,
         Request::Autosave(SaveRoutes::FILE),
+        Request::ReportSave,
         Request::Continue(Some(scene("forest"))),
         Request::Open(Opening::Start, scene("forest")),
         Request::Open(Opening::NextCycle { keep_sites: true }, scene("mines")),

@@ -6,7 +6,7 @@ use wsrf_core::world::{Ledger, Report, ResetRequest, ScopedId, WorldId, reason};
 use crate::actors::{self, Job, RefillDue, Target};
 use crate::ops::wait;
 use crate::players::{self, Handle};
-use crate::pump::OperationContext;
+use crate::pump::{OperationContext, worlds};
 use crate::requests::{self, Payload};
 use crate::{menu, saving};
 
@@ -65,6 +65,18 @@ pub fn look_for(work: Work, context: &OperationContext) -> Reply {
 pub async fn ensure_player(player: u32, context: &OperationContext) -> Result<Reply, Problem> {
     await_party(player, context).await;
     confirm(player, bring_back(player).await)
+}
+
+/// Gives the scene that a game begins in its player. New Game+ begins with full health.
+pub async fn receive_players(context: &OperationContext) -> Result<Reply, Problem> {
+    if !worlds::is_playable(context.player) {
+        return Ok(Reply::Done);
+    }
+    let reply = ensure_player(context.player, context).await?;
+    if context.ticket.bind().kind == Kind::NewGamePlus.as_str() {
+        players::all().into_keys().for_each(refill);
+    }
+    Ok(reply)
 }
 
 pub async fn revive(player: u32, context: &OperationContext) -> Result<Reply, Problem> {

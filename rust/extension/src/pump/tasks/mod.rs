@@ -2,7 +2,7 @@
 
 mod actors;
 mod placing;
-mod saves;
+pub mod saves;
 
 use std::rc::Rc;
 
@@ -43,9 +43,7 @@ pub async fn perform(task: Task, context: Rc<OperationContext>) -> Result<Reply,
         Task::LeaveForScene(scene) => worlds::leave_for_scene(scene, &context),
         Task::OpenScene(scene) => {
             worlds::open_scene(&scene, &context).await?;
-            if worlds::is_playable(context.player) {
-                return actors::ensure_player(context.player, &context).await;
-            }
+            return actors::receive_players(&context).await;
         }
         Task::Act => {
             if let Payload::Work(work) = context.payload.take() {

@@ -14,19 +14,25 @@ use crate::{actors, menu, requests};
 const HOOK: &str = "_save_project";
 
 pub fn capture(progress: Option<Progress>, context: &OperationContext) {
+    let save_data = capture_for(&context.slot, progress);
+    context.save_data.set(Some(save_data));
+}
+
+pub fn capture_for(slot: &str, progress: Option<Progress>) -> SaveData {
     let progress = progress.unwrap_or_else(requests::progress);
-    saving::note_saved(&context.slot);
-    context
-        .save_data
-        .set(Some(saving::capture(actors::capture(), progress)));
+    saving::note_saved(slot);
+    saving::capture(actors::capture(), progress)
+}
+
+pub async fn write(routes: SaveRoutes, context: &OperationContext) -> Result<Reply, Problem> {
+    if let Some(save_data) = context.save_data.take() {
+        write_to(&context.slot, routes, save_data).await?;
+    }
+    Ok(Reply::Done)
 }
 
 /// Writes to the file, to the bridge, or to both. If one of them fails, the other still gets it.
-pub async fn write(routes: SaveRoutes, context: &OperationContext) -> Result<Reply, Problem> {
-    let Some(save_data) = context.save_data.take() else {
-        return Ok(Reply::Done);
-    };
-    let slot = &context.slot;
+pub async fn write_to(slot: &str, routes: SaveRoutes, save_data: SaveData) -> Result<(), Problem> {
     let file = routes.file.then(|| {
         let screenshot = screenshot::take(menu::presenter_node());
         Ok(saving::write(&saving::slot(slot)?, &save_data, screenshot))
@@ -39,7 +45,7 @@ pub async fn write(routes: SaveRoutes, context: &OperationContext) -> Result<Rep
     if let Some(pending) = file {
         finish(pending?).await?;
     }
-    handed_over.map(|()| Reply::Done)
+    handed_over
 }
 
 async fn hand_over(save_data: &SaveData, slot: &str) -> Result<(), Problem> {
