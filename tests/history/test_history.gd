@@ -19,11 +19,12 @@ const RARE := {
 	save_and_swap = [1, "rest fire; save &; leave swap cave; load; die"],
 	reported_deaths =
 	[1, "rest flag; earn 5; perish &; quit save; recover; perish &; leave swap cave; recover"],
+	late_pickups = [1, "detach; forget meadow"],
 	slots = [2, "kill boss meadow/boss; rest flag; end; take coin meadow/coin; continue; start"],
 	new_game_plus =
 	[1, "take coin meadow/coin; rest fire; next_cycle lit; travel meadow fire; end"],
 	carry_in_saves =
-	[2, "rest fire; leave swap tower; lift crate tower/crate; save; load; leave swap tower"],
+	[6, "rest fire; leave swap tower; lift crate tower/crate; save; load; leave swap tower"],
 }
 
 

@@ -47,8 +47,11 @@ pub struct Visit {
 pub fn begin_visit() {
     let began = Engine::singleton().get_physics_frames();
     let mut added = state(|state| std::mem::take(&mut state.visit.added));
+    // The nodes of a level that the game puts back are still to enter the tree.
     added.retain(|_, parent| {
-        engine::node(*parent).is_some_and(|parent| engine::is_present(&parent))
+        engine::node(*parent).is_some_and(|parent| {
+            !engine::is_leaving(&parent) && engine::lineage(&parent).any(|it| it.is_inside_tree())
+        })
     });
     state(|state| {
         let mut as_they_came = std::mem::take(&mut state.visit.as_they_came);
