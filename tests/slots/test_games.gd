@@ -148,6 +148,24 @@ func test_a_first_level_with_no_player_gets_the_one_of_the_setting():
 	assert_eq(named("Player"), null)
 
 
+func test_nothing_that_the_old_level_does_as_it_goes_gets_into_the_next_game():
+	await ends(WSRF.start_game("1"))
+	await ends(WSRF.quick_save())
+	await walk_to(MINES)
+	if holding == Holding.MANAGER:
+		var change := func(path):
+			named("Bat").free()
+			get_tree().change_scene_to_file(path)
+		use_bridge({_change_world = change})
+		await ends(WSRF.new_game_plus())
+		await walk_to(MINES)
+		assert_ne(named("Bat"), null)
+		return
+	for call in [WSRF.continue_game, WSRF.new_game_plus, WSRF.start_game]:
+		await ends(call.call())
+		assert_eq(Story.farewells, 0)
+
+
 func test_a_save_that_waits_for_another_game_goes_to_the_slot_of_that_game():
 	await play_slot("2", 22)
 	await ends(WSRF.start_game("1"))

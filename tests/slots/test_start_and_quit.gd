@@ -38,6 +38,17 @@ func play_and_highlight(slot: String):
 	WSRF.active_slot = slot
 
 
+func test_a_quit_saves_to_an_empty_slot_that_was_chosen_in_the_level():
+	await in_new_process("choose_in_the_level", [], ON_QUIT)
+	assert_eq([await coins_in("3"), slots()], [33, ["1", "2", "3"]])
+
+
+func choose_in_the_level():
+	await open_scene(FOREST)
+	WSRF.active_slot = "3"
+	named("Player").coins = 33
+
+
 func test_a_quit_leaves_the_slots_alone_if_the_game_has_none_or_is_held():
 	var before := [file_of("1"), file_of("2"), slots()]
 	for method in ["play_without_loading", "end_and_open_a_level", "hold_in_a_game"]:
@@ -49,7 +60,9 @@ func test_a_quit_leaves_the_slots_alone_if_the_game_has_none_or_is_held():
 
 func play_without_loading():
 	WSRF.active_slot = "2"
+	ProjectSettings.set_setting("wsrf/save/autosave_seconds", 0.01)
 	await open_scene(FOREST)
+	await frames(5)
 
 
 func end_and_open_a_level():

@@ -7,3 +7,7 @@ var is_friend := false
 
 func _ready():
 	is_friend = Story.has_met
+
+
+func _exit_tree():
+	Story.farewells += 1

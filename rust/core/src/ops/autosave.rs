@@ -41,10 +41,19 @@ impl Autosave {
         self.holds.is_empty() && !self.has_ended
     }
 
-    /// Counts seconds of play for the timer, which makes a save due after each `interval`.
-    pub fn count_play(&mut self, seconds: f64, interval: f64) {
+    /// Counts seconds of play for the timer. Returns true once after each `interval`.
+    pub fn count_play(&mut self, seconds: f64, interval: f64) -> bool {
         self.unsaved_seconds += seconds;
-        if self.unsaved_seconds >= interval && !self.has_ended {
+        let is_over = self.unsaved_seconds >= interval;
+        if is_over {
+            self.unsaved_seconds = 0.0;
+        }
+        is_over
+    }
+
+    /// Asks for a save with no delay.
+    pub fn make_due_now(&mut self) {
+        if !self.has_ended {
             self.due_in = Some(0.0);
         }
     }

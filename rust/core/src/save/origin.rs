@@ -17,6 +17,8 @@ pub struct Origin {
     is_new: bool,
     /// This slot was active while the game was played, until another was made so.
     active_before: Option<String>,
+    /// The active slot was chosen outside a level, where the player may only be looking at it.
+    is_browsing: bool,
 }
 
 /// This is what a slot holds.
@@ -28,7 +30,7 @@ pub enum Content {
     Unknown,
 }
 
-/// This says why a game is not saved as it ends.
+/// This says why a game has no slot of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoSlot {
     Deleted,
@@ -67,35 +69,36 @@ impl Origin {
         }
     }
 
-    pub fn is_deleted(&self, slot: &str) -> bool {
+    fn is_deleted(&self, slot: &str) -> bool {
         self.deleted.contains(slot)
     }
 
     /// Notes that `active` is about to make way for another slot.
-    pub fn note_switch(&mut self, active: &str, has_been_played: bool) {
+    pub fn note_switch(&mut self, active: &str, has_been_played: bool, is_in_a_level: bool) {
+        self.is_browsing = !is_in_a_level;
         if has_been_played || self.home.is_some() {
             self.active_before.get_or_insert_with(|| active.to_owned());
         }
     }
 
-    /// Returns the slot for the game's last save. That is never one that holds another game, unless
+    /// Returns the slot for a save that nobody asked for. That is never one that holds another game, unless
     /// a new game was begun in it, and never a deleted one.
-    pub fn last_slot<'a>(
+    pub fn own_slot<'a>(
         &'a self,
         active: &'a str,
         content: impl Fn(&str) -> Content,
     ) -> Result<&'a str, NoSlot> {
-        let is_empty = |slot: &&str| content(slot) == Content::Nothing;
         let before = self.active_before.as_deref().filter(|slot| *slot != active);
+        let is_browsing = before.is_some() && self.is_browsing;
+        let is_free = content(active) == Content::Nothing && !self.is_deleted(active);
         let slot = match (self.home.as_deref(), before) {
             _ if self.own.contains(active) => Some(active),
-            (Some(home), _) if self.is_deleted(home) => Some(home),
-            (Some(_), None) if is_empty(&active) && !self.is_deleted(active) => Some(active),
+            (Some(home), _) if is_free && !is_browsing && !self.is_deleted(home) => Some(active),
             (Some(home), _) => Some(home),
-            (None, None) => {
-                Some(active).filter(|_| self.is_new || content(active) != Content::Save)
-            }
-            (None, Some(before)) => [before, active].into_iter().find(is_empty),
+            (None, None) if self.is_new => Some(active),
+            (None, _) if !is_browsing && content(active) != Content::Save => Some(active),
+            (None, Some(before)) if content(before) == Content::Nothing => Some(before),
+            (None, _) => is_free.then_some(active),
         };
         match slot {
             Some(slot) if self.is_deleted(slot) => Err(NoSlot::Deleted),
@@ -121,8 +124,8 @@ mod tests {
 
         /// Each file holds the number of a game. A load or a new game begins another number.
         #[test]
-        fn the_last_save_replaces_no_other_game_and_returns_no_deleted_one(
-            calls in prop::collection::vec((0..6, 0..3usize), 0..10),
+        fn such_a_save_replaces_no_other_game_and_returns_no_deleted_one(
+            calls in prop::collection::vec((0..7, 0..3usize), 0..10),
         ) {
             let mut files = BTreeMap::from([("1", -1), ("2", -2)]);
             let (mut origin, mut active, mut game) = (Origin::default(), "1", 0);
@@ -149,11 +152,11 @@ mod tests {
                         deleted.extend((files.remove(slot) == Some(game)).then_some(slot));
                         origin.note_deleted(slot);
                     }
-                    _ => origin.note_switch(std::mem::replace(&mut active, slot), true),
+                    _ => origin.note_switch(std::mem::replace(&mut active, slot), true, call == 5),
                 }
             }
             let content = |slot: &str| files.get(slot).map_or(Content::Nothing, |_| Content::Save);
-            match origin.last_slot(active, content) {
+            match origin.own_slot(active, content) {
                 Ok(slot) => {
                     let is_free = files.get(slot).is_none_or(|held| *held == game);
                     prop_assert!(is_free || begun_in == Some(slot));

@@ -10,6 +10,8 @@ use wsrf_core::world::actors::{Actors, Event};
 use super::laid_out::Visit;
 use super::state::state;
 use super::{departure, registry};
+use crate::snapshot::Extent;
+use crate::snapshot::tweens::Tweens;
 
 /// Runs game code.
 pub fn abandon(root: &Gd<Node>) {
@@ -26,6 +28,20 @@ pub fn abandon(root: &Gd<Node>) {
         state.abandoned.push(id);
         state.visit = Visit::default();
     });
+}
+
+/// Runs `unload` for an abandoned level. What its `_exit_tree` methods write to the autoloads and
+/// the players is of the game before, and is undone.
+pub fn keep_new_game(unload: impl FnOnce()) {
+    let mut lasting = registry::select(Actors::holders);
+    lasting.retain(|actor| actor.id.world.is_empty() && actor.is_alive());
+    let records: Vec<_> = lasting.iter().map(|actor| actor.record(false)).collect();
+    unload();
+    for (actor, record) in lasting.iter().zip(records) {
+        if actor.is_alive() && actor.record(false) != record {
+            actor.apply_record(&record, Extent::Everything, &mut Tweens::default());
+        }
+    }
 }
 
 pub fn is_abandoned(node: &Gd<Node>) -> bool {

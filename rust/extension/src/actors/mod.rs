@@ -114,7 +114,12 @@ pub fn end_frame() {
 /// Takes a node out of the tree and frees it, with no actor in it counted as killed.
 pub fn unload(node: &Gd<Node>) {
     note_unloading(node);
-    if node.is_instance_valid() {
+    if !node.is_instance_valid() {
+        return;
+    }
+    if is_abandoned(node) {
+        abandoning::keep_new_game(|| engine::remove_quietly(node));
+    } else {
         engine::remove_quietly(node);
     }
 }

@@ -7,7 +7,7 @@ use crate::actors::{ReportObject, RequestObject};
 use crate::menu::{self, Presentation};
 use crate::ops::{ResultObject, Ticket, bridge, machine, main_thread_only};
 use crate::project::{AutosaveFlag, SaveMode};
-use crate::saving;
+use crate::{players, saving};
 
 /// The bonfire loop: resets, rest sites, respawning, fast travel and saves.
 ///
@@ -194,7 +194,7 @@ impl Wsrf {
     #[func]
     fn set_active_slot(&self, active_slot: GString) {
         main_thread_only!("WSRF.set_active_slot");
-        saving::set_active_slot(active_slot.to_string());
+        saving::set_active_slot(active_slot.to_string(), players::is_in_a_level());
     }
 
     /// Returns [member cycle].

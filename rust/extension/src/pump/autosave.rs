@@ -7,7 +7,7 @@ use wsrf_core::ops::{Command, Task};
 use super::state;
 use crate::ops::machine;
 use crate::project::{AutosaveFlag, settings};
-use crate::{actors, players, requests};
+use crate::{actors, players, requests, saving};
 
 /// Notes a command that is about to be carried out. A save that it makes due waits for the lock.
 pub fn note_command(command: &Command) {
@@ -41,8 +41,13 @@ pub fn end_frame(real_seconds: f64) {
     let seconds = real_seconds.max(delta / Engine::singleton().get_time_scale().max(1.0));
     notice_consumed();
     let interval = settings::autosave_seconds();
-    if interval > 0.0 && !tree.is_paused() && players::is_in_a_level() {
-        machine(|machine| machine.autosave.count_play(seconds, interval));
+    let is_played = interval > 0.0 && !tree.is_paused() && players::is_in_a_level();
+    // A title screen's backdrop may hold a player too, so the timer replaces no other game.
+    if is_played
+        && machine(|machine| machine.autosave.count_play(seconds, interval))
+        && saving::own_slot().is_ok()
+    {
+        machine(|machine| machine.autosave.make_due_now());
     }
     if machine(|machine| machine.autosave.count_frame(seconds)) {
         requests::autosave::flush();

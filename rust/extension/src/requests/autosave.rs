@@ -10,10 +10,19 @@ use crate::{actors, saving};
 
 /// Asks now for the save that is due, unless it is held or must wait for the lock.
 pub fn flush() {
-    let is_due = machine(|machine| !machine.is_busy() && machine.autosave.take_due());
-    let slot = saving::active_slot();
-    if is_due && !saving::is_deleted(&slot) {
+    if machine(|machine| !machine.is_busy() && machine.autosave.take_due())
+        && let Some(slot) = slot_in_play()
+    {
         save_to(&slot);
+    }
+}
+
+/// Returns the slot for a game that is surely being played, unless that slot was deleted. One that
+/// has no slot of its own takes the active one, as a rest would, and the other game is kept aside.
+pub(super) fn slot_in_play() -> Option<String> {
+    match saving::own_slot() {
+        Err(NoSlot::Taken) => Some(saving::active_slot()),
+        own => own.ok(),
     }
 }
 
@@ -38,7 +47,7 @@ pub fn slot_on_quit() -> Option<String> {
     if !is_wanted || !may_save || !SaveMode::current().routes().any() || !has_been_played() {
         return None;
     }
-    let slot = saving::last_slot();
+    let slot = saving::own_slot();
     if slot == Err(NoSlot::Taken) {
         let slot = saving::active_slot();
         let message = format!(

@@ -2,7 +2,6 @@
 
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Kind, Opening, Problem, Request, SaveRoutes};
-use wsrf_core::save::NoSlot;
 use wsrf_core::world::FileRef;
 
 use super::{Payload, autosave, plain, refuse};
@@ -39,12 +38,11 @@ pub fn continue_game(slot: &str) -> Gd<Ticket> {
 
 pub fn end_game(scene_path: &str) -> Gd<Ticket> {
     let scene = find_scene(scene_path, settings::title_scene(), TITLE_SCENE);
-    let (routes, payload) = match saving::last_slot() {
-        _ if !autosave::has_been_played() => (SaveRoutes::default(), Payload::None),
-        Err(NoSlot::Deleted) => (SaveRoutes::default(), Payload::None),
-        // The game is about to be forgotten. So it is saved, and the other game is kept aside.
-        Err(NoSlot::Taken) => (SaveMode::current().routes(), Payload::None),
-        Ok(slot) => (SaveMode::current().routes(), autosave::payload_for(&slot)),
+    let (routes, payload) = match autosave::slot_in_play() {
+        Some(slot) if autosave::has_been_played() => {
+            (SaveMode::current().routes(), autosave::payload_for(&slot))
+        }
+        _ => (SaveRoutes::default(), Payload::None),
     };
     open(Opening::End(routes), scene, payload)
 }

@@ -26,7 +26,7 @@ use wsrf_core::world::Ledger;
 use crate::project::settings;
 
 pub use data::{from_data, to_data};
-pub use origin::{active_slot, belong_to, is_deleted, last_slot, note_saved, set_active_slot};
+pub use origin::{active_slot, belong_to, note_saved, own_slot, set_active_slot};
 pub use renames::thumbnail;
 use screenshot::Screenshot;
 use state::state;

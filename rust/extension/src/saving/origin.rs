@@ -10,11 +10,13 @@ pub fn active_slot() -> String {
     state(|state| state.active_slot.clone()).unwrap_or_else(|| "quick".to_owned())
 }
 
-pub fn set_active_slot(name: String) {
+pub fn set_active_slot(name: String, is_in_a_level: bool) {
     let before = active_slot();
     let has_been_played = machine(|machine| !machine.sites.progress().players.is_empty());
     state(|state| {
-        state.origin.note_switch(&before, has_been_played);
+        state
+            .origin
+            .note_switch(&before, has_been_played, is_in_a_level);
         state.active_slot = Some(name);
     });
 }
@@ -33,13 +35,8 @@ pub fn note_saved(slot: &str) {
     state(|state| state.origin.note_saved(slot, is_active));
 }
 
-/// Tells whether the slot was deleted during this game, so that no autosave may bring it back.
-pub fn is_deleted(slot: &str) -> bool {
-    state(|state| state.origin.is_deleted(slot))
-}
-
-/// Returns the slot for the save with which the game ends.
-pub fn last_slot() -> Result<String, NoSlot> {
+/// Returns the slot for a save that neither the player nor a site has asked for.
+pub fn own_slot() -> Result<String, NoSlot> {
     let has_files = SaveMode::current().routes().file;
     let content = |name: &str| match Slot::new(name).and_then(|slot| require_save(&slot)) {
         _ if !has_files => Content::Unknown,
@@ -47,5 +44,5 @@ pub fn last_slot() -> Result<String, NoSlot> {
         Err(_) => Content::Nothing,
     };
     let (origin, active) = (state(|state| state.origin.clone()), active_slot());
-    origin.last_slot(&active, content).map(str::to_owned)
+    origin.own_slot(&active, content).map(str::to_owned)
 }

@@ -79,7 +79,8 @@ fn is_title() -> bool {
 }
 
 async fn ask_bridge(path: &WorldId) -> Result<(), Problem> {
-    let old = actors::current_world().map(|world| world.root);
+    let old_world = actors::current_world();
+    let old = old_world.as_ref().map(|world| world.root);
     let _own_screen = OwnScreen::watch(path, path);
     bridge::run(HOOK, vslice![&**path], Code::HookFailed).await?;
     let has_come = || {
@@ -90,6 +91,11 @@ async fn ask_bridge(path: &WorldId) -> Result<(), Problem> {
         wait::a_few_frames_for(has_come).await;
     } else {
         wait::until(|| has_come().then_some(())).await;
+    }
+    wait::settled().await;
+    // A level that could not be abandoned has gone on in the new game, until the bridge replaced it.
+    if let Some(old) = old_world.filter(|old| actors::find_world(&old.id).is_none()) {
+        actors::forget(&old.id);
     }
     Ok(())
 }
