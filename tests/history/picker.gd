@@ -206,7 +206,7 @@ func _can_follow(step: Step) -> bool:
 			"save":
 				allowed = step.thing != "" or step.verb in ["put", "walk", "leave", "go", "die"]
 			"perish":
-				allowed = step.verb in ["save", "leave", "quit"] and not step.haste
+				allowed = step.verb in ["save", "leave", "quit", "end"] and not step.haste
 				allowed = allowed or (step.verb == "load" and earlier.haste == Step.SAME_FRAME)
 				allowed = allowed and (step.verb != "leave" or earlier.haste == Step.SAME_FRAME)
 			"ride":

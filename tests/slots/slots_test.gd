@@ -7,6 +7,8 @@ const MAIN := "res://made/main.tscn"
 
 var holding := Holding.SCENES
 
+var _player_values := {}
+
 
 ## Writes the game, and shows its title screen.
 func make_game():
@@ -28,6 +30,22 @@ func use_game():
 			await frames(3)
 			get_tree().change_scene_to_file(path)
 		use_bridge({_change_world = change})
+
+
+## Gives these values to the StateComponent of each player that comes from now on.
+func set_up_players(values: Dictionary):
+	_player_values = values
+	get_tree().node_added.connect(_set_up_player)
+
+
+func after_each():
+	if get_tree().node_added.is_connected(_set_up_player):
+		get_tree().node_added.disconnect(_set_up_player)
+
+
+func _set_up_player(node: Node):
+	if node is StateComponent and node.is_player:
+		with(node, _player_values)
 
 
 func guard() -> Node:

@@ -51,6 +51,17 @@ func test_each_flag_saves_after_its_own_event_only():
 		await ends(WSRF.quick_save())
 
 
+func test_a_reported_death_is_saved_once_however_long_it_plays():
+	await light("Camp")
+	set_save("autosave", WSRF.AUTOSAVE_DEATH)
+	for seconds in [0.0, 3.0]:
+		named("Player").get_node("State").death_seconds = seconds
+		WSRF.report_death()
+		assert_eq([await saves_in(), await saves_in(2 * TWO_SECONDS)], [1, 0], str(seconds))
+	await ends(WSRF.continue_game())
+	assert_eq(WSRF.deaths, 2)
+
+
 func test_events_that_come_close_together_share_one_save():
 	set_save("autosave", WSRF.AUTOSAVE_CONSUMED)
 	named("Boss").free()

@@ -126,15 +126,11 @@ func test_new_game_plus_can_name_a_level_and_keep_the_sites():
 
 
 func test_new_game_plus_begins_with_full_health():
-	var refill := func(node):
-		if node is StateComponent and node.is_player:
-			node.refilled_properties = ["health = 100 + coins"]
-	get_tree().node_added.connect(refill)
+	set_up_players({refilled_properties = ["health = 100 + coins"]})
 	await ends(WSRF.start_game("1"))
 	named("Player").coins = 7
 	named("Player").health = 1
 	await ends(WSRF.new_game_plus())
-	get_tree().node_added.disconnect(refill)
 	assert_eq(named("Player").health, 107)
 
 
@@ -164,6 +160,23 @@ func test_nothing_that_the_old_level_does_as_it_goes_gets_into_the_next_game():
 	for call in [WSRF.continue_game, WSRF.new_game_plus, WSRF.start_game]:
 		await ends(call.call())
 		assert_eq(Story.farewells, 0)
+
+
+func test_a_game_that_ends_during_a_death_continues_after_the_respawn():
+	set_up_players({dropped_properties = ["coins"], death_seconds = 9.0})
+	await ends(WSRF.start_game("1"))
+	await light("Camp")
+	named("Player").coins = 7
+	named("Wolf").free()
+	var death := WSRF.report_death()
+	await ends(WSRF.end_game())
+	await ends(death, "already_in_state")
+	assert_eq([await coins_in("1"), WSRF.deaths, named("Wolf").health], [0, 1, 10])
+	await frames(2)
+	assert_eq(get_tree().root.find_children("*", "WSRFDrop", true, false).size(), 1)
+	await ends(WSRF.new_game_plus())
+	await frames(2)
+	assert_eq([WSRF.deaths, get_tree().root.find_children("*", "WSRFDrop", true, false)], [1, []])
 
 
 func test_a_save_that_waits_for_another_game_goes_to_the_slot_of_that_game():

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::operation::Operation;
 use super::plan::Step;
 use super::protocol::Checked;
-use super::{Cause, Code, Kind, Machine, OpId, Phase, Problem, Task};
+use super::{Code, Kind, Machine, OpId, Phase, Problem, Task};
 
 /// A save begins this many seconds after it became due. All that happens meanwhile shares it.
 const DELAY: f64 = 1.0;
@@ -93,7 +93,7 @@ impl Autosave {
     /// and its due save with it. A respawn ends the holds, since it has cut their cutscene short.
     pub(super) fn note_task(&mut self, task: &Task, kind: Kind) {
         match task {
-            Task::Restore(_, cause) if *cause != Cause::RollBack => {
+            _ if task.replaces_game() => {
                 *self = Self {
                     has_ended: kind == Kind::EndGame,
                     ..Self::default()

@@ -255,7 +255,7 @@ impl Machine {
         let holder = self.operations.values().find(|op| op.holds_lock);
         let revives = |op: &&Operation| match op.kind {
             Kind::Respawn => op.player == player,
-            kind => matches!(kind, Kind::Load | Kind::NewGame),
+            kind => matches!(kind, Kind::Load | Kind::NewGame) || kind.is_opening(),
         };
         if let Some(op) = holder.filter(|op| !revives(op) && self.death_of(player).is_none()) {
             let cause = format!("operation {} ({}) was running", op.id, op.kind.as_str());

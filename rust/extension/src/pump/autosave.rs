@@ -2,7 +2,7 @@
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use wsrf_core::ops::{Command, Task};
+use wsrf_core::ops::{Command, Notice, Task};
 
 use super::state;
 use crate::ops::machine;
@@ -13,7 +13,11 @@ use crate::{actors, players, requests, saving};
 pub fn note_command(command: &Command) {
     match command {
         Command::Do(_, _, Task::FindSpawnPoint(..)) => note(AutosaveFlag::Door),
-        Command::Do(_, _, Task::Revive(_)) => note(AutosaveFlag::Death),
+        Command::Tell(_, Notice::Died(_)) => note(AutosaveFlag::Death),
+        // A death that was not reported can be saved only once the player lives again.
+        Command::Do(_, _, Task::Revive(player)) if machine(|it| it.is_respawning(*player)) => {
+            note(AutosaveFlag::Death);
+        }
         _ => {}
     }
 }
