@@ -165,9 +165,9 @@ func _stray() -> void:
 func _recover() -> void:
 	var stand = _player().global_position
 	_player().global_position = _judge.drops()[0].owner.global_position
-	_player().get_node("Reach").collision_layer = 1
+	_player().get_node("Reach").get_child(0).disabled = false
 	await frames(SETTLE_FRAMES)
-	_player().get_node("Reach").collision_layer = 0
+	_player().get_node("Reach").get_child(0).disabled = true
 	_player().global_position = stand
 
 

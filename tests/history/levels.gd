@@ -33,13 +33,13 @@ func write() -> void:
 		_pieces.scene(level_name, level)
 
 
-## The player touches its drop with this area, which is on no layer until it means to.
+## The player touches its drop with this area, whose shape is off until it means to.
 func _reach() -> Node:
 	var area: Node = Area2D.new() if _setup.flat else Area3D.new()
 	var shape: Node = CollisionShape2D.new() if _setup.flat else CollisionShape3D.new()
 	shape.shape = CircleShape2D.new() if _setup.flat else SphereShape3D.new()
 	area.name = "Reach"
-	area.collision_layer = 0
+	shape.disabled = true
 	area.add_child(shape, true)
 	return area
 
