@@ -95,6 +95,13 @@ func test_a_load_and_a_new_game_take_it_away_and_bring_it_back():
 	assert_eq(drops(), [])
 
 
+func test_it_is_forgotten_with_its_world():
+	await open_with(DROPS)
+	await die_at(30, 70)
+	await ends(WSRF.forget_world(WSRF.get_current_world_id()))
+	assert_eq(drops(), [])
+
+
 func test_a_roll_back_does_not_double_the_amounts():
 	await open_with(DROPS, [], {roll_back_on_respawn = true})
 	hero().coins = 50

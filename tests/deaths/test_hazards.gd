@@ -91,6 +91,56 @@ func test_a_brief_touch_and_ground_that_has_crumbled_are_not_safe():
 	assert_stands(hero(), 2)
 
 
+func test_a_body_that_falls_through_the_floor_as_it_dies():
+	for loses in ["mask", "shape"]:
+		await open_with(DROPS)
+		await physics_frames(2)
+		await stand(30)
+		with(hero(), {coins = 1, collision_mask = 0 if loses == "mask" else 1})
+		hero().get_node("Shape").disabled = loses == "shape"
+		await physics_frames(40)
+		await ends(WSRF.report_death())
+		assert_near(where(named("Drop")), Vector2(30, 0), 0.02, loses)
+		await WSRF.new_game().wait()
+
+
+func test_tiles_and_a_slope_are_ground():
+	var slope := make("StaticBody", "Slope", 20, -0.5, [box(10)])
+	slope.rotation = -0.6 if flat else Vector3(0, 0, 0.6)
+	await open_cliff(PUT_BACK, [slope, tile_floor(40)])
+	for x in [20, 40]:
+		hero().position = point(x, 1.5)
+		await physics_frames(45)
+		assert_near(safe_x(), float(x), 0.3)
+
+
+## A tile map layer or a grid map, whose top is at 0 for 8 m around x.
+func tile_floor(x: float) -> Node:
+	var map: Node = TileMapLayer.new() if flat else GridMap.new()
+	map.position = point(x - 4) if flat else Vector3(x - 4, -2, -1)
+	if flat:
+		var source := TileSetAtlasSource.new()
+		source.texture = with(PlaceholderTexture2D.new(), {size = Vector2(16, 16)})
+		source.create_tile(Vector2i.ZERO)
+		map.tile_set = TileSet.new()
+		map.tile_set.add_physics_layer()
+		map.tile_set.add_source(source, 0)
+		var tile := source.get_tile_data(Vector2i.ZERO, 0)
+		tile.add_collision_polygon(0)
+		var corners := [Vector2(-8, -8), Vector2(8, -8), Vector2(8, 8), Vector2(-8, 8)]
+		tile.set_collision_polygon_points(0, 0, corners)
+		for column in 16:
+			map.set_cell(Vector2i(column, 0), 0, Vector2i.ZERO)
+	else:
+		map.mesh_library = MeshLibrary.new()
+		map.mesh_library.create_item(0)
+		var cube := with(BoxShape3D.new(), {size = Vector3(2, 2, 2)})
+		map.mesh_library.set_item_shapes(0, [cube, Transform3D()])
+		for column in 4:
+			map.set_cell_item(Vector3i(column, 0, 0), 0)
+	return map
+
+
 func test_a_post_is_safe_only_until_there_is_wider_ground():
 	await open_cliff(PUT_BACK, [ground(20, 1), ground(30, 1)], player(20))
 	for stop in [[30, 30], [2, 2], [20, 2]]:

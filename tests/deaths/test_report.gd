@@ -142,6 +142,7 @@ func test_a_player_with_dies_when_needs_no_line():
 
 
 func test_a_player_that_stays_dead_does_not_die_again_and_again():
+	expect_warning("still holds after its respawn")
 	await open_with({dies_when = "health <= 0", persistent_properties = ["health"]})
 	hero().health = 0
 	await frames(30)
@@ -174,6 +175,27 @@ func test_a_player_that_frees_itself():
 	await ends(ticket)
 	assert_eq([hero().coins, drops()], [0, [[5, {"coins": 4}]]])
 	assert_stands(hero(), 0)
+
+
+func test_a_player_that_lives_outside_the_levels():
+	mines({}, [world()])
+	await open_scene(main(forest({}, [world()])))
+	with(hero().get_node("State"), DROPS)
+	await physics_frames(30)
+	await stand(30)
+	hero().coins = 4
+	var ticket := WSRF.report_death()
+	scene().open(MINES)
+	await ends(ticket)
+	assert_eq([named("Mines"), hero().coins, drops()], [null, 0, [[30, {"coins": 4}]]])
+	assert_stands(hero(), 0)
+
+
+func test_new_game_plus_keeps_the_count_and_not_the_drop():
+	await open_with(DROPS)
+	await die_at(30, 70)
+	await ends(WSRF.new_game_plus(FOREST))
+	assert_eq([WSRF.deaths, drops()], [1, []])
 
 
 func test_two_players_die_at_once():

@@ -54,7 +54,7 @@ func test_each_method_of_a_site_is_turned_away_or_works():
 
 ## Each call either works, or prints the one error. Any other error or a panic fails the test.
 func test_no_method_of_a_node_in_play_misleads_a_thread():
-	var actor := Node3D.new()
+	var actor := Area3D.new()
 	var nodes := []
 	for type in ClassDB.get_inheriters_from_class("Node"):
 		if ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION and type != "WSRFInteraction":

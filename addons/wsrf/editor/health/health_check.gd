@@ -12,7 +12,7 @@ const FAMILIES: Array[GDScript] = [
 	preload("identity_checks.gd"),
 	preload("site_checks.gd"),
 	preload("actor_checks.gd"),
-	preload("drop_checks.gd"),
+	preload("death_checks.gd"),
 	preload("door_checks.gd"),
 ]
 

@@ -213,6 +213,12 @@ pub fn note_respawned(player: InstanceId) {
     {
         actor.extras_mut().conditions.is_waiting = true;
         set_died(&actor, false);
+        let message = format!(
+            "dies_when of {} still holds after its respawn. List its health in refilled_properties, \
+             and not in persistent_properties.",
+            actor.path()
+        );
+        engine::note_once(format!("still dead {}", actor.id), message);
     }
 }
 

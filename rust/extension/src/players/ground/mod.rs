@@ -62,7 +62,10 @@ fn physics_step() {
     let seconds = STEPS_PER_LOOK as f32 / engine.get_physics_ticks_per_second() as f32;
     for (index, player) in places::watched() {
         if player.is_inside_tree() && player.can_process() && !is_dead(index) {
-            with_track(index, |track| track.look(&player, seconds));
+            with_track(index, |track| {
+                track.follow_start(index);
+                track.look(&player, seconds)
+            });
         }
     }
 }
@@ -91,8 +94,7 @@ pub fn check_spots(index: u32) {
 pub fn death_here(index: u32) -> Death {
     check_spots(index);
     let death = with_track(index, |track| {
-        let is_current = actors::current_world().is_some_and(|now| now.root == track.level.root);
-        let start = super::start(index).filter(|_| is_current);
+        track.follow_start(index);
         let ground = track
             .spots
             .last()
@@ -106,7 +108,7 @@ pub fn death_here(index: u32) -> Death {
         };
         Death {
             ground: place(upright_at(ground, track.first)),
-            start: place(start.unwrap_or(track.first)),
+            start: place(track.first),
             has_dropped: false,
         }
     });
@@ -152,6 +154,18 @@ impl Track {
             last_ground: None,
             standing: 0.0,
             hovering: 0.0,
+        }
+    }
+
+    /// The game may put its player at the start some frames late. The track keeps that place, since
+    /// the level may be gone by the time of the death.
+    fn follow_start(&mut self, index: u32) {
+        let is_current = || actors::current_world().is_some_and(|now| now.root == self.level.root);
+        if let Some(start) = super::start(index).filter(|it| *it != self.first && is_current()) {
+            if self.placed == self.first {
+                self.placed = start;
+            }
+            self.first = start;
         }
     }
 
@@ -228,12 +242,13 @@ impl Track {
     fn drop_unsafe(&mut self, probe: &Probe) {
         let floats = self.floats(probe);
         let is_held = |spot: &Spot| {
-            let grounds = || spot.ground.as_ref().zip(probe.ground(spot.position, true));
+            let Some(then) = &spot.ground else {
+                return floats;
+            };
             // A tile map makes its bodies anew when a cell changes.
-            floats
-                || grounds().is_some_and(|(then, now)| {
-                    now.is_static && (now.body != then.body || now.transform == then.transform)
-                })
+            probe.cast(then.ray).is_some_and(|now| {
+                now.is_static && (now.body != then.body || now.transform == then.transform)
+            })
         };
         let is_safe = |spot: &Spot| is_held(spot) && is_harmless(probe, spot.position);
         let newest_safe = self.spots.iter().rposition(is_safe);

@@ -22,7 +22,7 @@ pub struct Probe {
     down: Vector3,
     /// The body says that it stands on a floor, which may be too steep for a short ray to find.
     pub is_on_floor: bool,
-    /// The player has no body that could fall.
+    /// The player is no body that could fall.
     pub floats: bool,
 }
 
@@ -39,6 +39,15 @@ pub struct Ground {
     /// The body's transform shows whether code has moved it.
     pub transform: Variant,
     pub is_static: bool,
+    pub ray: Ray,
+}
+
+/// A ray is kept with the ground that it found, since a dying player may lose its shape and mask.
+#[derive(Clone, Copy)]
+pub struct Ray {
+    from: Vector3,
+    to: Vector3,
+    mask: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,7 +90,7 @@ impl Probe {
             Ok(body) => Self::spatial(body, position)?,
             Err(body) => Self::flat(body.try_cast().ok()?, position)?,
         };
-        probe.floats |= !is_body(body) || !probe.bounds.has_surface();
+        probe.floats |= !is_body(body);
         probe.bounds.position -= position;
         Some(probe)
     }
@@ -230,10 +239,15 @@ impl Probe {
     fn ray(&self, position: Vector3, slack: f32) -> Option<Ground> {
         let from = position + self.bounds.center();
         let to = from + self.down * (self.reach(self.down) + slack);
+        let mask = self.mask;
+        self.cast(Ray { from, to, mask })
+    }
+
+    pub fn cast(&self, ray: Ray) -> Option<Ground> {
         macro_rules! cast {
             ($space:expr, $Query:ty, $Server:ty, $server:ident, $into:expr, $back:expr) => {{
-                let mut query = <$Query>::create($into(from), $into(to))?;
-                query.set_collision_mask(self.mask);
+                let mut query = <$Query>::create($into(ray.from), $into(ray.to))?;
+                query.set_collision_mask(ray.mask);
                 query.set_exclude(&array![self.body]);
                 query.set_hit_from_inside(true);
                 let hit = $space.clone().intersect_ray(&query);
@@ -241,6 +255,7 @@ impl Probe {
                 Some(Ground {
                     point: $back(hit.get("position")?.try_to().ok()?),
                     body,
+                    ray,
                     transform: server.body_get_state(body, $server::BodyState::TRANSFORM),
                     is_static: is_fixed(&hit.get_or_nil("collider")),
                 })

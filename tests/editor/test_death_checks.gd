@@ -48,3 +48,15 @@ func test_an_autoload_that_is_not_saved():
 	add_autoload([])
 	var findings := await findings_for({dropped_properties = ["/root/Bank:gold"]})
 	assert_eq(codes(findings), ["unsaved_drop"])
+
+
+func test_a_hazard_that_can_catch_nobody():
+	var pit = make("Area3D", "Pit", [WSRFHazard.new()])
+	pit.collision_mask = 4
+	var hero = player_3d()
+	hero.add_to_group("player", true)
+	var root = await edit("pit", level_3d([hero, pit, WSRFHazard.new()]))
+	var findings = WSRFEditor.health_check(root)
+	assert_eq(codes(findings), ["missing_area", "harmless_hazard"])
+	findings[1].fix()
+	assert_eq(codes(WSRFEditor.health_check(root)), ["missing_area"])

@@ -1,6 +1,6 @@
 @tool
 extends "checks.gd"
-## Whether a player's death can leave the drop that its component describes.
+## Whether hazards can catch the player, and its death can leave the drop that it describes.
 
 const AUTOLOADS := "wsrf/save/autoloads"
 
@@ -16,6 +16,25 @@ func run() -> void:
 				_check_own(component, entry)
 		if component.drop_scene:
 			_check_scene(component)
+	var hazards := Nodes.find_all(_branch, "WSRFHazard")
+	var player := Nodes.player_in(_root) if hazards else null
+	for hazard in hazards:
+		_check_hazard(hazard, player)
+
+
+func _check_hazard(hazard: Node, player: Node) -> void:
+	var area := hazard.get_parent()
+	if not (area is Area2D or area is Area3D):
+		_error("missing_area", hazard, "A WSRFHazard needs an Area2D or Area3D as its parent.")
+	elif player:
+		var parts := Nodes.find_all(player, "CollisionObject" + area.get_class().right(2))
+		var mask: int = area.get("collision_mask")
+		var is_seen := func(part: Node) -> bool: return part.get("collision_layer") & mask != 0
+		if parts and not parts.any(is_seen):
+			var message := "The area's collision mask lacks the player's layer, so it harms nobody."
+			var wider: int = mask | parts[0].get("collision_layer")
+			var finding := _warn("harmless_hazard", hazard, message)
+			finding.offer("Add the Layer", _write.bind(area, "collision_mask", wider))
 
 
 ## An entry that leads nowhere is a `broken_path`, as in the component's other lists.
