@@ -166,8 +166,7 @@ func check_the_rest():
 	assert_eq([node("A").other, node("A").health], [null, 5])
 
 
-func test_collections_that_hold_themselves_or_never_end_are_cut():
-	expect_warning("holds itself")
+func test_collections_that_hold_themselves_or_are_deep_come_back_whole():
 	var rooms := range(40).map(func(index): return {number = index})
 	for room in rooms:
 		room.doors = rooms.duplicate()
@@ -176,16 +175,24 @@ func test_collections_that_hold_themselves_or_never_end_are_cut():
 		deep = [{down = deep}]
 	node("A").value = rooms[0]
 	node("A").other = deep
-	await after_restart("check_cut")
+	await after_restart("check_whole")
 	var config := ConfigFile.new()
 	config.set_value("game", "world", {mine = WSRF.build_save_data()}.duplicate(true))
 	assert_eq(config.save("user://own.cfg"), OK)
 	rooms.map(func(room): room.clear())
 
 
-func check_cut():
-	assert_eq([node("A").value.doors[0], node("A").value.doors[1].number], [null, 1])
-	assert_eq(typeof(node("A").other[0].down[0].down), TYPE_ARRAY)
+func check_whole():
+	var rooms: Array = node("A").value.doors.duplicate()
+	assert_eq(rooms.map(func(room): return room.number), range(40))
+	assert_true(rooms.all(func(room): return is_same(room.doors[0], node("A").value)))
+	var depth := 0
+	var deep: Array = node("A").other
+	while deep:
+		deep = deep[0].down
+		depth += 1
+	assert_eq(depth, 500)
+	rooms.map(func(room): room.clear())
 
 
 func test_a_value_that_was_at_its_default_returns_to_it():

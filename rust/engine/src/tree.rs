@@ -96,6 +96,12 @@ pub fn is_present(node: &Gd<Node>) -> bool {
     node.is_inside_tree() && !is_leaving(node)
 }
 
+pub fn autoloads() -> Vec<Gd<Node>> {
+    let mut top = root().map(|root| children(&root)).unwrap_or_default();
+    top.retain(is_autoload);
+    top
+}
+
 pub fn is_autoload(node: &Gd<Node>) -> bool {
     node.get_parent()
         .is_some_and(|parent| Some(parent) == root())

@@ -15,6 +15,8 @@ pub enum DoubtKind {
     Awaits,
     StartedWork,
     LostNodes,
+    HandedOn,
+    SharedData,
     /// The text says what the node is or has, and follows the node's name in a sentence.
     EngineState(&'static str),
 }
@@ -45,6 +47,11 @@ impl fmt::Display for Doubt {
             ),
             DoubtKind::StartedWork => write!(f, "started a tween or a SceneTreeTimer in _ready"),
             DoubtKind::LostNodes => write!(f, "has lost nodes"),
+            DoubtKind::HandedOn => write!(f, "has handed an object on, and needs one of its own"),
+            DoubtKind::SharedData => write!(
+                f,
+                "has changed, and others held that data too as _ready ended"
+            ),
             DoubtKind::EngineState(what) => write!(f, "{what}"),
         }
     }

@@ -7,6 +7,7 @@ mod auto_names;
 pub mod awaits;
 mod branch_scenes;
 pub mod callables;
+mod holders;
 pub mod scene_tiles;
 mod script_getters;
 pub mod tweens;
@@ -15,5 +16,6 @@ mod without_init;
 
 pub use auto_names::is_auto_name;
 pub use branch_scenes::is_saving_branch_as_scene;
+pub use holders::{DataId, count_holders, counted_items};
 pub use script_getters::getter_name;
-pub use without_init::instance_without_init;
+pub use without_init::{instance_without_init, variables_without_getters};

@@ -18,10 +18,10 @@ use super::spawners::{self, Counters};
 use super::state::state;
 use super::{
     baseline, conditions, departure, entry, laid_out, moved, one_time_spawns, pools, rebuild,
-    registry, reporting, returning, tiles, unsettled,
+    registry, reporting, resources, returning, tiles, unsettled,
 };
 use crate::snapshot::tweens::Tweens;
-use crate::snapshot::{Extent, Overlay, Shared, broken_paths};
+use crate::snapshot::{Extent, Overlay, Shared, broken_paths, ownership};
 
 /// This many deferred calls in a row come after an actor's own deferred set-up.
 const SETTLE_DELAY: u32 = 3;
@@ -144,6 +144,7 @@ fn deferred_step() {
     contain(settle);
     arrivals(|arrivals| arrivals.is_settling = false);
     if is_settled() {
+        ownership::forget_early_notes();
         contain(rebuild::end);
         reporting::end_job();
     }
@@ -174,6 +175,12 @@ fn settle() {
         check_placement(actor);
     }
     let mut tweens = take_baselines(&actors);
+    ownership::forget_tables();
+    if world_entered && actors.iter().any(|actor| actor.remembers_values()) {
+        ownership::note_tables();
+        resources::release_unused();
+    }
+    resources::watch_baselines(&actors);
     note_spawned(&actors, world_entered);
     let newcomers = actors;
     let (actors, claims) = claim_records(&newcomers);
@@ -204,6 +211,7 @@ fn settle() {
     {
         actor.resolve_references();
     }
+    resources::watch_met();
     for (actor, arrival) in actors.iter().zip(&claims) {
         let record = &arrival.claim.record;
         if actor.is_alive()

@@ -181,6 +181,7 @@ pub fn register(component: Component) {
     conditions::listen(&actor);
     consumption::note_scene_tag(&actor);
     note_origin(&actor, &node, node == root);
+    super::ownership::watch_set_up(&actor, &node);
     arrival::enqueue(&actor);
     if actor.config().settings.capture_timing == CaptureTiming::Immediate {
         capture_when_ready(&actor, node);

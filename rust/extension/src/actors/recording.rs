@@ -10,7 +10,7 @@ use super::player::refill;
 use super::references::ReferenceScope;
 use super::state::state;
 use super::whereabouts::{self, Parent};
-use super::{conditions, consumption, in_flight, moved, rebuild, riders, spawned};
+use super::{conditions, consumption, in_flight, moved, ownership, rebuild, riders, spawned};
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{
     Difference, Extent, Overlay, Restore, Rolled, Shared, Snapshot, Unresolved, move_under,
@@ -51,6 +51,7 @@ impl Actor {
             let scope = self.reference_scope(&first);
             record.kept = scope.encode(differences.iter().filter(|difference| difference.kept));
             if wants_changes {
+                ownership::note_doubted_data(self, &first);
                 record.changes = self.changes(&first, &differences);
                 record.spawn = self.is_moved().then(|| moved::describe(self)).flatten();
             }
@@ -123,12 +124,10 @@ impl Actor {
         Some(Rc::new(snapshot))
     }
 
-    fn overlay(&self, baseline: &Snapshot, all: &[&Changes]) -> Overlay {
-        let mut overlay = Overlay::default();
-        for changes in all {
-            baseline.decode(changes, &self.reference_scope(baseline), &mut overlay);
-        }
-        overlay
+    /// Whether a record of it can hold any value.
+    pub fn remembers_values(&self) -> bool {
+        self.config().policy.remembers(true) == Memory::Everything
+            || self.first_baseline().is_some_and(|first| first.has_kept())
     }
 
     /// Makes the actor what a record says.
@@ -236,6 +235,7 @@ impl Actor {
         };
         let is_whole = extent.is_whole();
         if is_whole {
+            ownership::note_doubted_data(self, &baseline);
             tweens.stop(&baseline);
             let losses = changes
                 .first()
@@ -245,7 +245,7 @@ impl Actor {
                 baseline = self.remake_lost_nodes(&baseline, &losses);
             }
         }
-        let mut overlay = self.overlay(&baseline, changes);
+        let mut overlay = baseline.decode(changes, &self.reference_scope(&baseline));
         refill::leave_out_if_due(self, &baseline, &mut overlay);
         let is_player = self.player.is_some();
         if is_whole && !is_player && !overlay.moves_the_actor() {

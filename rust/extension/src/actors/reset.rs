@@ -18,8 +18,10 @@ use super::spawners::Counters;
 use super::state::state;
 use super::{
     arrival, conditions, consumption, departure, former_ids, in_flight, laid_out, moved,
-    one_time_spawns, placement, pools, rebuild, registry, tiles, unsettled, worlds,
+    one_time_spawns, ownership, placement, pools, rebuild, registry, resources, tiles, unsettled,
+    worlds,
 };
+use crate::snapshot::ownership::forget_tables;
 use crate::snapshot::tweens::Tweens;
 use crate::snapshot::{Extent, Overlay};
 
@@ -90,7 +92,9 @@ pub fn reset(request: &ResetRequest, target: Target) -> Job {
         is_restored: &is_restored,
         counters: Counters::default(),
     };
-    for actor in gather(|core| core.reached_by(request, only.as_ref())) {
+    let actors = gather(|core| core.reached_by(request, only.as_ref()));
+    contain(|| ownership::release_handed_on(actors.iter().filter(|actor| is_restored(actor))));
+    for actor in actors {
         let step = contain(|| plan_reset(&actor, request, is_respawn, &mut removal));
         steps.extend(step.flatten().map(|step| (actor, step)));
     }
@@ -133,7 +137,12 @@ fn replace(mut ledger: Ledger, only: Option<&WorldId>) -> Job {
         is_restored: &|_| true,
         counters: Counters::default(),
     };
-    for actor in gather(|core| only.map_or_else(|| core.holders(), |world| core.in_world(world))) {
+    let actors = gather(|core| only.map_or_else(|| core.holders(), |world| core.in_world(world)));
+    if only.is_none() {
+        resources::watch_before_load(&actors);
+    }
+    contain(|| ownership::release_handed_on(actors.iter()));
+    for actor in actors {
         let step = contain(|| plan_load(&actor, &ledger, &mut removal));
         steps.extend(step.flatten().map(|step| (actor, step)));
     }
@@ -144,7 +153,12 @@ fn replace(mut ledger: Ledger, only: Option<&WorldId>) -> Job {
         Some(world) => state.core.replace_world(world, ledger),
         None => state.core.replace_ledger(ledger),
     });
+    if only.is_none() {
+        resources::restore();
+    }
+    forget_tables();
     carry_out(steps, None);
+    resources::watch_met();
     arrival::look_for_spawned();
     job
 }
@@ -153,7 +167,10 @@ fn replace(mut ledger: Ledger, only: Option<&WorldId>) -> Job {
 pub fn capture() -> Ledger {
     consumption::catch_up_all();
     let actors = registry::select(Actors::holders);
-    in_flight::look_ahead(&actors, || ledger_with(&actors))
+    forget_tables();
+    let mut ledger = in_flight::look_ahead(&actors, || ledger_with(&actors));
+    resources::record_in(&mut ledger);
+    ledger
 }
 
 fn ledger_with(actors: &[Rc<Actor>]) -> Ledger {

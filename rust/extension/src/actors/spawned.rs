@@ -7,6 +7,7 @@ use engine::quirks::is_auto_name;
 
 use godot::classes::PackedScene;
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 use wsrf_core::world::{Changes, Policy, PolicyEdits, Record, ScopedId, Spawn, WorldId};
 
 use super::actor::Actor;
@@ -15,7 +16,7 @@ use super::references::ReferenceScope;
 use super::{entry, listeners, rebuild, riders, whereabouts};
 use crate::project::files;
 use crate::snapshot::{
-    CELLS, Difference, Extent, Overlay, PathLists, Reach, Restore, Rolled, Shared, Snapshot,
+    CELLS, Difference, Extent, PathLists, Reach, Restore, Rolled, Shared, Snapshot,
 };
 
 /// Captures a node whose `_ready` has not run, and so calls no getter and no hook.
@@ -53,7 +54,7 @@ pub fn set_before_ready(node: &Gd<Node>, world: &WorldId) -> Changes {
     let Some(file) = as_in_file(node, &unready(node)) else {
         return Changes::new();
     };
-    ReferenceScope { own: &file, world }.encode(
+    ReferenceScope { own: &file, world }.encode_copies(
         file.differences(false)
             .iter()
             .filter(|difference| is_stored(difference)),
@@ -75,14 +76,16 @@ pub fn describe(actor: &Actor, first: &Snapshot, record: &mut Record) {
     differences.retain(|difference| {
         file.object_at(&difference.address).is_some() || !difference.address.contains(':')
     });
+    let known: FxHashSet<_> = differences
+        .iter()
+        .map(|it| (&it.address, &it.label))
+        .collect();
     let is_new = |new: &Difference| {
         let is_copied = |object: Gd<Object>| copied.contains(&object.instance_id());
         is_stored(new)
             && !file.object_at(&new.address).is_some_and(is_copied)
             && first.captures(new)
-            && !differences
-                .iter()
-                .any(|known| (&known.address, &known.label) == (&new.address, &new.label))
+            && !known.contains(&(&new.address, &new.label))
     };
     let more: Vec<_> = file.differences(false).into_iter().filter(is_new).collect();
     record.changes = actor
@@ -133,14 +136,13 @@ pub fn spawn_of(node: &Gd<Node>, world: &WorldId, setup: Changes) -> Option<Box<
 pub fn build(id: ScopedId, scene: &Gd<PackedScene>, spawn: &Spawn) -> Option<(Gd<Node>, VarArray)> {
     let node = scene.instantiate()?;
     let snapshot = unready(&node);
-    let mut overlay = Overlay::default();
     let scope = ReferenceScope {
         own: &snapshot,
         world: &id.world,
     };
     let mut setup = spawn.setup.clone();
     let listeners = listeners::take(&mut setup, &scope);
-    snapshot.decode(&setup, &scope, &mut overlay);
+    let overlay = snapshot.decode(&[&setup], &scope);
     snapshot.restore(&Restore {
         extent: Extent::Overlay,
         overlay: &overlay,

@@ -21,6 +21,7 @@ use super::laid_out::Visit;
 use super::one_time_spawns::Missed;
 use super::rebuild::Rebuilding;
 use super::reporting::Reporting;
+use super::resources::Resources;
 use super::tiles::Tiles;
 use super::worlds::World;
 
@@ -59,6 +60,7 @@ pub struct State {
     pub missed: Missed,
     /// The roots of the levels that show a game which has been replaced.
     pub abandoned: Vec<InstanceId>,
+    pub resources: Resources,
 }
 
 engine::shared!(pub fn state() -> State);

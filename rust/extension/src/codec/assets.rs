@@ -5,7 +5,7 @@ use godot::prelude::*;
 use wsrf_core::world::{FileRef, ScriptRef};
 
 use super::cache;
-use crate::project::files;
+use crate::project::{files, scripts};
 
 /// Returns `None` for a resource that was made in play, or loaded from outside the game.
 pub fn name_asset(resource: &Gd<Resource>) -> Option<FileRef> {
@@ -56,14 +56,7 @@ pub fn script_of(object: &Gd<Object>) -> Option<Gd<Script>> {
 
 /// An inner class does not tell where it is declared, so the loaded scripts are searched.
 fn name_inner_class(wanted: &Gd<Script>) -> Option<ScriptRef> {
-    let paths = cache::script_paths(|paths| paths.clone()).unwrap_or_else(|| {
-        let found = scripts_in("res://");
-        cache::script_paths(|paths| paths.insert(found).clone())
-    });
-    let loader = ResourceLoader::singleton();
-    let in_files = paths
-        .iter()
-        .filter_map(|path| loader.get_cached_ref(path)?.try_cast().ok());
+    let in_files = scripts::loaded().into_iter();
     let built_in = engine::root()
         .into_iter()
         .flat_map(|root| engine::branch(&root))
@@ -104,18 +97,4 @@ fn inner_classes(outer: &Gd<Script>) -> impl Iterator<Item = (String, Gd<Script>
         let is_inner = script.get_path().is_empty();
         is_inner.then(|| (name.to_string(), script))
     })
-}
-
-fn scripts_in(folder: &str) -> Vec<String> {
-    let mut paths = Vec::new();
-    let names = ResourceLoader::singleton().list_directory(folder);
-    for name in names.as_slice() {
-        let path = format!("{folder}{name}");
-        if path.ends_with(".gd") {
-            paths.push(path);
-        } else if path.ends_with('/') && !name.begins_with(".") {
-            paths.extend(scripts_in(&path));
-        }
-    }
-    paths
 }

@@ -5,4 +5,3 @@ use rustc_hash::FxHashMap;
 use wsrf_core::world::ScriptRef;
 
 engine::shared!(pub fn inner_class_names() -> FxHashMap<InstanceId, Option<ScriptRef>>);
-engine::shared!(pub fn script_paths() -> Option<Vec<String>>);

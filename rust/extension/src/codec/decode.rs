@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use wsrf_core::save::MAX_VALUE_DEPTH;
 use wsrf_core::world::{ObjectValue, Value};
 
-use super::encode::FAR_OBJECTS;
-use super::types::{Element, fit};
+use super::encode::{FAR, HOME, ITEMS};
+use super::types::{Element, can_be_filled_like, fit};
 use super::{References, assets, objects, plain};
 
 /// Decodes the values of one record, in any order.
@@ -17,8 +17,8 @@ pub struct Decoder<'a> {
     saved: FxHashMap<u32, &'a ObjectValue>,
     made: FxHashMap<u32, Result<Variant, String>>,
     depth: usize,
-    /// These objects were nested too deeply to get their properties at once.
-    unfilled: VecDeque<(Gd<Object>, &'a ObjectValue)>,
+    /// This data was nested too deeply to get its contents at once.
+    unfilled: VecDeque<(Variant, &'a ObjectValue)>,
     warnings: Vec<String>,
 }
 
@@ -43,8 +43,8 @@ impl<'a> Decoder<'a> {
     /// This runs the `_init` and the setters of the objects that it makes.
     pub fn decode(&mut self, value: &Value) -> Result<Variant, String> {
         let decoded = self.value(value);
-        while let Some((object, saved)) = self.unfilled.pop_front() {
-            self.fill(object, saved);
+        while let Some((data, saved)) = self.unfilled.pop_front() {
+            self.fill(&data, saved);
         }
         decoded
     }
@@ -80,7 +80,11 @@ impl<'a> Decoder<'a> {
                 });
                 Element::dictionary(&[keys, values], entries)
             }
-            Value::Asset(file) => Ok(assets::load_asset(file)?.to_variant()),
+            Value::Asset(file) => {
+                let asset = assets::load_asset(file)?;
+                self.references.note_asset(&asset);
+                Ok(asset.to_variant())
+            }
             Value::Part(_) | Value::Node(_) => Ok(self.references.find(value).unwrap_or_default()),
             Value::Object(object) => self.object(object.number),
             Value::Again(number) => self.object(*number),
@@ -104,22 +108,58 @@ impl<'a> Decoder<'a> {
             .saved
             .get(&number)
             .ok_or("the saved object is missing")?;
-        let object = objects::make(saved);
-        let made = object.clone().map(|object| object.to_variant());
-        self.made.insert(number, made.clone());
-        if self.depth < MAX_VALUE_DEPTH {
-            self.fill(object?, saved);
-        } else {
-            self.unfilled.push_back((object?, saved));
+        let made = self.find_or_make(saved);
+        let data = made.clone().map(|(data, _)| data);
+        self.made.insert(number, data.clone());
+        match made? {
+            (_, false) => {}
+            (data, _) if self.depth < MAX_VALUE_DEPTH => self.fill(&data, saved),
+            (data, _) => self.unfilled.push_back((data, saved)),
         }
-        made
+        data
     }
 
-    fn fill(&mut self, mut object: Gd<Object>, saved: &'a ObjectValue) {
+    /// Also says whether the saved contents are to be written to the data.
+    fn find_or_make(&self, saved: &ObjectValue) -> Result<(Variant, bool), String> {
+        let at_home = property(saved, HOME).and_then(|home| self.references.find_home(home));
+        let empty = match property(saved, ITEMS) {
+            Some(Value::Array { element, .. }) => {
+                Element::from_saved(element.as_deref())?.array(std::iter::empty())?
+            }
+            Some(Value::Dictionary { key, value, .. }) => {
+                let [keys, values] = [key, value].map(|it| Element::from_saved(it.as_deref()));
+                Element::dictionary(&[keys?, values?], std::iter::empty())?
+            }
+            _ => {
+                let found = at_home.filter(|(found, _)| objects::is_of_kind(found, saved));
+                return found.map_or_else(|| Ok((objects::make(saved)?.to_variant(), true)), Ok);
+            }
+        };
+        Ok(match at_home {
+            Some((found, true)) if can_be_filled_like(&found, &empty) => (found, true),
+            Some((found, false)) if found.get_type() == empty.get_type() => (found, false),
+            _ => (empty, true),
+        })
+    }
+
+    fn fill(&mut self, data: &Variant, saved: &'a ObjectValue) {
+        if let Ok(object) = data.try_to::<Gd<Object>>() {
+            return self.fill_object(object, saved);
+        }
+        match property(saved, ITEMS).map(|items| self.value(items)) {
+            Some(Ok(contents)) if can_be_filled_like(data, &contents) => {
+                data.call("assign", &[contents]);
+            }
+            Some(Err(why)) => self.skip(saved, ITEMS, &why),
+            _ => {}
+        }
+    }
+
+    fn fill_object(&mut self, mut object: Gd<Object>, saved: &'a ObjectValue) {
         let mut known = Vec::new();
         let mut written = Vec::new();
         let properties = saved.properties.iter();
-        for (name, value) in properties.filter(|(name, _)| name != FAR_OBJECTS) {
+        for (name, value) in properties.filter(|(name, _)| name != FAR && name != HOME) {
             match self.write(&mut object, &mut known, name, value) {
                 Ok(value) => written.push((name, value)),
                 Err(why) => self.skip(saved, name, &why),
@@ -176,6 +216,11 @@ impl<'a> Decoder<'a> {
         self.warnings
             .push(format!("`{name}` of a {owner} was skipped: {why}"));
     }
+}
+
+fn property<'a>(saved: &'a ObjectValue, name: &str) -> Option<&'a Value> {
+    let (_, value) = saved.properties.iter().find(|(own, _)| own == name)?;
+    Some(value)
 }
 
 fn index<'a>(value: &'a Value, saved: &mut FxHashMap<u32, &'a ObjectValue>) {

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use engine::ffi::is_same;
+use engine::ffi::{self, is_same};
+use engine::quirks::{DataId, counted_items};
 use godot::classes::ClassDb;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -10,30 +11,45 @@ use wsrf_core::save::MAX_VALUE_DEPTH;
 use wsrf_core::world::{ObjectValue, ScriptRef, Value};
 
 use super::types::Element;
-use super::{References, assets, objects, plain, state};
+use super::{References, assets, objects, plain};
 
-/// This property of an outermost object lists the objects that are too far below it to nest.
-pub const FAR_OBJECTS: &str = "@far";
+/// This property of an outermost object lists the data that is too far below it to nest.
+pub const FAR: &str = "@far";
+/// A collection that needs a number is written as an object, with its contents in this property.
+pub const ITEMS: &str = "@items";
+/// This property says where else the data is held, and can be found again.
+pub const HOME: &str = "@home";
 
-/// Encodes the values of one record, so that an object met twice is written once.
+/// Encodes the values of one record, so that a collection or an object met twice is written once.
 pub struct Encoder<'a> {
     references: &'a dyn References,
-    numbers: FxHashMap<InstanceId, u32>,
+    numbers: FxHashMap<DataId, u32>,
+    numbered: Vec<Numbered>,
     depth: usize,
-    /// These objects are written when the outermost one ends. It is `None` outside any object.
-    far: Option<VecDeque<Numbered>>,
-    /// These are the collections around the present value, up to the nearest object.
-    open: Vec<Variant>,
-    /// These collections had a part cut off. Each is written only once, or a web of them would never end.
-    incomplete: Vec<Variant>,
-    cuts: usize,
+    /// This data is written when the outermost value ends.
+    far: VecDeque<u32>,
+    /// Whether the present value is inside an entry of a table, and is found with that.
+    in_entry: bool,
+    form: Form,
 }
 
-/// This object has its number, and is yet to be written.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Numbered,
+    /// Each collection is written where it is met.
+    Nested,
+    TooDeep,
+}
+
 struct Numbered {
-    object: Gd<Object>,
-    number: u32,
+    data: Variant,
     script: Option<ScriptRef>,
+    home: Option<Value>,
+    /// Whether it has only been met inside an entry of a table.
+    in_entry: bool,
+    is_repeated: bool,
+    /// Whether it is a collection that stands where the baseline has it, which needs no saying.
+    is_at_home: bool,
 }
 
 impl<'a> Encoder<'a> {
@@ -41,69 +57,158 @@ impl<'a> Encoder<'a> {
         Self {
             references,
             numbers: FxHashMap::default(),
+            numbered: Vec::new(),
             depth: 0,
-            far: None,
-            open: Vec::new(),
-            incomplete: Vec::new(),
-            cuts: 0,
+            far: VecDeque::new(),
+            in_entry: false,
+            form: Form::Numbered,
         }
+    }
+
+    /// Encodes plain data, in which no collection gets a number. Returns `None` also for a value that
+    /// holds itself, or is nested too deeply for a file.
+    pub fn nested(references: &'a dyn References, value: &Variant) -> Option<Value> {
+        let mut encoder = Self {
+            form: Form::Nested,
+            ..Self::new(references)
+        };
+        encoder
+            .value(value)
+            .filter(|_| encoder.form == Form::Nested)
     }
 
     /// Returns `None` for what can't be stored. Inside a collection that becomes null, so that the
     /// other items keep their places. This runs the getters of the objects that it copies.
+    ///
+    /// Once all values are encoded, give each to [`Self::finish`].
     pub fn encode(&mut self, value: &Variant) -> Option<Value> {
-        let encoded = self.value(value);
-        self.incomplete.clear();
-        if std::mem::take(&mut self.cuts) > 0 {
-            warn_of_cut();
+        let encoded = self.value(value)?;
+        if self.far.is_empty() {
+            return Some(encoded);
         }
-        encoded
+        let mut outermost = match encoded {
+            Value::Object(object) => object,
+            contents => {
+                let number = self.add(value, None)?;
+                self.numbered[number as usize].is_repeated = true;
+                Box::new(as_object(value, number, Some(contents)))
+            }
+        };
+        let mut items = Vec::new();
+        self.depth = 2;
+        while let Some(number) = self.far.pop_front() {
+            items.push(Value::Object(self.copy(number)));
+        }
+        self.depth = 0;
+        let far = Value::Array {
+            element: None,
+            items,
+        };
+        outermost.properties.push((FAR.to_owned(), far));
+        Some(Value::Object(outermost))
+    }
+
+    /// Notes that a collection which was just encoded stands where the baseline has it.
+    pub fn note_at_home(&mut self, collection: &Variant) {
+        if let Some(number) = DataId::of(collection).and_then(|id| self.numbers.get(&id)) {
+            self.numbered[*number as usize].is_at_home = true;
+        }
+    }
+
+    /// Lists the script objects that were copied, but for those inside an entry of a table.
+    pub fn script_objects(&self) -> Vec<InstanceId> {
+        let scripted = self
+            .numbered
+            .iter()
+            .filter(|it| it.script.is_some() && !it.in_entry);
+        scripted
+            .filter_map(|it| it.data.object_id_unchecked())
+            .collect()
+    }
+
+    /// Adds the homes, and gives each collection that turned out to need no number its plain form.
+    pub fn finish(&self, value: &mut Value) {
+        match value {
+            Value::Array { items, .. } => {
+                for item in items {
+                    self.finish(item);
+                }
+            }
+            Value::Dictionary { entries, .. } => {
+                for (key, value) in entries {
+                    self.finish(key);
+                    self.finish(value);
+                }
+            }
+            Value::Object(object) => {
+                for (_, value) in &mut object.properties {
+                    self.finish(value);
+                }
+                let known = &self.numbered[object.number as usize];
+                let is_plain = !known.is_repeated && (known.home.is_none() || known.is_at_home);
+                match &mut object.properties[..] {
+                    [(name, contents)] if is_plain && name == ITEMS => {
+                        *value = std::mem::replace(contents, Value::Nil);
+                    }
+                    _ => {
+                        let home = known.home.clone().map(|home| (HOME.to_owned(), home));
+                        object.properties.extend(home);
+                    }
+                }
+            }
+            _ => {}
+        }
     }
 
     fn value(&mut self, value: &Variant) -> Option<Value> {
         match value.get_type() {
             VariantType::NIL | VariantType::OBJECT => match value.object_id_unchecked() {
-                Some(id) => self.object(id),
+                Some(id) => self.object(id, value),
                 None => Some(Value::Nil),
             },
-            VariantType::ARRAY => self.collection(value, Self::array),
-            VariantType::DICTIONARY => self.collection(value, Self::dictionary),
+            VariantType::ARRAY | VariantType::DICTIONARY => self.collection(value),
             _ => plain::encode(value),
         }
     }
 
-    fn cut(&mut self) -> Option<Value> {
-        self.cuts += 1;
-        None
+    fn is_far(&self) -> bool {
+        self.depth >= MAX_VALUE_DEPTH / 2
     }
 
-    fn collection(
-        &mut self,
-        value: &Variant,
-        encode: fn(&mut Self, &Variant) -> Option<Value>,
-    ) -> Option<Value> {
-        let mut barred = self.open.iter().chain(&self.incomplete);
-        if self.depth >= MAX_VALUE_DEPTH || barred.any(|other| is_same(value, other)) {
-            return self.cut();
+    fn collection(&mut self, value: &Variant) -> Option<Value> {
+        match self.form {
+            Form::Numbered => {}
+            Form::Nested if self.depth < MAX_VALUE_DEPTH => return self.contents(value),
+            _ => {
+                self.form = Form::TooDeep;
+                return None;
+            }
         }
-        let cuts = self.cuts;
-        self.open.push(value.clone());
+        if let Some(again) = self.again(value) {
+            return Some(again);
+        }
+        let has_other_holders = self.references.has_other_holders(value);
+        if !has_other_holders && !self.is_far() {
+            return self.contents(value);
+        }
+        let can_be_stored = Element::of(value).iter().all(Element::can_be_stored);
+        can_be_stored.then(|| self.with_number(value, None, has_other_holders))?
+    }
+
+    fn contents(&mut self, collection: &Variant) -> Option<Value> {
         self.depth += 1;
-        let encoded = encode(self, value);
+        let encoded = match collection.get_type() {
+            VariantType::ARRAY => self.array(collection),
+            _ => self.dictionary(collection),
+        };
         self.depth -= 1;
-        self.open.pop();
-        if self.cuts > cuts {
-            self.incomplete.push(value.clone());
-        }
         encoded
     }
 
     fn array(&mut self, value: &Variant) -> Option<Value> {
         let element = Some(Element::of_array(value)).filter(Element::can_be_stored)?;
-        let items = value.try_to::<AnyArray>().ok()?.duplicate_shallow();
-        let items = items
-            .iter_shared()
-            .filter_map(|item| self.item(&item, &element));
+        let items = counted_items(value);
+        let items = items.iter().filter_map(|item| self.item(item, &element));
         Some(Value::Array {
             items: items.collect(),
             element: element.to_saved(),
@@ -137,21 +242,21 @@ impl<'a> Encoder<'a> {
             .or_else(|| element.allows_null().then_some(Value::Nil))
     }
 
-    fn object(&mut self, id: InstanceId) -> Option<Value> {
-        if let Some(reference) = self.references.name(id) {
+    fn object(&mut self, id: InstanceId, value: &Variant) -> Option<Value> {
+        if let Some(reference) = self.references.name(id).or_else(|| self.again(value)) {
             return Some(reference);
         }
-        if let Some(number) = self.numbers.get(&id) {
-            return Some(Value::Again(*number));
-        }
-        let Ok(object) = Gd::<Object>::try_from_instance_id(id) else {
+        if !id.lookup_validity() {
             return Some(Value::Nil);
-        };
+        }
+        let has_other_holders = self.references.has_other_holders(value);
+        let object = ffi::object(id)?;
         let class = object.get_class().to_string();
         if let Ok(resource) = object.clone().try_cast::<Resource>()
             && !(resource.is_local_to_scene() && objects::is_copied(&class))
             && let Some(file) = assets::name_asset(&resource)
         {
+            self.references.note_asset(&resource);
             return Some(Value::Asset(Box::new(file)));
         }
         if !objects::is_copied(&class) {
@@ -161,89 +266,105 @@ impl<'a> Encoder<'a> {
             Some(script) => Some(assets::name_script(&script)?),
             None => None,
         };
-        // An outermost object needs room for its list of far objects, which lie two levels down.
-        if self.far.is_none() && self.depth + 3 > MAX_VALUE_DEPTH {
-            return self.cut();
+        self.with_number(value, script, has_other_holders)
+    }
+
+    fn again(&mut self, data: &Variant) -> Option<Value> {
+        let number = *self.numbers.get(&DataId::of(data)?)?;
+        let known = &mut self.numbered[number as usize];
+        known.is_repeated = true;
+        if known.in_entry && !self.in_entry {
+            (known.in_entry, known.home) = (false, self.references.home_of(data));
         }
-        let number = u32::try_from(self.numbers.len()).ok()?;
-        self.numbers.insert(id, number);
-        let copy = Numbered {
-            object,
-            number,
+        Some(Value::Again(number))
+    }
+
+    fn add(&mut self, data: &Variant, script: Option<ScriptRef>) -> Option<u32> {
+        let number = u32::try_from(self.numbered.len()).ok()?;
+        self.numbers.entry(DataId::of(data)?).or_insert(number);
+        self.numbered.push(Numbered {
+            data: data.clone(),
             script,
-        };
-        Some(match &mut self.far {
-            None => self.outermost(copy),
-            Some(far) if self.depth >= MAX_VALUE_DEPTH / 2 => {
-                far.push_back(copy);
-                Value::Again(number)
-            }
-            Some(_) => Value::Object(self.copy(copy)),
-        })
+            home: None,
+            in_entry: self.in_entry,
+            is_repeated: false,
+            is_at_home: false,
+        });
+        Some(number)
     }
 
-    /// A chain of objects may be any length, so its far links are listed instead of nested.
-    fn outermost(&mut self, copy: Numbered) -> Value {
-        self.far = Some(VecDeque::new());
-        let mut object = self.copy(copy);
-        let mut items = Vec::new();
-        self.depth += 2;
-        while let Some(copy) = self.far.as_mut().and_then(VecDeque::pop_front) {
-            items.push(Value::Object(self.copy(copy)));
+    /// A chain may be any length, so its far links are listed instead of nested.
+    fn with_number(
+        &mut self,
+        data: &Variant,
+        script: Option<ScriptRef>,
+        has_other_holders: bool,
+    ) -> Option<Value> {
+        let (number, is_far) = (self.add(data, script)?, self.is_far());
+        let known = &mut self.numbered[number as usize];
+        if has_other_holders && !self.in_entry {
+            known.home = self.references.home_of(data);
         }
-        self.depth -= 2;
-        self.far = None;
-        if !items.is_empty() {
-            let element = None;
-            let far = (FAR_OBJECTS.to_owned(), Value::Array { element, items });
-            object.properties.push(far);
+        if is_far {
+            known.is_repeated = true;
+            self.far.push_back(number);
+            return Some(Value::Again(number));
         }
-        Value::Object(object)
+        Some(Value::Object(self.copy(number)))
     }
 
-    fn copy(&mut self, copy: Numbered) -> Box<ObjectValue> {
-        let class = copy.object.get_class().to_string();
-        // Default values are left out, since a game changes few of a material's hundred properties.
-        let has_defaults = copy.script.is_none() && copy.object.is_class("Resource");
-        let is_default = |name: &str, value: &Variant| {
-            let classes = ClassDb::singleton();
-            has_defaults
-                && is_same(
-                    value,
-                    &classes.class_get_property_default_value(&class, name),
-                )
-        };
-        let open = std::mem::take(&mut self.open);
+    fn copy(&mut self, number: u32) -> Box<ObjectValue> {
+        let known = &self.numbered[number as usize];
+        let (data, script) = (known.data.clone(), known.script.clone());
+        let is_entry = known
+            .home
+            .as_ref()
+            .is_some_and(|it| !matches!(it, Value::Part(_)));
+        let was_in_entry = std::mem::replace(&mut self.in_entry, known.in_entry || is_entry);
         self.depth += 1;
+        let copy = match data.object_id_unchecked().and_then(ffi::object) {
+            Some(object) => ObjectValue {
+                number,
+                class: object.get_class().to_string(),
+                properties: self.properties(&object, script.is_some()),
+                script,
+            },
+            None => as_object(&data, number, self.contents(&data)),
+        };
+        self.depth -= 1;
+        self.in_entry = was_in_entry;
+        Box::new(copy)
+    }
+
+    fn properties(&mut self, object: &Gd<Object>, has_script: bool) -> Vec<(String, Value)> {
+        let class = object.get_class().to_string();
+        // Default values are left out, since a game changes few of a material's hundred properties.
+        let has_defaults = !has_script && object.is_class("Resource");
+        let is_default = |name: &str, value: &Variant| {
+            let default = || ClassDb::singleton().class_get_property_default_value(&class, name);
+            has_defaults && is_same(value, &default())
+        };
         let mut properties = Vec::new();
-        for engine::Property { name, .. } in objects::properties(&copy.object) {
+        for engine::Property { name, .. } in objects::properties(object) {
             // A getter may free an object that is not reference-counted.
-            if !copy.object.is_instance_valid() {
+            if !object.is_instance_valid() {
                 break;
             }
-            let value = copy.object.get(&name);
+            let value = object.get(&name);
             if !is_default(&name, &value) {
                 properties.extend(self.value(&value).map(|value| (name, value)));
             }
         }
-        self.depth -= 1;
-        self.open = open;
-        Box::new(ObjectValue {
-            number: copy.number,
-            class,
-            script: copy.script,
-            properties,
-        })
+        properties
     }
 }
 
-/// Health Check can't see what a game builds in play, so the running game warns, once.
-fn warn_of_cut() {
-    if !state::has_warned(|has_warned| std::mem::replace(has_warned, true)) {
-        engine::warn(format!(
-            "an actor has an array or dictionary that holds itself, or is nested more than \
-             {MAX_VALUE_DEPTH} deep. That part is remembered as null. Link script objects instead, \
-             or list the variable in `ignored_properties`."
-        ));
+fn as_object(collection: &Variant, number: u32, contents: Option<Value>) -> ObjectValue {
+    let is_array = collection.get_type() == VariantType::ARRAY;
+    ObjectValue {
+        number,
+        class: if is_array { "Array" } else { "Dictionary" }.to_owned(),
+        script: None,
+        properties: Vec::from_iter(contents.map(|it| (ITEMS.to_owned(), it))),
     }
 }

@@ -119,6 +119,30 @@ pub fn make(saved: &ObjectValue) -> Result<Gd<Object>, String> {
     Ok(object)
 }
 
+/// Whether a value is an object with the saved one's script or, without one, of its class.
+pub fn is_of_kind(value: &Variant, saved: &ObjectValue) -> bool {
+    let Ok(object) = value.try_to::<Gd<Object>>() else {
+        return false;
+    };
+    match saved.script.as_ref().map(assets::load_script) {
+        Some(script) => script.is_ok_and(|script| assets::script_of(&object) == Some(script)),
+        None => is_copied(&saved.class) && object.get_class() == saved.class.as_str(),
+    }
+}
+
+/// Makes another object of the same class and script, with its properties at their defaults.
+pub fn blank_like(object: &Gd<Object>) -> Option<Gd<Object>> {
+    let script = assets::script_of(object)?;
+    if needs_arguments(&script) {
+        let name = assets::name_script(&script)?;
+        return instance_without_init(&files::locate(&name.file)?, &name.inner);
+    }
+    let made = ClassDb::singleton().instantiate(&StringName::from(&object.get_class()));
+    let mut blank: Gd<Object> = made.try_to().ok()?;
+    blank.set("script", &script.to_variant());
+    Some(blank)
+}
+
 fn needs_arguments(script: &Gd<Script>) -> bool {
     let count = |method: &VarDictionary, list: &str| {
         let list = method.get_or_nil(list).try_to::<AnyArray>();

@@ -23,7 +23,7 @@ impl References for NoReferences {
 pub fn encode(dictionary: &AnyDictionary) -> Result<Option<Parameters>, String> {
     let value = dictionary.to_variant();
     check(&value, MAX_VALUE_DEPTH).map_err(|why| format!("parameters{why}"))?;
-    let Some(Value::Dictionary { entries, .. }) = Encoder::new(&NoReferences).encode(&value) else {
+    let Some(Value::Dictionary { entries, .. }) = Encoder::nested(&NoReferences, &value) else {
         return Err("parameters is typed for something that can't be saved".to_owned());
     };
     // The game gets an untyped dictionary back, whatever it gave.

@@ -44,6 +44,14 @@ pub fn fit(value: Variant, declared: VariantType, current: &Variant) -> Result<V
     Ok(value)
 }
 
+/// Whether `target` is a collection that can be changed, and of just the type that `like` has.
+pub fn can_be_filled_like(target: &Variant, like: &Variant) -> bool {
+    let elements = Element::of(target);
+    !elements.is_empty()
+        && elements == Element::of(like)
+        && !target.call("is_read_only", &[]).booleanize()
+}
+
 /// This is the type of a collection's items, keys or values.
 #[derive(PartialEq)]
 pub struct Element {
@@ -53,6 +61,15 @@ pub struct Element {
 }
 
 impl Element {
+    /// Returns the type of an array's items, or those of a dictionary's keys and values.
+    pub fn of(collection: &Variant) -> Vec<Self> {
+        match collection.get_type() {
+            VariantType::ARRAY => vec![Self::of_array(collection)],
+            VariantType::DICTIONARY => Self::of_dictionary(collection).into(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn of_array(array: &Variant) -> Self {
         Self::ask(array, "get_typed")
     }

@@ -1,6 +1,6 @@
 //! Remembers what is slow to find out about the project.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use wsrf_core::world::FileRef;
@@ -16,4 +16,8 @@ engine::shared! {
 engine::shared! {
     /// The path of each scene that a key names by UID, in this run or in a save that was read.
     pub fn scenes_in_keys() -> BTreeMap<String, String>
+}
+engine::shared! {
+    /// The path of each script file. It is `None` until the folders are listed.
+    pub fn script_paths() -> Option<BTreeSet<String>>
 }

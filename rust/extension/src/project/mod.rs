@@ -8,6 +8,7 @@ pub mod markers;
 mod redirects;
 pub mod resources;
 mod save_mode;
+pub mod scripts;
 pub mod settings;
 mod state;
 

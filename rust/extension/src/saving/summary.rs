@@ -38,8 +38,7 @@ pub fn ask() -> Option<Value> {
         ));
         return None;
     };
-    let mut encoder = Encoder::new(&NoReferences);
-    let mut plain = |value: &Variant| encoder.encode(value).filter(Value::is_plain);
+    let plain = |value: &Variant| Encoder::nested(&NoReferences, value).filter(Value::is_plain);
     let mut entries = Vec::new();
     for (key, value) in answer.iter_shared() {
         match plain(&key).zip(plain(&value)) {

@@ -11,6 +11,7 @@ use wsrf_core::script::Outline;
 use wsrf_core::world::Finale;
 
 use super::layout::Varieties;
+use super::ownership::AllHeld;
 use super::rolled::Analyses;
 use super::shared_parts::SharedParts;
 use super::values::CapturedValue;
@@ -32,3 +33,6 @@ shared!(pub fn analyses() -> Analyses);
 shared!(pub fn outlines() -> FxHashMap<InstanceId, (Gd<Script>, Option<Rc<Outline>>)>);
 // The key is the path of a script. The option is empty until the export's file is read.
 shared!(pub fn exported_outlines() -> Option<FxHashMap<String, String>>);
+shared!(pub fn held() -> AllHeld);
+// The key is a script. The names are those of its static variables and constants.
+shared!(pub fn static_names() -> FxHashMap<InstanceId, Rc<[StringName]>>);

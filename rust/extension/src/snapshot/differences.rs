@@ -4,13 +4,15 @@ use engine::ffi;
 use engine::ffi::getters::RowBuffer;
 use engine::quirks::callables::text_of;
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::classes::Nature;
+use super::comparison::Comparison;
 use super::connections::{Bind, Call, CapturedConnection, Scope};
 use super::layout::{Field, Source, Store};
 use super::listed::{GAINED, Listing};
 use super::values::CapturedValue;
-use super::{Extra, FieldMode, Part, Snapshot, scripts};
+use super::{Extra, FieldMode, Part, Parts, Snapshot, scripts};
 
 /// This label and the next two stand for changes that are no property.
 pub(super) const LOST: &str = "@lost";
@@ -86,7 +88,15 @@ impl Snapshot {
                 driven.extend(part.object().iter().flat_map(driven_by));
             }
         }
+        // The next baseline will have the changes of a collection that outlasts the actor.
+        let lasting = self
+            .parts
+            .collections
+            .iter()
+            .filter(|it| it.held.outlasts_the_actor());
+        let with_lasting: FxHashSet<_> = lasting.map(|collection| collection.spot.part).collect();
         let mut row = RowBuffer::default();
+        let mut comparison = Comparison::by_contents(&self.parts);
         for (index, part) in self.parts.iter().enumerate() {
             if index > 0 && part.is_node() && self.is_lost(index) {
                 if !self.is_lost(part.parent) || part.parent == 0 {
@@ -114,8 +124,16 @@ impl Snapshot {
             }
             for at in part.layout.fields_to_compare(rows_differ) {
                 let (field, mode) = (&part.layout.fields[at], part.mode(at));
-                let is_listed = is_always_listed(mode);
-                let is_unchanged = || part.is_unchanged(at, &object, &row, &self.parts);
+                let is_recorded = part
+                    .is_always_recorded(at)
+                    .filter(|_| mode == FieldMode::Persistent);
+                let is_listed = is_recorded.unwrap_or_else(|| {
+                    is_always_listed(mode)
+                        || (mode == FieldMode::Persistent
+                            && with_lasting.contains(&index)
+                            && part.has_collection_in(at))
+                });
+                let mut is_unchanged = || part.is_unchanged(at, &object, &row, &mut comparison);
                 if mode == FieldMode::Ignored
                     || !listing.has(field, &object)
                     || (is_unchanged() && !is_listed)
@@ -125,14 +143,15 @@ impl Snapshot {
                 let value = field.get(&object);
                 // Rows are compared bit by bit, and physics turns 0 into -0.
                 let is_number = matches!(field.store, Store::Row(_));
-                let is_left_out = (is_number && !is_listed && value == part.value(at, &self.parts))
-                    || is_driven(&field.label)
-                    || (is_player && index == 0 && field.is_motion())
-                    || is_still_looping(part, field, &object, &value);
+                let is_left_out =
+                    (is_number && !is_listed && value == part.copy_of_value(at, &self.parts))
+                        || is_driven(&field.label)
+                        || (is_player && index == 0 && field.is_motion())
+                        || is_still_looping(part, field, &object, &value, &self.parts);
                 match field.cells {
                     _ if is_left_out => {}
                     Some(cells) if !is_listed => {
-                        let changes = cells.changes(&part.value(at, &self.parts), &value);
+                        let changes = cells.changes(&part.copy_of_value(at, &self.parts), &value);
                         add(index, &cells.label(), changes, mode);
                     }
                     _ => add(index, &field.label, value, mode),
@@ -141,7 +160,7 @@ impl Snapshot {
         }
         for extra in &self.extras {
             let value = extra.get(&self.parts);
-            if !extra.value.matches(&value, &self.parts) || is_always_listed(extra.mode) {
+            if !comparison.matches(&extra.value, &value) || is_always_listed(extra.mode) {
                 add(extra.part, &extra.label, value, extra.mode);
             }
         }
@@ -200,14 +219,20 @@ impl Snapshot {
 }
 
 /// A loop that ran at the baseline and still does is no difference, wherever it has got to.
-fn is_still_looping(part: &Part, field: &Field, object: &Gd<Object>, value: &Variant) -> bool {
+fn is_still_looping(
+    part: &Part,
+    field: &Field,
+    object: &Gd<Object>,
+    value: &Variant,
+    parts: &Parts,
+) -> bool {
     if let (Source::Live(live), Store::Value(index)) = (field.source, field.store)
         && let Nature::Progress(is_same_loop) = live.nature
     {
         let before = &part.values[index];
         return !value.is_nil()
             && !matches!(before, CapturedValue::Nil)
-            && is_same_loop(object, before, value);
+            && is_same_loop(object, &before.to_copy(parts), value);
     }
     false
 }

@@ -26,6 +26,14 @@ impl Snapshot {
                     .then(|| about(0, DoubtKind::LostNodes))
             })
             .or_else(|| of_a_part(&|part| self.hidden_state(part)))
+            .or_else(|| self.has_handed_on.then(|| about(0, DoubtKind::HandedOn)))
+            .or_else(|| {
+                let (address, _) = self.changed_in_doubt()?;
+                Some(Doubt {
+                    address,
+                    kind: DoubtKind::SharedData,
+                })
+            })
     }
 
     fn hidden_state(&self, part: &Part) -> Option<DoubtKind> {

@@ -161,6 +161,9 @@ impl Layout {
 
     fn new(object: &Gd<Object>, variety: Option<(Variety, u64)>) -> Layout {
         let (class, script) = (StringName::from(&object.get_class()), object.get_script());
+        if let Some(script) = &script {
+            crate::project::scripts::note_in_use(script);
+        }
         let families = &Family::matching(object);
         let own = engine::properties_of(object);
         let methods = script.as_ref().map(scripts::methods).unwrap_or_default();
@@ -288,6 +291,15 @@ impl Layout {
             .filter(|field| matches!(field.source, Source::Variable))
             .filter(|field| [T::NIL, T::OBJECT, T::ARRAY, T::DICTIONARY].contains(&field.declared))
             .map(|field| &field.name)
+    }
+
+    /// Lists the script variables that are read without running code.
+    pub fn variables(&self) -> impl Iterator<Item = &StringName> {
+        let variables = self
+            .fields
+            .iter()
+            .filter(|it| matches!(it.source, Source::Variable));
+        variables.map(|field| &field.name)
     }
 
     /// Lists the properties and variables that aren't plain numbers.

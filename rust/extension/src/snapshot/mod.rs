@@ -9,14 +9,18 @@ mod capture;
 mod cells;
 mod children;
 mod classes;
+mod comparison;
 mod connections;
 mod differences;
 mod doubts;
+mod in_place;
 mod layout;
 mod listed;
 mod outer_nodes;
 mod overlay;
+pub mod ownership;
 mod part;
+mod parts;
 mod paths;
 mod pending;
 mod refilled;
@@ -24,43 +28,48 @@ mod restore;
 mod rolled;
 mod scripts;
 mod shape;
-mod shared;
 mod shared_parts;
 mod state;
 pub mod tweens;
 pub mod values;
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use godot::prelude::*;
 
 use part::{FieldMode, Part, Role};
-use values::CapturedValue;
+use parts::Parts;
+use values::{CapturedValue, deep_copy};
 
-pub use capture::Reach;
+pub use capture::{Reach, is_autoload};
 pub use cells::CELLS;
 pub use classes::learn_first_states;
-pub use connections::CapturedConnection;
+pub use connections::{CapturedConnection, OF_OBJECTS};
 pub use differences::Difference;
 pub use layout::Layout;
 pub use overlay::{Overlay, Unresolved};
+pub use ownership::Shared;
 pub use paths::{PathLists, broken_paths, locate};
 pub use restore::{Extent, Restore};
 pub use rolled::{OUTLINES, Rolled};
 pub use scripts::FINALE_LIST;
 pub use shape::move_under;
-pub use shared::Shared;
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
-    /// The actor comes first, then its nodes in tree order, then the objects that they own.
-    parts: Vec<Part>,
+    parts: Parts,
     extras: Vec<Extra>,
     connections: Vec<CapturedConnection>,
     /// A hash of the engine's lists of connections, from when they last agreed with `connections`.
     digest: Cell<Option<u64>>,
     /// The tweens that `_ready` started.
     tweens: Vec<InstanceId>,
+    doubted: Option<Rc<ownership::Doubted>>,
+    /// A hash of how many held each piece of its data, from when it was last asked who they are.
+    checked_holders: Cell<u64>,
+    /// Whether it has a copy in place of an object that was handed on.
+    has_handed_on: bool,
 }
 
 /// A value that is no field: what a tracked path leads to, or what `_wsrf_capture` returns.
@@ -77,17 +86,11 @@ struct Extra {
 impl Snapshot {
     /// Names a part as records do: `.`, a node path, or `holder:property` for an object.
     fn address(&self, index: usize) -> String {
-        let part = &self.parts[index];
-        match (index, part.is_node(), part.parent) {
-            (0, ..) => ".".to_owned(),
-            (_, true, 0) => part.step.to_string(),
-            (_, true, parent) => format!("{}/{}", self.address(parent), part.step),
-            (_, false, parent) => format!("{}:{}", self.address(parent), part.step),
-        }
+        self.parts.address(index)
     }
 
     fn index_of(&self, id: InstanceId) -> Option<usize> {
-        self.parts.iter().position(|part| part.id == id)
+        self.parts.index_of(id)
     }
 
     /// Gives the address of one of the actor's own nodes or objects, also after it was freed.
@@ -96,9 +99,7 @@ impl Snapshot {
     }
 
     fn index_at(&self, address: &str) -> Option<usize> {
-        let ends_right =
-            |index: usize| index == 0 || address.ends_with(&self.parts[index].step.to_string());
-        (0..self.parts.len()).find(|index| ends_right(*index) && self.address(*index) == address)
+        self.parts.index_at(address)
     }
 
     pub fn object_at(&self, address: &str) -> Option<Gd<Object>> {
@@ -112,6 +113,10 @@ impl Snapshot {
 
     pub fn node_ids(&self) -> impl Iterator<Item = InstanceId> {
         self.nodes().map(|(_, part)| part.id)
+    }
+
+    pub fn actor(&self) -> InstanceId {
+        self.parts[0].id
     }
 
     /// Gives the actor's scene file, or an empty text if it has none.
@@ -132,6 +137,7 @@ impl Extra {
                 .get_node_or_null(target)
                 .map_or_else(Variant::nil, |target| target.get_indexed(property)),
             None if node.has_method("_wsrf_capture") => {
+                // A hook may go on using the collection that it gave or got.
                 deep_copy(node.try_call("_wsrf_capture", &[]).unwrap_or_default())
             }
             None => Variant::nil(),
@@ -155,12 +161,4 @@ impl Extra {
                 .is_ok_and(|answer| answer.try_to::<bool>().unwrap_or(true)),
         }
     }
-}
-
-/// Copies a collection, since a hook may go on using the one that it gave or got.
-pub fn deep_copy(value: Variant) -> Variant {
-    if !values::is_collection(&value) {
-        return value;
-    }
-    value.call("duplicate", &[true.to_variant()])
 }

@@ -1,21 +1,21 @@
 //! A record's changes, decoded against one snapshot and ready to be written.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
-use engine::Link;
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 use wsrf_core::world::{Changes, Value};
 
-use super::connections::{Bind, Call, CapturedConnection, MethodCall, Scope};
+use super::connections::{CapturedConnection, OF_OBJECTS, decode_connections};
 use super::differences::{CONNECTION, LOST, PARENT};
 use super::listed::GAINED;
 use super::rolled::HOOK_ENTRIES;
-use super::{Extra, FieldMode, Snapshot, scripts, values};
+use super::{Extra, FieldMode, Role, Snapshot, values};
 use crate::codec::{self, Decoder, References};
 
 #[derive(Clone, Default)]
 pub struct Overlay {
-    /// Each entry holds the index of a part, the index of a field, and the value.
+    /// Each entry holds the index of a part, the index of a field, and the value. They are sorted.
     pub(super) fields: Vec<(usize, usize, Variant)>,
     /// Each entry holds the index of a part, a property that its baseline didn't list, and the value.
     pub(super) gained: Vec<(usize, String, Variant)>,
@@ -24,6 +24,11 @@ pub struct Overlay {
     pub(super) parents: Vec<(usize, InstanceId)>,
     /// Each entry holds a connection, and whether to make it or to cut it.
     pub(super) connections: Vec<(CapturedConnection, bool)>,
+    /// The connections of the objects that the record made.
+    pub(super) of_objects: Vec<CapturedConnection>,
+    /// The baseline's collections that have got the record's contents already.
+    pub(super) filled: FxHashSet<usize>,
+    pub(super) has_changed_contents: bool,
     /// These say what was skipped, and why.
     pub warnings: Vec<String>,
     pub unresolved: Vec<Unresolved>,
@@ -39,10 +44,12 @@ pub struct Unresolved {
     written: Variant,
 }
 
-/// Passes references on, and notes when one leads to no node.
+/// Passes references on, and notes when one leads to no node or to a collection of the baseline.
 struct Watched<'a> {
     references: &'a dyn References,
     missed_a_node: Cell<bool>,
+    snapshot: &'a Snapshot,
+    filled: RefCell<Vec<usize>>,
 }
 
 impl References for Watched<'_> {
@@ -56,6 +63,19 @@ impl References for Watched<'_> {
             self.missed_a_node.set(true);
         }
         found
+    }
+
+    fn find_home(&self, home: &Value) -> Option<(Variant, bool)> {
+        let Value::Part(address) = home else {
+            return self.references.find_home(home);
+        };
+        let (data, index) = self.snapshot.find_home(address)?;
+        self.filled.borrow_mut().extend(index);
+        Some((data, index.is_some()))
+    }
+
+    fn note_asset(&self, asset: &Gd<Resource>) {
+        self.references.note_asset(asset);
     }
 }
 
@@ -74,11 +94,18 @@ impl Overlay {
     }
 
     pub(super) fn field(&self, part: usize, field: usize) -> Option<&Variant> {
+        let first = self
+            .fields
+            .partition_point(|it| (it.0, it.1) < (part, field));
         let entry = self
             .fields
-            .iter()
-            .find(|it| (it.0, it.1) == (part, field))?;
+            .get(first)
+            .filter(|it| (it.0, it.1) == (part, field))?;
         Some(&entry.2)
+    }
+
+    pub(super) fn has_fields_of(&self, part: usize) -> bool {
+        self.fields.binary_search_by_key(&part, |it| it.0).is_ok()
     }
 }
 
@@ -93,28 +120,46 @@ impl Snapshot {
         }
     }
 
-    pub fn decode(&self, changes: &Changes, references: &dyn References, overlay: &mut Overlay) {
-        let entries = || {
-            changes.iter().flat_map(|(address, values)| {
-                let values = values.iter();
-                values.map(move |(label, value)| (address, label, value))
-            })
-        };
-        let missed_a_node = Cell::new(false);
+    /// This fills the baseline's collections that the record has other contents for, and so must be
+    /// followed by a restore.
+    pub fn decode(&self, all: &[&Changes], references: &dyn References) -> Overlay {
+        let mut overlay = Overlay::default();
         let watched = Watched {
             references,
-            missed_a_node,
+            missed_a_node: Cell::new(false),
+            snapshot: self,
+            filled: RefCell::default(),
         };
-        let mut decoder = Decoder::new(&watched, entries().map(|(.., value)| value));
-        for (address, label, value) in entries() {
-            let decoded = decoder.decode(value);
-            let added = decoded.and_then(|decoded| self.add_to(overlay, address, label, decoded));
-            let mut problems = decoder.take_warnings();
-            match (added, watched.missed_a_node.take()) {
+        let mut decoded = Vec::new();
+        for changes in all {
+            let entries = || {
+                changes.iter().flat_map(|(address, values)| {
+                    let values = values.iter();
+                    values.map(move |(label, value)| (address, label, value))
+                })
+            };
+            let mut decoder = Decoder::new(&watched, entries().map(|(.., value)| value));
+            for entry @ (.., value) in entries() {
+                let value = decoder.decode(value);
+                decoded.push((
+                    entry,
+                    value,
+                    decoder.take_warnings(),
+                    watched.missed_a_node.take(),
+                ));
+            }
+        }
+        // The collections that the record names are taken before any is chosen by its place.
+        overlay.filled.extend(watched.filled.take());
+        overlay.has_changed_contents = !overlay.filled.is_empty();
+        for ((address, label, saved), value, mut problems, missed_a_node) in decoded {
+            let added =
+                value.and_then(|value| self.add_to(&mut overlay, address, label, saved, value));
+            match (added, missed_a_node) {
                 (Ok(Some(written)), true) => overlay.unresolved.push(Unresolved {
                     address: address.clone(),
                     label: label.clone(),
-                    value: value.clone(),
+                    value: saved.clone(),
                     written: super::deep_copy(written),
                 }),
                 (Err(problem), _) => problems.push(problem),
@@ -125,6 +170,10 @@ impl Snapshot {
             let describe = |problem| format!("the saved \"{name}\" was skipped: {problem}");
             overlay.warnings.extend(problems.iter().map(describe));
         }
+        overlay
+            .fields
+            .sort_by_key(|(part, field, _)| (*part, *field));
+        overlay
     }
 
     /// Adds one change to the overlay. For a field, it gives the value as it will be written.
@@ -133,6 +182,7 @@ impl Snapshot {
         overlay: &mut Overlay,
         address: &str,
         label: &str,
+        saved: &Value,
         value: Variant,
     ) -> Result<Option<Variant>, String> {
         let Some(index) = self.index_at(address) else {
@@ -145,7 +195,10 @@ impl Snapshot {
         let part = &self.parts[index];
         let is_it = |extra: &Extra| extra.part == index && extra.label == label;
         if let Some(extra) = self.extras.iter().position(is_it) {
+            let value = self.in_place(address, label, saved, value, overlay);
             overlay.extras.push((extra, value));
+        } else if label == OF_OBJECTS {
+            overlay.of_objects.extend(decode_connections(saved, &value));
         } else if label == HOOK_ENTRIES {
             let is_hook = |extra: &Extra| extra.part == index && extra.path.is_none();
             let hook = self.extras.iter().position(is_hook);
@@ -169,11 +222,15 @@ impl Snapshot {
                 part.present_value(field).unwrap_or_default()
             };
             let value = codec::fit(value, part.layout.fields[field].declared, &current)?;
+            let value = self.in_place(address, label, saved, value, overlay);
+            if let Role::Object(held) = &part.role {
+                held.recorded.borrow_mut().note_written(field);
+            }
             overlay.fields.push((index, field, value.clone()));
             return Ok(Some(value));
         } else if let Some((field, cells)) = part.layout.cells(label) {
             if part.mode(field) != FieldMode::Ignored {
-                let value = cells.with_changes(&part.value(field, &self.parts), &value);
+                let value = cells.with_changes(&part.copy_of_value(field, &self.parts), &value);
                 let value = value.ok_or("it is no list of cells")?;
                 overlay.fields.push((index, field, value));
             }
@@ -212,27 +269,10 @@ impl Snapshot {
         }
         let mut names = label.splitn(3, '/');
         let (signal, method) = (names.next()?, names.next()?);
-        let target = &self.parts[self.index_at(names.next()?)?];
-        if !scripts::is_recordable(target.layout.script.as_ref(), method) {
-            return None;
-        }
-        let mut items = values::items(value).into_iter();
-        let flags = items.next()?.try_to().ok()?;
-        let unbinds = items.next()?.try_to::<u8>().ok()?.into();
-        let call = Call::Method(MethodCall {
-            target: Link::to(target.id),
-            name: method.into(),
-            is_member: true,
-            binds: items.map(Bind::of).collect(),
-            unbinds,
-        });
-        let connection = CapturedConnection {
-            source: Link::to(self.parts[source].id),
-            signal: signal.into(),
-            call,
-            flags,
-            scope: Scope::Inside,
-        };
+        let target = self.object_at(names.next()?)?;
+        let (source, rest) = (self.parts[source].id, values::items(value).into_iter());
+        let connection =
+            CapturedConnection::from_record(source, signal.into(), &target, method, rest)?;
         Some((connection, true))
     }
 

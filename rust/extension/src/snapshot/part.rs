@@ -8,9 +8,12 @@ use engine::{Link, ffi};
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
+use super::Parts;
 use super::cells::Cells;
+use super::comparison::Comparison;
 use super::layout::{Layout, Store};
 use super::listed::Listing;
+use super::ownership::Held;
 use super::values::CapturedValue;
 
 /// A part shares all but its ID with the same part of other instances, wherever the two are equal.
@@ -50,7 +53,7 @@ pub enum Role {
         owner: Option<(Owner, bool)>,
     },
     /// The snapshot keeps the object alive, so that it can be put back.
-    Object(Variant),
+    Object(Held),
 }
 
 #[derive(Clone, PartialEq)]
@@ -167,18 +170,32 @@ impl Part {
         field: usize,
         object: &Gd<Object>,
         row: &RowBuffer,
-        parts: &[Part],
+        comparison: &mut Comparison,
     ) -> bool {
         let field = &self.layout.fields[field];
         match field.store {
             Store::Row(getter) => self.layout.getters.is_same(getter, row, &self.row),
             Store::Value(index) => {
                 let (captured, value) = (&self.values[index], field.get(object));
+                let parts = comparison.parts;
                 // A cell that was erased and put back has another place in the engine's list.
                 let has_same_cells = |it: Cells| it.are_same(&captured.to_variant(parts), &value);
-                captured.matches(&value, parts) || field.cells.is_some_and(has_same_cells)
+                comparison.matches(captured, &value) || field.cells.is_some_and(has_same_cells)
             }
         }
+    }
+
+    /// Says whether a record holds a field even if it is unchanged, where a shared object decides that.
+    pub fn is_always_recorded(&self, field: usize) -> Option<bool> {
+        match &self.role {
+            Role::Object(held) => held.recorded.borrow().includes(field),
+            Role::Node { .. } => None,
+        }
+    }
+
+    pub fn has_collection_in(&self, field: usize) -> bool {
+        let is_collection = |at: usize| matches!(self.values[at], CapturedValue::Collection(_));
+        matches!(self.layout.fields[field].store, Store::Value(at) if is_collection(at))
     }
 
     pub fn present_value(&self, field: usize) -> Option<Variant> {
@@ -188,18 +205,18 @@ impl Part {
     }
 
     /// Gives the captured value of a field, to be looked at.
-    pub fn copy_of_value(&self, field: usize, parts: &[Part]) -> Variant {
+    pub fn copy_of_value(&self, field: usize, parts: &Parts) -> Variant {
         match self.layout.fields[field].store {
-            Store::Row(_) => self.value(field, parts),
+            Store::Row(getter) => self.layout.getters.value(getter, &self.row),
             Store::Value(index) => self.values[index].to_copy(parts),
         }
     }
 
     /// Gives the captured value of a field, ready to be written. This refills a collection.
-    pub fn value(&self, field: usize, parts: &[Part]) -> Variant {
+    pub fn value(&self, field: usize, comparison: &mut Comparison) -> Variant {
         match self.layout.fields[field].store {
             Store::Row(getter) => self.layout.getters.value(getter, &self.row),
-            Store::Value(index) => self.values[index].to_variant(parts),
+            Store::Value(index) => comparison.restored(&self.values[index]),
         }
     }
 }

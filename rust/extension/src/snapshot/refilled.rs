@@ -2,6 +2,7 @@
 
 use godot::prelude::*;
 
+use super::comparison::Comparison;
 use super::paths::{Path, PathLists};
 use super::{FieldMode, Overlay, Snapshot};
 
@@ -39,12 +40,13 @@ impl Snapshot {
 
     /// Gives the listed values those that were captured. Runs game code.
     pub fn write_listed(&self, listed: &Listed) {
+        let mut comparison = Comparison::exact(&self.parts);
         for &(index, at) in &listed.fields {
             let (part, mut row) = (&self.parts[index], Default::default());
             if let Some(mut object) = part.read(&mut row)
-                && !part.is_unchanged(at, &object, &row, &self.parts)
+                && !part.is_unchanged(at, &object, &row, &mut comparison)
             {
-                let (field, value) = (&part.layout.fields[at], part.value(at, &self.parts));
+                let (field, value) = (&part.layout.fields[at], part.value(at, &mut comparison));
                 part.layout.write(field, &mut object, &value);
             }
         }

@@ -1,14 +1,16 @@
 //! Writing a snapshot to a living actor, with or without a record laid over it.
 
 use engine::ffi::getters::RowBuffer;
+use engine::ffi::is_same;
 use engine::physics;
 use godot::classes::node::ProcessMode;
 use godot::prelude::*;
 
 use super::classes::{Hooks, Rewind};
+use super::comparison::Comparison;
 use super::layout::{Field, Source};
 use super::listed::Listing;
-use super::{FieldMode, Overlay, Snapshot, shape};
+use super::{FieldMode, Overlay, Snapshot, shape, values};
 
 /// A setter may change other values, so writing repeats until nothing changes, up to this often.
 const PASSES: usize = 3;
@@ -59,7 +61,7 @@ impl Snapshot {
     ) -> (Snapshot, Vec<(InstanceId, InstanceId)>) {
         let mut copy = self.clone();
         copy.digest.set(None);
-        let renewed = copy.remake_lost(&overlay.lost);
+        let renewed = copy.remake_lost(&overlay.lost, &overlay.filled);
         (copy, renewed)
     }
 
@@ -75,20 +77,32 @@ impl Snapshot {
             self.run_hooks(|hooks| &hooks.rewind);
         }
         let mut written = Written::default();
+        let filled = self.filled_contents(how.overlay);
+        written.owes_setters = how.overlay.has_changed_contents;
         for _ in 0..PASSES {
             written.needs_another_pass = false;
+            let mut comparison = self.comparison_for(how);
             for index in 0..self.parts.len() {
                 for _ in 0..PASSES {
-                    if self.write_part(index, how, &mut written) {
+                    if self.write_part(index, how, &mut comparison, &mut written) {
                         break;
                     }
                 }
             }
+            written.owes_setters = false;
             if !written.needs_another_pass {
                 break;
             }
         }
         self.restore_gained(how);
+        // A setter may have emptied its collection, to take over the items of that very one.
+        for (collection, items) in filled {
+            values::fill_if_changed(collection, items);
+        }
+        // A setter may have made some of these by itself.
+        for connection in &how.overlay.of_objects {
+            connection.connect();
+        }
         // This comes last, since a setter may use a node that was lost only after it ran.
         for index in &how.overlay.lost {
             if let Some(node) = self.parts[*index].node() {
@@ -116,6 +130,11 @@ impl Snapshot {
         }
     }
 
+    fn comparison_for<'a>(&'a self, how: &Restore<'a>) -> Comparison<'a> {
+        Comparison::exact(&self.parts)
+            .leaving(&how.overlay.filled, how.extent == Extent::Resettable)
+    }
+
     fn apply_shape(&self, overlay: &Overlay) {
         for (index, parent) in &overlay.parents {
             if let (Some(node), Some(parent)) = (self.parts[*index].node(), engine::node(*parent)) {
@@ -132,9 +151,15 @@ impl Snapshot {
     }
 
     /// Writes the fields that differ. Returns false if the part moved and needs another pass.
-    fn write_part(&self, index: usize, how: &Restore, written: &mut Written) -> bool {
+    fn write_part(
+        &self,
+        index: usize,
+        how: &Restore,
+        comparison: &mut Comparison,
+        written: &mut Written,
+    ) -> bool {
         let part = &self.parts[index];
-        let is_overlaid = how.overlay.fields.iter().any(|(part, ..)| *part == index);
+        let is_overlaid = how.overlay.has_fields_of(index);
         let extent = match how.extent {
             Extent::Changes if !written.ran_scripts => Extent::Overlay,
             extent => extent,
@@ -155,14 +180,14 @@ impl Snapshot {
             }
             let overlaid = is_overlaid.then(|| how.overlay.field(index, at)).flatten();
             let value = match (overlaid, part.mode(at), extent) {
-                (Some(value), ..) if field.are_equal(&field.get(&object), value) => continue,
+                (Some(value), ..) if is_written(field, &object, value, written) => continue,
                 (Some(value), ..) => value.clone(),
                 (None, FieldMode::Ignored, _)
                 | (None, FieldMode::Persistent, Extent::Resettable)
                 | (None, _, Extent::Overlay) => continue,
-                _ if part.is_unchanged(at, &object, &written.row, &self.parts) => continue,
+                _ if part.is_unchanged(at, &object, &written.row, comparison) => continue,
                 (None, _, Extent::Changes) if may_be_unrecorded(&field.get(&object)) => continue,
-                _ => part.value(at, &self.parts),
+                _ => part.value(at, comparison),
             };
             // A getter may have freed the object.
             if !object.is_instance_valid() {
@@ -197,11 +222,13 @@ impl Snapshot {
                 (None, FieldMode::Persistent, Extent::Resettable) => continue,
                 (None, _, extent) if !extent.is_whole() => continue,
                 _ if extra.path.is_some()
-                    && extra.value.matches(&extra.get(&self.parts), &self.parts) =>
+                    && self
+                        .comparison_for(how)
+                        .matches(&extra.value, &extra.get(&self.parts)) =>
                 {
                     continue;
                 }
-                _ => extra.value.to_variant(&self.parts),
+                _ => self.comparison_for(how).restored(&extra.value),
             };
             if !extra.set(&self.parts, value) {
                 refused.push(self.address(extra.part));
@@ -217,7 +244,23 @@ struct Written {
     needs_another_pass: bool,
     moved: bool,
     ran_scripts: bool,
+    /// Whether the overlay has changed collections in place, of which their setters have yet to hear.
+    owes_setters: bool,
     row: RowBuffer,
+}
+
+/// Whether a field has the overlay's value. A variable must get that very collection, which others
+/// may hold too.
+fn is_written(field: &Field, object: &Gd<Object>, value: &Variant, written: &Written) -> bool {
+    match field.source {
+        Source::Variable | Source::Computed
+            if written.owes_setters && values::is_collection(value) =>
+        {
+            false
+        }
+        Source::Variable if values::is_collection(value) => is_same(&field.get(object), value),
+        _ => field.are_equal(&field.get(object), value),
+    }
 }
 
 /// A record can't hold every value of these types, so one that a setter made is left as it is.

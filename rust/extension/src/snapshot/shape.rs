@@ -5,13 +5,15 @@ use engine::{Link, ffi};
 use godot::classes::node::InternalMode;
 use godot::classes::{ClassDb, PackedScene};
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::children::{games_children, is_component, is_scene_tile, own_children};
 use super::classes::Nature;
+use super::comparison::Comparison;
 use super::layout::{Source, Store};
 use super::listed::Listing;
 use super::part::Owner;
-use super::values::{CapturedValue, equal};
+use super::values::{CapturedValue, equal, is_collection};
 use super::{FieldMode, Part, Restore, Role, Snapshot};
 use crate::project::markers::has_component;
 
@@ -49,20 +51,29 @@ impl Snapshot {
     pub fn build(&self) -> Option<Gd<Node>> {
         let root = self.parts[0].instantiate()?;
         let mut copy = self.clone();
+        let left = copy.leave_shared_data();
         for (part, node) in copy.parts.iter_mut().zip(self.match_nodes(&root)) {
             if let Some(node) = node {
                 part.id = node.instance_id();
             }
         }
-        copy.remake_lost(&[]);
+        copy.remake_lost(&[], &left);
+        let mut comparison = Comparison::exact(&copy.parts).leaving(&left, false);
         for index in 0..copy.parts.len() {
-            copy.write_stored(index, |nature| matches!(nature, Nature::Stored));
+            copy.write_stored(index, &mut comparison, |nature| {
+                matches!(nature, Nature::Stored)
+            });
         }
         Some(root)
     }
 
-    /// Makes the freed nodes again, except those at `except`. Gives each old ID with the new.
-    pub(super) fn remake_lost(&mut self, except: &[usize]) -> Vec<(InstanceId, InstanceId)> {
+    /// Makes the freed nodes again, except those at `except`. Gives each old ID with the new. The
+    /// collections at `left` are not refilled.
+    pub(super) fn remake_lost(
+        &mut self,
+        except: &[usize],
+        left: &FxHashSet<usize>,
+    ) -> Vec<(InstanceId, InstanceId)> {
         let mut renewed = Vec::new();
         for index in 1..self.nodes().count() {
             let part = &self.parts[index];
@@ -95,8 +106,11 @@ impl Snapshot {
                 Link::forward(old, node.instance_id());
                 renewed.push((old, node.instance_id()));
             }
+            let mut comparison = Comparison::exact(&self.parts).leaving(left, true);
             for (index, _) in made {
-                self.write_stored(index, |it| matches!(it, Nature::Stored | Nature::HandedOut));
+                self.write_stored(index, &mut comparison, |it| {
+                    matches!(it, Nature::Stored | Nature::HandedOut)
+                });
             }
             parent
                 .add_child_ex(&node)
@@ -108,7 +122,12 @@ impl Snapshot {
     }
 
     /// Writes the values that a scene file could have held, and the live state that `is_wanted`.
-    fn write_stored(&self, index: usize, is_wanted: fn(&Nature) -> bool) {
+    pub(super) fn write_stored(
+        &self,
+        index: usize,
+        comparison: &mut Comparison,
+        is_wanted: fn(&Nature) -> bool,
+    ) {
         let part = &self.parts[index];
         let Some(mut object) = part.object() else {
             return;
@@ -127,10 +146,14 @@ impl Snapshot {
                 Source::Live(live) => is_wanted(&live.nature),
             };
             if is_stored && part.mode(at) != FieldMode::Ignored && listing.has(field, &object) {
-                let value = part.value(at, &self.parts);
+                let value = part.value(at, comparison);
                 let is_remade =
                     matches!(field.store, Store::Value(at) if is_gone(&part.values[at]));
-                if !is_remade && !equal(&field.get(&object), &value) {
+                let is_there = |present: &Variant| match field.source {
+                    Source::Variable if is_collection(&value) => ffi::is_same(present, &value),
+                    _ => equal(present, &value),
+                };
+                if !is_remade && !is_there(&field.get(&object)) {
                     part.layout.write(field, &mut object, &value);
                     listing.note_write(&value);
                 }

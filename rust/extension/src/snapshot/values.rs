@@ -1,18 +1,23 @@
 //! One captured value.
 
 use std::iter::zip;
+use std::rc::Rc;
 
 use engine::ffi::is_same;
+use engine::quirks::{DataId, counted_items};
 use engine::{Link, ffi, name};
 use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Part;
+use super::Parts;
+use super::comparison::Comparison;
 use super::connections::Lambda;
+use super::ownership::Held;
 
 #[derive(Clone)]
 pub enum CapturedValue {
     Nil,
-    /// A value that can't change after the capture, or that is shared and not the actor's.
+    /// A value that can't change after the capture, or an object that no actor can own.
     Value(Variant),
     /// A private copy of a packed array.
     Packed(Variant),
@@ -21,18 +26,47 @@ pub enum CapturedValue {
     /// A node outside the actor.
     Node(Link),
     Lambda(Box<Lambda>),
-    Collection(Box<Collection>),
+    /// An array or dictionary of the same snapshot, by index.
+    Collection(usize),
+    Shared(Rc<SharedData>),
 }
 
 /// An array or dictionary. It is refilled and not replaced, so that its other holders follow.
 #[derive(Clone)]
 pub struct Collection {
-    pub handle: Variant,
-    pub items: Vec<CapturedValue>,
+    pub held: Held,
+    pub items: Box<[CapturedValue]>,
+    pub spot: Spot,
+    /// Whether it came from a getter, which may give a new one each time.
+    pub may_be_copy: bool,
+    /// Whether it is the value of an engine's property, or of live state.
+    pub is_engines: bool,
+    /// Whether the snapshot has it in a second place.
+    pub is_repeated: bool,
+    /// Whether a persistent value holds it.
+    pub is_kept: bool,
+    /// Whether the game has asked for it, by a path or as part of a saved autoload.
+    pub is_named: bool,
+}
+
+/// A collection or an object that is not the actor's. It is only pointed at.
+pub struct SharedData {
+    pub held: Held,
+    pub spot: Spot,
+    /// Whether the actor got it only after its `_ready`.
+    pub was_given: bool,
+}
+
+/// Where some data was first met: the part, and the hash of the way from there.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Spot {
+    pub part: usize,
+    pub label: u64,
 }
 
 impl CapturedValue {
-    pub fn matches(&self, value: &Variant, parts: &[Part]) -> bool {
+    /// Whether `value` is this very value. A collection's items are not looked at.
+    pub fn is(&self, value: &Variant, parts: &Parts) -> bool {
         let is_freed = |id: InstanceId| !id.lookup_validity();
         let is_gone = || value.is_nil() || value.object_id_unchecked().is_some_and(is_freed);
         let is = |id| value.object_id_unchecked() == Some(id) || (is_gone() && is_freed(id));
@@ -44,14 +78,13 @@ impl CapturedValue {
             Self::Node(link) => is(link.id()),
             // If the lambda's object is gone, there is nothing better to write.
             Self::Lambda(it) => it.callable().is_none_or(|call| is_same_call(call, value)),
-            Self::Collection(collection) => {
-                collection.handle.get_type() == value.get_type() && collection.is_in(value, parts)
-            }
+            Self::Collection(index) => is_same(&parts.collections[*index].held.value, value),
+            Self::Shared(shared) => is_same(&shared.held.value, value),
         }
     }
 
-    /// Gives the value to write. A collection is refilled with its captured items first.
-    pub fn to_variant(&self, parts: &[Part]) -> Variant {
+    /// Gives the value. A collection has the items that it has now.
+    pub fn reference(&self, parts: &Parts) -> Variant {
         match self {
             Self::Nil => Variant::nil(),
             Self::Value(value) => value.clone(),
@@ -61,23 +94,54 @@ impl CapturedValue {
             Self::Lambda(it) => it
                 .callable()
                 .map_or_else(|| Callable::invalid().to_variant(), Callable::to_variant),
-            Self::Collection(collection) => {
-                if !collection.is_in(&collection.handle, parts) {
-                    let items = collection.items.iter().map(|item| item.to_variant(parts));
-                    fill(&collection.handle, items.collect());
-                }
-                collection.handle.clone()
-            }
+            Self::Collection(index) => parts.collections[*index].held.value.clone(),
+            Self::Shared(shared) => shared.held.value.clone(),
+        }
+    }
+
+    /// Gives a value that the snapshot has no copy of.
+    pub fn pointed_at(&self) -> Option<&Variant> {
+        match self {
+            Self::Value(value) => Some(value),
+            Self::Shared(shared) => Some(&shared.held.value),
+            _ => None,
+        }
+    }
+
+    /// Compares one value. For many, use one [`Comparison`].
+    pub fn matches(&self, value: &Variant, parts: &Parts) -> bool {
+        Comparison::by_contents(parts).matches(self, value)
+    }
+
+    /// Gives one value to write. For many, use one [`Comparison`].
+    pub fn to_variant(&self, parts: &Parts) -> Variant {
+        match self {
+            Self::Collection(_) => Comparison::exact(parts).restored(self),
+            _ => self.reference(parts),
         }
     }
 
     /// Gives the value to look at. The game's own collections are left as they are now.
-    pub fn to_copy(&self, parts: &[Part]) -> Variant {
-        let Self::Collection(collection) = self else {
-            return self.to_variant(parts);
+    ///
+    /// Where a collection comes a second time, it is the game's, since copies in a cycle would leak.
+    pub fn to_copy(&self, parts: &Parts) -> Variant {
+        let Self::Collection(top) = self else {
+            return self.reference(parts);
         };
-        let items = collection.items.iter().map(|item| item.to_copy(parts));
-        refilled(&collection.handle, items.collect())
+        let order = parts.collections_from(*top).collect::<Vec<_>>();
+        let mut copies = FxHashMap::default();
+        for index in order.into_iter().rev() {
+            let collection = &parts.collections[index];
+            let items = collection.items.iter().map(|item| match item {
+                Self::Collection(inner) if copies.contains_key(inner) => {
+                    Variant::clone(&copies[inner])
+                }
+                _ => item.reference(parts),
+            });
+            let copy = refilled(&collection.held.value, items.collect());
+            copies.insert(index, copy);
+        }
+        copies.remove(top).unwrap_or_default()
     }
 
     pub fn are_same(these: &[Self], those: &[Self]) -> bool {
@@ -96,36 +160,56 @@ impl CapturedValue {
                 .callable()
                 .zip(other.callable())
                 .is_some_and(|(one, other)| is_same_call(one, &other.to_variant())),
-            (Self::Collection(one), Self::Collection(other)) => {
-                is_same(&one.handle, &other.handle) && Self::are_same(&one.items, &other.items)
+            (Self::Collection(one), Self::Collection(other)) => one == other,
+            (Self::Shared(one), Self::Shared(other)) => {
+                (&one.held, one.spot, one.was_given) == (&other.held, other.spot, other.was_given)
             }
             _ => false,
         }
     }
 
-    /// Whether the value was made for one node, and is of no use to a re-created one.
+    /// Whether the value may have been made for one node, and be of no use to a re-created one.
+    /// A collection's items are not looked at.
     pub fn is_bound(&self) -> bool {
         use VariantType as T;
         match self {
             Self::Value(value) => match value.get_type() {
-                T::CALLABLE | T::SIGNAL | T::RID | T::ARRAY | T::DICTIONARY => true,
+                T::CALLABLE | T::SIGNAL | T::RID => true,
                 T::OBJECT => !value
                     .try_to::<Gd<Resource>>()
                     .is_ok_and(|asset| !asset.get_path().is_empty()),
                 _ => false,
             },
             Self::Lambda(_) => true,
-            Self::Collection(collection) => collection.items.iter().any(Self::is_bound),
             _ => false,
         }
     }
 }
 
 impl Collection {
-    fn is_in(&self, value: &Variant, parts: &[Part]) -> bool {
-        let items = items(value);
-        let is_match = |(captured, item): (&CapturedValue, _)| captured.matches(item, parts);
-        items.len() == self.items.len() && zip(&self.items, &items).all(is_match)
+    /// Lists the collections among the items.
+    pub fn inner(&self) -> impl Iterator<Item = usize> {
+        self.items.iter().filter_map(|item| match item {
+            CapturedValue::Collection(inner) => Some(*inner),
+            _ => None,
+        })
+    }
+}
+
+impl Parts {
+    /// Yields a collection and each one inside it, the nearest first.
+    pub fn collections_from(&self, top: usize) -> impl Iterator<Item = usize> {
+        let mut seen = FxHashSet::from_iter([top]);
+        let mut waiting = std::collections::VecDeque::from([top]);
+        std::iter::from_fn(move || {
+            let index = waiting.pop_front()?;
+            waiting.extend(
+                self.collections[index]
+                    .inner()
+                    .filter(|inner| seen.insert(*inner)),
+            );
+            Some(index)
+        })
     }
 }
 
@@ -138,8 +222,66 @@ fn is_same_call(captured: &Callable, other: &Variant) -> bool {
 }
 
 /// Whether two values are equal and of one type. Two nulls are, whatever type they once had.
+///
+/// The engine's own comparison doesn't end on collections that link to each other.
 pub fn equal(one: &Variant, other: &Variant) -> bool {
-    one.get_type() == other.get_type() && (one.is_nil() || is_same(one, other) || one == other)
+    let mut waiting = Vec::new();
+    let mut paired = FxHashMap::default();
+    let mut compare = |one: &Variant, other: &Variant, waiting: &mut Vec<_>| match one.get_type() {
+        kind if kind != other.get_type() => false,
+        _ if one.is_nil() || is_same(one, other) => true,
+        _ if is_collection(one) => {
+            let partner = paired.entry(DataId::of(one)).or_insert_with(|| {
+                waiting.push((items(one), items(other)));
+                DataId::of(other)
+            });
+            *partner == DataId::of(other) || items(one).is_empty() && items(other).is_empty()
+        }
+        _ => one == other,
+    };
+    let mut is_equal = compare(one, other, &mut waiting);
+    while is_equal && let Some((these, those)) = waiting.pop() {
+        is_equal = these.len() == those.len()
+            && zip(&these, &those).all(|(one, other)| compare(one, other, &mut waiting));
+    }
+    is_equal
+}
+
+/// Copies a collection with all those inside it. One that comes twice is copied once.
+pub fn deep_copy(value: Variant) -> Variant {
+    let mut copies = FxHashMap::default();
+    let mut unfilled = Vec::new();
+    let mut copy_of = |value: Variant, unfilled: &mut Vec<_>| {
+        if !is_collection(&value) {
+            return own_copy(value);
+        }
+        let copy = copies.entry(DataId::of(&value)).or_insert_with(|| {
+            let copy = value.call(&name!("duplicate"), &[]);
+            unfilled.push(copy.clone());
+            // The original is held, so that no other collection gets its ID.
+            (value, copy)
+        });
+        copy.1.clone()
+    };
+    let top = copy_of(value, &mut unfilled);
+    while let Some(copy) = unfilled.pop() {
+        let items = items(&copy).into_iter().enumerate();
+        let has_keys = copy.get_type() == VariantType::DICTIONARY;
+        let items = items.map(|(at, item)| match at % 2 {
+            0 if has_keys => item,
+            _ => copy_of(item, &mut unfilled),
+        });
+        fill(&copy, items.collect());
+    }
+    top
+}
+
+/// Whether a value is a collection, or a living object that is no node.
+pub fn is_data(value: &Variant) -> bool {
+    match value.object_id_unchecked() {
+        Some(id) => ffi::is_alive(id) && (id.is_ref_counted() || engine::node(id).is_none()),
+        None => is_collection(value),
+    }
 }
 
 pub fn is_packed(value: &Variant) -> bool {
@@ -162,7 +304,7 @@ pub fn is_collection(value: &Variant) -> bool {
 /// Lists an array's items, or a dictionary's keys and values in turn.
 pub fn items(collection: &Variant) -> Vec<Variant> {
     match collection.get_type() {
-        VariantType::ARRAY => ffi::items(collection).collect(),
+        VariantType::ARRAY => counted_items(collection),
         VariantType::DICTIONARY => collection
             .try_to::<AnyDictionary>()
             .iter()
@@ -193,6 +335,17 @@ pub fn fill(collection: &Variant, items: Vec<Variant>) {
     for item in items.chunks_exact(width) {
         collection.call(&method, item);
     }
+}
+
+/// Like [`fill`], unless the collection has these very items. Says whether it had others.
+pub fn fill_if_changed(collection: &Variant, wanted: Vec<Variant>) -> bool {
+    let present = items(collection);
+    let is_same = |(one, other)| is_same(one, other) || (is_packed(one) && equal(one, other));
+    let differs = present.len() != wanted.len() || !zip(&present, &wanted).all(is_same);
+    if differs {
+        fill(collection, wanted);
+    }
+    differs
 }
 
 /// Makes a new collection of the same type as `like`.

@@ -8,7 +8,7 @@ use crate::actors::recording::RestoreProblems;
 use crate::actors::state::state;
 use crate::actors::{expressions, registry, reporting};
 use crate::codec;
-use crate::snapshot::{Overlay, Snapshot, deep_copy, locate, values};
+use crate::snapshot::{Overlay, Snapshot, locate, values};
 
 /// While this is held, whatever writes to the player refills it too.
 pub struct RefillDue(u32);
@@ -132,6 +132,6 @@ fn fitted(value: &Variant, present: &Variant) -> Option<Variant> {
     if is_number(value) && is_number(present) {
         return Some(value.clone());
     }
-    let copy = deep_copy(values::own_copy(value.clone()));
+    let copy = values::deep_copy(value.clone());
     codec::fit(copy, present.get_type(), present).ok()
 }

@@ -4,18 +4,15 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use engine::ffi;
-use engine::ffi::is_same;
+use engine::quirks::DataId;
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::actors::cache::holders;
 use crate::snapshot::{Layout, values};
 
 /// Each old node's ID with that of its successor.
 pub type Renewed = FxHashMap<InstanceId, InstanceId>;
-
-/// Collections and objects nested deeper than this are not searched.
-const DEPTH: usize = 32;
 
 /// The nodes that may hold a reference to another.
 #[derive(Default)]
@@ -41,28 +38,43 @@ pub fn note_entered(node: InstanceId) {
     });
 }
 
-/// An array in which a stale entry was replaced, and how often it then had the new node.
+/// An array in which stale entries were replaced, and how often it then had each new node.
 pub struct Patched {
     array: Variant,
-    node: InstanceId,
-    count: usize,
+    counts: FxHashMap<InstanceId, usize>,
 }
 
 impl Patched {
     /// A node that adds itself to the array in its `_ready` is now there twice. This drops the second.
     pub fn drop_repeats(&self) {
-        if let Some(last) = places(&self.array, self.node).get(self.count) {
-            self.array.call("remove_at", &[(*last as i64).to_variant()]);
+        let mut seen = FxHashMap::<_, usize>::default();
+        let mut items = values::items(&self.array);
+        items.retain(|item| {
+            let node = item
+                .object_id_unchecked()
+                .and_then(|id| self.counts.get_key_value(&id));
+            node.is_none_or(|(node, count)| {
+                let seen = seen.entry(*node).or_default();
+                *seen += 1;
+                *seen != count + 1
+            })
+        });
+        if self
+            .counts
+            .iter()
+            .any(|(node, count)| seen.get(node).is_some_and(|it| it > count))
+        {
+            values::fill(&self.array, items.into_iter().map(without_freed).collect());
         }
     }
 }
 
-fn places(array: &Variant, node: InstanceId) -> Vec<usize> {
-    let items = values::items(array).into_iter().enumerate();
-    items
-        .filter(|(_, item)| item.object_id_unchecked() == Some(node))
-        .map(|(at, _)| at)
-        .collect()
+/// A typed collection refuses a freed node.
+fn without_freed(item: Variant) -> Variant {
+    let is_freed = item
+        .object_id_unchecked()
+        .is_some_and(|id| !id.lookup_validity());
+    if is_freed { Variant::nil() } else { item }
 }
 
 pub fn repoint(renewed: &Renewed) -> Vec<Patched> {
@@ -78,51 +90,40 @@ pub fn repoint(renewed: &Renewed) -> Vec<Patched> {
             holders(|holders| holders.known.insert(id, layout));
         }
     }
-    let mut search = Search::new(renewed, DEPTH);
+    let mut search = Search::new(renewed);
     let mut known = holders(|holders| std::mem::take(&mut holders.known));
     known.retain(|id, layout| {
         search.variables(*id, layout);
         id.lookup_validity()
     });
     holders(|holders| holders.known = known);
-    search.patched
+    search.finish()
 }
 
 /// Points the script variables of `holders` that hold `old` at `new`. It looks into no collection
 /// or object.
 pub fn repoint_variables(holders: &[InstanceId], old: InstanceId, new: InstanceId) {
     let renewed = Renewed::from_iter([(old, new)]);
-    let mut search = Search::new(&renewed, 0);
+    let mut search = Search::new(&renewed);
     for holder in holders.iter().copied().filter_map(ffi::object) {
         search.variables(holder.instance_id(), &Layout::of(&holder));
     }
 }
 
-/// Whether a value is a collection with an object or a collection in it. Most hold plain data.
-fn may_lead_on(value: &Variant) -> bool {
-    let leads_on =
-        |item: Variant| item.object_id_unchecked().is_some() || values::is_collection(&item);
-    match value.get_type() {
-        VariantType::ARRAY => ffi::items(value).any(leads_on),
-        kind => kind == VariantType::DICTIONARY,
-    }
-}
-
 struct Search<'a> {
     renewed: &'a Renewed,
-    depth: usize,
-    seen: FxHashSet<InstanceId>,
-    open: Vec<Variant>,
+    /// The collections and objects that were met. They are held, so that no other gets the ID of one.
+    seen: FxHashMap<DataId, Variant>,
+    waiting: Vec<Variant>,
     patched: Vec<Patched>,
 }
 
 impl<'a> Search<'a> {
-    fn new(renewed: &'a Renewed, depth: usize) -> Self {
+    fn new(renewed: &'a Renewed) -> Self {
         Self {
             renewed,
-            depth,
-            seen: FxHashSet::default(),
-            open: Vec::new(),
+            seen: FxHashMap::default(),
+            waiting: Vec::new(),
             patched: Vec::new(),
         }
     }
@@ -137,30 +138,33 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The node to put in place of `value`. Collections and script objects are changed in place.
+    /// The node to put in place of `value`. Collections and script objects wait for [`Self::finish`].
     fn successor(&mut self, value: &Variant) -> Option<Gd<Node>> {
-        let id = value.object_id_unchecked();
-        if let Some(id) = id.filter(|id| !id.is_ref_counted()) {
-            return engine::node(*self.renewed.get(&id)?);
-        }
-        let is_new = match id {
-            Some(id) => self.seen.insert(id),
-            None => may_lead_on(value) && !self.open.iter().any(|open| is_same(open, value)),
-        };
-        if is_new && self.open.len() < self.depth {
-            self.open.push(value.clone());
-            match id {
-                None => self.collection(value),
-                Some(id) if ffi::get_script(id).is_nil() => {}
-                Some(id) => {
-                    if let Some(object) = ffi::object(id) {
-                        self.variables(id, &Layout::of(&object));
-                    }
-                }
+        let id = DataId::of(value)?;
+        let leads_on = match id {
+            DataId::Object(id) if self.renewed.contains_key(&id) => {
+                return engine::node(*self.renewed.get(&id)?);
             }
-            self.open.pop();
+            _ if self.seen.contains_key(&id) => false,
+            DataId::Object(id) => values::is_data(value) && !ffi::get_script(id).is_nil(),
+            DataId::Collection(_) => true,
+        };
+        if leads_on {
+            self.seen.insert(id, value.clone());
+            self.waiting.push(value.clone());
         }
         None
+    }
+
+    /// Changes in place each collection and script object that was met, and all that those hold.
+    fn finish(mut self) -> Vec<Patched> {
+        while let Some(data) = self.waiting.pop() {
+            match data.object_id_unchecked().and_then(ffi::object) {
+                Some(object) => self.variables(object.instance_id(), &Layout::of(&object)),
+                None => self.collection(&data),
+            }
+        }
+        self.patched
     }
 
     fn collection(&mut self, collection: &Variant) {
@@ -177,19 +181,16 @@ impl<'a> Search<'a> {
             items[*at] = node.to_variant();
         }
         if collection.get_type() == VariantType::ARRAY {
+            let mut counts = FxHashMap::default();
             for (at, node) in replaced {
                 collection.call("set", &[(at as i64).to_variant(), node.to_variant()]);
-                let node = node.instance_id();
-                let count = items
-                    .iter()
-                    .filter(|item| item.object_id_unchecked() == Some(node))
-                    .count();
-                self.patched.push(Patched {
-                    array: collection.clone(),
-                    node,
-                    count,
-                });
+                counts.insert(node.instance_id(), 0);
             }
+            for node in items.iter().filter_map(Variant::object_id_unchecked) {
+                counts.entry(node).and_modify(|count| *count += 1);
+            }
+            let array = collection.clone();
+            self.patched.push(Patched { array, counts });
             return;
         }
         // Keys keep their order only if all are written again, and a typed dictionary refuses a freed node.

@@ -6,13 +6,16 @@ mod modes;
 use std::rc::Rc;
 
 use engine::ffi::getters::RowBuffer;
+use engine::quirks::DataId;
 use engine::{Link, ffi};
 use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::children::{Child, own_children};
 use super::classes::Kind;
 use super::layout::{Layout, Source};
 use super::part::{Form, Owner};
+use super::parts::NEAR;
 use super::paths::{Path, PathLists};
 use super::shared_parts::SharedParts;
 use super::values::{self, CapturedValue};
@@ -34,43 +37,81 @@ pub enum Reach<'a> {
 }
 
 impl Snapshot {
+    /// All data is first taken to be the actor's. Where some proves not to be, the actor is read again.
     pub fn capture(actor: &Gd<Node>, reach: Reach, shared: &Shared) -> Snapshot {
+        let (first, named) = Self::read(actor, reach, shared, &FxHashSet::default());
+        let (others, doubted) = match reach {
+            Reach::Actor { ready: false, .. } => (first.not_alone(), None),
+            Reach::Actor { .. } if !is_autoload(actor) => first.judge(&named, shared),
+            _ => return first,
+        };
+        if others.is_empty() {
+            return first;
+        }
+        Snapshot {
+            doubted: doubted.map(Rc::new),
+            ..Self::read(actor, reach, shared, &others).0
+        }
+    }
+
+    /// Only points at the data in `others`. Also marks the data that the game has asked for.
+    fn read(
+        actor: &Gd<Node>,
+        reach: Reach,
+        shared: &Shared,
+        others: &FxHashSet<DataId>,
+    ) -> (Snapshot, Vec<bool>) {
         let id = actor.instance_id();
         let scene = ffi::get_scene_file_path(id);
         // The entry is taken out of the cache, since a getter may start another capture.
         let shared_parts = cache::shared_parts(|all| all.get_mut(&scene).map(std::mem::take));
         let mut capture = Capture {
-            snapshot: Snapshot {
-                parts: Vec::with_capacity(16),
-                ..Snapshot::default()
-            },
+            snapshot: Snapshot::default(),
             paths: match reach {
                 Reach::Actor { paths, .. } => Path::all(actor, paths),
                 Reach::Blueprint => Vec::new(),
             },
             reach,
             shared,
-            open: Vec::new(),
+            others,
+            met: FxHashMap::with_capacity_and_hasher(16, Default::default()),
+            placings: Vec::with_capacity(16),
+            names_all: is_autoload(actor),
             row: RowBuffer::default(),
             values: Vec::with_capacity(32),
             shared_parts: shared_parts.unwrap_or_default(),
         };
+        capture.snapshot.parts.reserve(16);
         capture.add_node(Child::root(id), 0);
         let filled = capture.fill_from(0);
         capture.add_extras();
         capture.fill_from(filled);
+        capture.spread_persistence();
         let mut snapshot = capture.snapshot;
+        let collections = snapshot.parts.collections.iter().map(|it| it.is_named);
+        let named = capture
+            .placings
+            .iter()
+            .map(|it| it.is_named)
+            .chain(collections)
+            .collect();
         for index in 0..snapshot.parts.len() {
             for ignore_driven in &snapshot.parts[index].layout.clone().hooks.ignore_driven {
                 ignore_driven(&mut snapshot, index);
             }
         }
         snapshot.parts.shrink_to_fit();
+        snapshot.parts.collections.shrink_to_fit();
         capture.shared_parts.share_forms(&mut snapshot.parts);
         cache::shared_parts(|all| all.insert(scene, capture.shared_parts));
         snapshot.note_connections();
-        snapshot
+        (snapshot, named)
     }
+}
+
+/// An autoload is an actor because the game has asked to keep all of it.
+pub fn is_autoload(actor: &Gd<Node>) -> bool {
+    ffi::lineage(actor.instance_id_unchecked()).nth(2).is_none() && engine::is_autoload(actor)
 }
 
 struct Capture<'a> {
@@ -78,12 +119,25 @@ struct Capture<'a> {
     reach: Reach<'a>,
     shared: &'a Shared,
     paths: Vec<Path>,
-    /// The collections that are being copied, kept to notice one that contains itself.
-    open: Vec<Variant>,
+    others: &'a FxHashSet<DataId>,
+    /// The index of each part and of each collection.
+    met: FxHashMap<DataId, usize>,
+    placings: Vec<Placing>,
+    names_all: bool,
     shared_parts: SharedParts,
     /// This buffer and the next are reused for each part that is read.
     row: RowBuffer,
     values: Vec<CapturedValue>,
+}
+
+/// How a part was reached.
+struct Placing {
+    /// Whether the game has asked for the object, and so for all that it holds.
+    is_named: bool,
+    /// The number of objects on the way.
+    distance: usize,
+    /// The part whose address is held against the paths. It is another for a far object.
+    near: usize,
 }
 
 impl Capture<'_> {
@@ -95,6 +149,20 @@ impl Capture<'_> {
         step: StringName,
         role: Role,
     ) -> usize {
+        let index = self.snapshot.parts.len();
+        let holder = self
+            .placings
+            .get(parent)
+            .filter(|_| matches!(role, Role::Object(_)));
+        let distance = holder.map_or(0, |holder| holder.distance + 1);
+        self.placings.push(Placing {
+            is_named: self.names_all,
+            distance,
+            near: holder
+                .filter(|_| distance > NEAR)
+                .map_or(index, |holder| holder.near),
+        });
+        self.met.insert(DataId::Object(id), index);
         let (row, values) = cache::no_values(|empty| empty.clone());
         let form = Rc::new(Form {
             layout,
@@ -109,7 +177,7 @@ impl Capture<'_> {
             row,
             values,
         });
-        self.snapshot.parts.len() - 1
+        index
     }
 
     fn add_node(&mut self, child: Child, parent: usize) {
@@ -187,7 +255,9 @@ impl Capture<'_> {
             let place = Place {
                 part: index,
                 label: &|| field.label.clone(),
-                named: named.contains(at),
+                named: self.placings[index].is_named || named.contains(at),
+                may_be_copy: !matches!(field.source, Source::Variable),
+                is_engines: matches!(field.source, Source::Engine | Source::Live(_)),
             };
             if self.snapshot.parts[index].mode(*at) == FieldMode::Ignored {
                 self.values.push(CapturedValue::Nil);
@@ -229,7 +299,11 @@ impl Capture<'_> {
             let place = Place {
                 part: extra.part,
                 label: &|| extra.label.clone(),
-                named: true,
+                named: self.names_all
+                    || extra.path.is_some()
+                    || extra.mode == FieldMode::Persistent,
+                may_be_copy: true,
+                is_engines: false,
             };
             let value = self.copy_value(extra.get(&self.snapshot.parts), place);
             extra.value = value;

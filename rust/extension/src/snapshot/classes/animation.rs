@@ -82,7 +82,7 @@ pub fn libraries(mixer: &Gd<Object>) -> u64 {
 const ANIMATION: Live = Live {
     nature: Nature::Progress(|player, before, now| {
         let name = |value: &Variant| played(value).map(|(name, ..)| name);
-        looping(player).is_some() && name(now) == name(&before.to_variant(&[]))
+        looping(player).is_some() && name(now) == name(before)
     }),
     get: |object, _| {
         let player = object.clone().cast::<AnimationPlayer>();

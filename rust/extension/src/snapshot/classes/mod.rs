@@ -16,9 +16,9 @@ mod visuals;
 
 use godot::prelude::*;
 
+use super::Parts;
 use super::cells::Cells;
 use super::layout::Field;
-use super::values::CapturedValue;
 use super::{Part, Snapshot};
 
 pub use animation_tree::learn_first_states;
@@ -106,7 +106,7 @@ type IgnoreDriven = fn(&mut Snapshot, usize);
 /// Lists the fields that a node's looping animation is changing now, each by object and label.
 type Driven = fn(&Gd<Object>) -> Vec<(InstanceId, String)>;
 /// Describes hidden state that only re-creating a node can clear, and says whether a node has it.
-type NeedsRebuild = (&'static str, fn(&Gd<Object>, &Part, &[Part]) -> bool);
+type NeedsRebuild = (&'static str, fn(&Gd<Object>, &Part, &Parts) -> bool);
 
 /// Properties that an instance gains by being written to, as a dictionary gains its entries.
 #[derive(Clone, Copy)]
@@ -207,7 +207,7 @@ pub enum Nature {
     Runtime,
     /// The value is progress, or null at rest. The function gets the captured and the present
     /// value, and says whether both are in the same endless loop.
-    Progress(fn(&Gd<Object>, &CapturedValue, &Variant) -> bool),
+    Progress(fn(&Gd<Object>, &Variant, &Variant) -> bool),
 }
 
 pub fn is_any(object: &Gd<Object>, classes: &[&str]) -> bool {

@@ -90,7 +90,7 @@ pub const NAVIGATION_AGENT: Family = Family {
         |agent, part, parts| {
             part.layout.field("target_position").is_some_and(|at| {
                 part.mode(at) != FieldMode::Ignored
-                    && agent.get("target_position") != part.value(at, parts)
+                    && agent.get("target_position") != part.copy_of_value(at, parts)
             })
         },
     )),

@@ -2,6 +2,7 @@
 
 mod inherited;
 mod lists;
+mod of_objects;
 
 use engine::Link;
 use engine::quirks::callables;
@@ -9,6 +10,8 @@ use godot::prelude::*;
 
 use super::classes::is_any;
 use super::{Part, scripts};
+
+pub use of_objects::{OF_OBJECTS, decode_connections};
 
 #[derive(Clone)]
 pub struct CapturedConnection {

@@ -13,7 +13,6 @@ use wsrf_core::script::{Class, Origin, Outline, Program, Rolls, Write};
 use crate::snapshot::cells::CELLS;
 use crate::snapshot::classes::filters::labels_of;
 use crate::snapshot::layout::{Source, Store};
-use crate::snapshot::shared::autoloads;
 use crate::snapshot::values::CapturedValue;
 use crate::snapshot::{Snapshot, cache, scripts};
 
@@ -57,7 +56,7 @@ impl Analysis {
         let mut scripts = place.2.clone();
         scripts.extend(scripts_in(place.0).iter());
         scripts.extend(ffi::lineage(actor).filter_map(script_of));
-        for autoload in autoloads() {
+        for autoload in engine::autoloads() {
             scripts.extend(script_of(autoload.instance_id()));
         }
         let known = cache::analyses(|all| all.by_scripts.get(&scripts).cloned());
@@ -168,7 +167,7 @@ fn scene_of(actor: InstanceId) -> InstanceId {
 /// Lists the scripts of the snapshot's parts, and of the assets that their variables hold.
 fn scripts_of(snapshot: &Snapshot) -> ScriptIds {
     let mut found = ScriptIds::new();
-    for part in &snapshot.parts {
+    for part in snapshot.parts.iter() {
         let Some(script) = &part.layout.script else {
             continue;
         };
@@ -180,7 +179,7 @@ fn scripts_of(snapshot: &Snapshot) -> ScriptIds {
             .map(|at| &part.layout.fields[*at])
         {
             if let (Source::Variable, Store::Value(at)) = (field.source, field.store)
-                && let Some(CapturedValue::Value(value)) = part.values.get(at)
+                && let Some(value) = part.values.get(at).and_then(CapturedValue::pointed_at)
             {
                 found.extend(value.object_id_unchecked().and_then(script_of));
             }
@@ -212,7 +211,7 @@ fn global_scripts() -> FxHashMap<String, Gd<Script>> {
         let script = loaded(&class.get_or_nil("path").to_string())?;
         Some((class.get_or_nil("class").to_string(), script))
     });
-    let autoloads = autoloads().into_iter();
+    let autoloads = engine::autoloads().into_iter();
     let autoloads = autoloads.filter_map(|it| Some((it.get_name().to_string(), it.get_script()?)));
     classes.chain(autoloads).collect()
 }

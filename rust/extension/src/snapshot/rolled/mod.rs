@@ -7,12 +7,14 @@ mod origins;
 use std::borrow::Cow;
 
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 use wsrf_core::script::Origin;
 
 pub use analysis::{Analyses, OUTLINES};
 
-use super::{Difference, Extra, FieldMode, Snapshot};
-use origins::{Origins, is_variable};
+use super::{Difference, Extra, FieldMode, Part, Snapshot, values};
+use origins::Origins;
+pub(super) use origins::is_variable;
 
 /// This label holds some entries of a hook's dictionary. The others are the baseline's.
 pub(super) const HOOK_ENTRIES: &str = "@script_entries";
@@ -41,37 +43,39 @@ impl Snapshot {
         differences: &mut Vec<Difference>,
         mut wanted: Rolled,
         in_file: InFile,
-    ) -> Vec<InstanceId> {
+    ) -> FxHashSet<InstanceId> {
         let has_hooks = wanted == Rolled::Hooks && !self.extras.is_empty();
         let has_kept = || wanted > Rolled::Nothing && self.has_kept();
         if wanted < Rolled::All && !has_hooks && !has_kept() {
-            return Vec::new();
+            return FxHashSet::default();
         }
         let origins = Origins::of(self, in_file);
-        let mut holders = Vec::new();
+        let mut holders = FxHashSet::default();
         for extra in &self.extras {
             if !is_wanted(extra, wanted, &origins) {
                 continue;
             }
             self.add_extra(extra, &origins, differences);
-            holders.push((extra.part, &*extra.label));
+            holders.insert((extra.part, &*extra.label));
             // A hook's data may just point at the objects that hold what was rolled.
             if extra.path.is_none() && wanted == Rolled::Hooks {
                 wanted = Rolled::All;
             }
         }
-        let mut copied = Vec::new();
+        let sources: FxHashSet<_> = self.connections.iter().map(|it| it.source.id()).collect();
+        let (mut copied, mut rolled) = (FxHashSet::default(), Vec::new());
+        // These differences give way to a copy or a rolled value. With no label, it is all at the address.
+        let mut replaced = FxHashSet::default();
         for (index, part) in self.parts.iter().enumerate() {
             let step = (!part.is_node()).then(|| part.step.to_string());
             let holder = step.as_deref().and_then(|step| step.split('#').next());
             let is_held = holder.is_some_and(|label| holders.contains(&(part.parent, label)));
-            let stays = is_held && holder == step.as_deref() && self.must_stay(index);
+            let stays = is_held && holder == step.as_deref() && must_stay(part, &sources);
             if (is_held && !stays)
                 || (!part.is_node() && copied.contains(&self.parts[part.parent].id))
             {
-                let address = self.address(index);
-                differences.retain(|difference| difference.address != address);
-                copied.push(part.id);
+                replaced.insert((self.address(index), None));
+                copied.insert(part.id);
                 continue;
             }
             if part.has_no_values() || (part.is_node() && index > 0 && self.is_lost(index)) {
@@ -92,23 +96,35 @@ impl Snapshot {
                 };
                 // The changed cells would be laid over another roll's.
                 let labels = [Some(field.label.clone()), field.cells.map(|it| it.label())];
-                differences.retain(|it| {
-                    it.address != address || !labels.contains(&Some(it.label.clone()))
-                });
-                differences.push(Difference {
+                replaced.extend(
+                    labels
+                        .into_iter()
+                        .flatten()
+                        .map(|it| (address.clone(), Some(it))),
+                );
+                rolled.push(Difference {
                     address,
                     label: field.label.clone(),
                     value,
                     kept: part.mode(at) == FieldMode::Persistent,
                 });
-                holders.push((index, &field.label));
+                holders.insert((index, &field.label));
             }
         }
+        if !replaced.is_empty() {
+            differences.retain(|it| {
+                let labels = [None, Some(it.label.clone())];
+                !labels
+                    .into_iter()
+                    .any(|label| replaced.contains(&(it.address.clone(), label)))
+            });
+        }
+        differences.append(&mut rolled);
         copied
     }
 
     /// Gives a snapshot that has no address for these objects.
-    pub fn without(&self, objects: &[InstanceId]) -> Cow<'_, Self> {
+    pub fn without(&self, objects: &FxHashSet<InstanceId>) -> Cow<'_, Self> {
         let mut snapshot = Cow::Borrowed(self);
         for index in objects.iter().filter_map(|id| self.index_of(*id)) {
             // The search for an ID ends at its first part, which for this one is the actor.
@@ -132,14 +148,6 @@ impl Snapshot {
             }));
         }
         fields
-    }
-
-    /// Whether a rolled object is written in place, since a copy would lack its connections or the
-    /// other holders of a generator.
-    fn must_stay(&self, index: usize) -> bool {
-        let part = &self.parts[index];
-        part.layout.class == "RandomNumberGenerator"
-            || self.connections.iter().any(|it| it.source.id() == part.id)
     }
 
     fn add_extra(&self, extra: &Extra, origins: &Origins, differences: &mut Vec<Difference>) {
@@ -178,7 +186,7 @@ impl Snapshot {
         let entries = data.call("duplicate", &[]);
         let mut has_authored = false;
         for (key, value) in before.iter_shared() {
-            let is_unchanged = now.get(&key)? == value;
+            let is_unchanged = values::equal(&now.get(&key)?, &value);
             if is_unchanged
                 && origins
                     .analysis
@@ -191,6 +199,12 @@ impl Snapshot {
         }
         has_authored.then_some(entries)
     }
+}
+
+/// Whether a rolled object is written in place, since a copy would lack its connections or the
+/// other holders of a generator. `sources` are the objects whose signals are connected.
+fn must_stay(part: &Part, sources: &FxHashSet<InstanceId>) -> bool {
+    part.layout.class == "RandomNumberGenerator" || sources.contains(&part.id)
 }
 
 fn is_wanted(extra: &Extra, wanted: Rolled, origins: &Origins) -> bool {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use engine::ffi;
 use godot::classes::ClassDb;
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 use wsrf_core::script::{Literal, Origin, Receiver, Write};
 
 use super::InFile;
@@ -19,6 +20,7 @@ pub struct Origins<'a> {
     pub analysis: Rc<Analysis>,
     /// The class of each part that has a script.
     pub classes: Vec<Option<usize>>,
+    own_classes: FxHashSet<usize>,
     in_file: InFile,
 }
 
@@ -33,9 +35,11 @@ impl<'a> Origins<'a> {
     pub fn of(snapshot: &'a Snapshot, in_file: InFile) -> Self {
         let analysis = Analysis::around(snapshot);
         let class_of = |part: &Part| analysis.class_of(part.layout.script.as_ref()?);
+        let classes: Vec<_> = snapshot.parts.iter().map(class_of).collect();
         Self {
             snapshot,
-            classes: snapshot.parts.iter().map(class_of).collect(),
+            own_classes: classes.iter().flatten().copied().collect(),
+            classes,
             analysis,
             in_file,
         }
@@ -95,16 +99,14 @@ impl<'a> Origins<'a> {
 
     /// Whether the field was set from the state of the game, and is no reference.
     pub fn is_from_outside(&self, index: usize, at: usize) -> bool {
-        self.origin(index, at) == Some(Origin::Outside)
-            && holds_no_object(&self.snapshot.parts[index], at)
+        self.origin(index, at) == Some(Origin::Outside) && self.holds_no_object(index, at)
     }
 
     /// Whether code that WSRF has not read may have set the field.
     pub fn is_unexplained(&self, index: usize, at: usize) -> bool {
         let part = &self.snapshot.parts[index];
         let field = &part.layout.fields[at];
-        if !holds_no_object(part, at) || matches!(field.source, Source::Live(_) | Source::Computed)
-        {
+        if matches!(field.source, Source::Live(_) | Source::Computed) {
             return false;
         }
         let outlines = self.classes[index].map(|it| &self.analysis.program.classes[it].outlines);
@@ -115,9 +117,10 @@ impl<'a> Origins<'a> {
                 .layout
                 .script
                 .as_ref()
-                .is_some_and(|it| !it.is_class("GDScript"));
+                .is_some_and(|it| !it.is_class("GDScript"))
+                && self.holds_no_object(index, at);
         }
-        if !part.is_node() || self.origin(index, at).is_some() {
+        if !part.is_node() || self.origin(index, at).is_some() || !self.holds_no_object(index, at) {
             return false;
         }
         let value = part.copy_of_value(at, &self.snapshot.parts);
@@ -133,9 +136,25 @@ impl<'a> Origins<'a> {
         !is_authored
     }
 
+    fn holds_no_object(&self, index: usize, at: usize) -> bool {
+        let parts = &self.snapshot.parts;
+        let Store::Value(at) = parts[index].layout.fields[at].store else {
+            return true;
+        };
+        let is_plain = |it: &CapturedValue| {
+            !is_object(it) && !it.is_bound() && !matches!(it, CapturedValue::Shared(_))
+        };
+        match &parts[index].values[at] {
+            CapturedValue::Collection(top) => parts
+                .collections_from(*top)
+                .all(|it| parts.collections[it].items.iter().all(is_plain)),
+            other => is_plain(other),
+        }
+    }
+
     fn aim(&self, write: &Write, index: usize) -> Option<Aim> {
         let (part, class) = (&self.snapshot.parts[index], self.classes[index]);
-        let is_by_the_actor = || self.classes.contains(&Some(write.writer));
+        let is_by_the_actor = || self.own_classes.contains(&write.writer);
         match &write.receiver {
             Receiver::Own => (class == Some(write.writer)).then_some(Aim::Sure),
             Receiver::Class(base) => self
@@ -203,21 +222,8 @@ fn is_in_3d_transform(part: &Part, field: &Field) -> bool {
 fn is_object(captured: &CapturedValue) -> bool {
     match captured {
         CapturedValue::Value(value) => value.get_type() == VariantType::OBJECT,
+        CapturedValue::Shared(shared) => shared.held.value.get_type() == VariantType::OBJECT,
         other => matches!(other, CapturedValue::Part(_) | CapturedValue::Node(_)),
-    }
-}
-
-fn holds_no_object(part: &Part, at: usize) -> bool {
-    match part.layout.fields[at].store {
-        Store::Row(_) => true,
-        Store::Value(at) => is_plain(&part.values[at]),
-    }
-}
-
-fn is_plain(captured: &CapturedValue) -> bool {
-    match captured {
-        CapturedValue::Collection(collection) => collection.items.iter().all(is_plain),
-        other => !is_object(other) && !other.is_bound(),
     }
 }
 
