@@ -7,6 +7,7 @@ const PHASES := [
 	"validate",
 	"discover",
 	"activate",
+	"death",
 	"read",
 	"transition",
 	"change_world",
@@ -65,6 +66,13 @@ func test_a_fault_at_each_point_of_each_operation():
 		WSRF.quick_save,
 		WSRF.quick_load,
 		WSRF.new_game,
+		WSRF.report_death,
+		WSRF.go_to.bind(MINES),
+		WSRF.forget_world.bind(WSRF.get_current_world_id()),
+		WSRF.start_game.bind("quick", MINES),
+		WSRF.continue_game.bind("quick"),
+		WSRF.new_game_plus.bind(MINES),
+		WSRF.end_game.bind(title()),
 	]:
 		var passed := [0]
 		while await fails_at(passed[0], request, saved):
@@ -89,8 +97,8 @@ func fails_at(number: int, request: Callable, saved: String) -> bool:
 	var note := "%s at %s" % [result, hit.back() if was_hit else "no point"]
 	assert_eq(result.code, "internal_error" if was_hit and hit.back() != "end" else "ok", note)
 	assert_false(WSRF.is_busy(), note)
-	# Only the signal that follows a write can fail with the new save in place.
-	if not result.ok and hit.back() != "save":
+	# A new save is in place if the fault came after its write. `end_game` writes first of all.
+	if not result.ok and hit.back() != "save" and result.kind != "end_game":
 		assert_eq(FileAccess.get_file_as_string(FILE), saved, note)
 	WSRF.close_menu()
 	await ends(WSRF.quick_load())
@@ -99,6 +107,14 @@ func fails_at(number: int, request: Callable, saved: String) -> bool:
 	await ends(WSRF.quick_load())
 	assert_stands(named("Player"), 11, 0.5, note)
 	return was_hit
+
+
+func test_save_data_that_a_panic_cut_short_is_empty():
+	expect_error(PANIC)
+	expect_error("WSRF met an error of its own")
+	await open_forest()
+	inject_at("record_actor")
+	assert_eq(WSRF.build_save_data(), {})
 
 
 func test_one_actor_that_panics_does_not_keep_the_others_from_their_reset():

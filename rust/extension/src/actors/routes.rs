@@ -12,7 +12,7 @@ use crate::project::files;
 pub fn present_worlds() -> impl Iterator<Item = World> {
     loaded_worlds()
         .into_iter()
-        .filter(|world| root_of(world).is_some())
+        .filter(|world| root_of(world).is_some_and(|root| !super::is_abandoned(&root)))
 }
 
 pub fn route_to(world: &World) -> Route {

@@ -1,6 +1,7 @@
 //! These methods of `WSRF` work on saves at once, with no ticket.
 
 use godot::prelude::*;
+use wsrf_core::ops::Problem;
 
 use super::Wsrf;
 use super::save_info::SaveInfo;
@@ -42,7 +43,8 @@ impl Wsrf {
     #[func]
     fn build_save_data() -> VarDictionary {
         main_thread_only!("WSRF.build_save_data");
-        let data = saving::to_data(&saving::capture(actors::capture(), requests::progress()));
+        let capture = || saving::to_data(&saving::capture(actors::capture(), requests::progress()));
+        let data = engine::panics::watch(capture).unwrap_or_else(|| Err(Problem::internal()));
         data.map_err(engine::error).unwrap_or_default()
     }
 }

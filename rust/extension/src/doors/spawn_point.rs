@@ -45,7 +45,7 @@ impl SpawnPoint {
     #[func]
     fn set_spawn_id(&mut self, spawn_id: GString) {
         self.spawn_id = spawn_id;
-        if self.base().is_inside_tree() {
+        if !engine::is_playing() && self.base().is_inside_tree() {
             self.base_mut().update_configuration_warnings();
         }
     }

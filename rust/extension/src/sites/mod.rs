@@ -14,5 +14,5 @@ mod state;
 pub use action::release_class_defaults;
 pub use mistakes::missing_helpers;
 pub use queries::*;
-pub use register::{find, has_touches, loaded, refresh, take_touch};
+pub use register::{find, has_touches, loaded, refresh, take_touch, unregister_abandoned};
 pub use site::RestSite;

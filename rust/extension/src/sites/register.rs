@@ -43,6 +43,16 @@ pub fn unregister(site: InstanceId) {
     }
 }
 
+/// The sites of an abandoned level are no longer loaded. If the next scene fails to come, a load
+/// then brings their level anew.
+pub fn unregister_abandoned() {
+    for site in loaded().iter().filter_map(find) {
+        if !is_present(&site) {
+            unregister(site.instance_id());
+        }
+    }
+}
+
 /// Queues a touch for a player who has entered the site's proximity area. It runs no game code.
 pub fn touch(site: InstanceId, player: u32) {
     if let Some(Ok(id)) = site_node(site).as_ref().map(sync_site)
@@ -161,7 +171,7 @@ pub fn site_node(id: InstanceId) -> Option<Gd<RestSite>> {
 }
 
 fn is_present(site: &Gd<RestSite>) -> bool {
-    engine::is_present(&site.clone().upcast())
+    engine::is_present(&site.clone().upcast()) && !actors::is_abandoned(&site.clone().upcast())
 }
 
 pub fn path_of(site: &Gd<RestSite>) -> String {

@@ -13,8 +13,8 @@ use super::notice_change;
 use super::own_screen::OwnScreen;
 use crate::actors::{self, Coming, current_scene, root_of};
 use crate::ops::{bridge, machine, wait};
-use crate::players;
 use crate::pump::OperationContext;
+use crate::{players, sites};
 
 /// Abandons the scenes that entering this route will replace.
 pub fn leave_for(route: &Route, context: &OperationContext) {
@@ -32,6 +32,7 @@ pub fn leave_for(route: &Route, context: &OperationContext) {
             actors::abandon(&root);
         }
     }
+    sites::unregister_abandoned();
     // The menu that paused the game goes with it, and could never end that pause.
     if let Some(mut tree) = engine::tree() {
         tree.set_pause(false);
