@@ -83,13 +83,13 @@ func test_without_one_the_fade_has_its_bar():
 
 func test_the_fade_makes_way_for_the_games_own_loading_scene():
 	var own := write_scene("res://made/own.tscn", Label.new())
-	WSRF.world_changed.connect(func(_id): heard.append([scene().scene_file_path, darkness()]))
+	get_tree().scene_changed.connect(func(): heard.append([scene().scene_file_path, darkness()]))
 	var show_own := func():
 		assert_eq(darkness(), 1.0)
 		await open_scene(own)
 		assert_eq(darkness(), 0.0)
 	await change_world(show_own)
-	assert_eq(heard.back(), [MINES, 1.0], "the level comes in in the dark")
+	assert_eq(heard, [[own, 0.0], [MINES, 1.0]], "the level comes in in the dark")
 
 
 func test_the_fade_makes_way_for_the_games_own_overlay_but_not_for_a_toast():

@@ -13,9 +13,6 @@ use crate::actors::{self, current_scene};
 use crate::project::markers::{self, MarkerKind};
 use crate::{menu, players};
 
-/// A scene changes late in its frame, and that frame must already be drawn right.
-const SIGNALS: [&str; 2] = ["process_frame", "scene_changed"];
-
 /// It looks for a loading screen for as long as it lives.
 pub struct OwnScreen {
     search: Rc<Search>,
@@ -45,10 +42,8 @@ impl OwnScreen {
         });
         let own = search.clone();
         let on_signal = Callable::from_fn("wsrf_own_screen", move |_| own.show(own.finds_screen()));
-        if let Some(mut tree) = engine::tree() {
-            for signal in SIGNALS {
-                tree.connect(signal, &on_signal);
-            }
+        for signal in signals() {
+            signal.connect(&on_signal);
         }
         Self { search, on_signal }
     }
@@ -56,13 +51,23 @@ impl OwnScreen {
 
 impl Drop for OwnScreen {
     fn drop(&mut self) {
-        if let Some(mut tree) = engine::tree() {
-            for signal in SIGNALS {
-                tree.disconnect(signal, &self.on_signal);
-            }
+        for signal in signals() {
+            signal.disconnect(&self.on_signal);
         }
         self.search.show(false);
     }
+}
+
+/// A scene changes late in its frame, and that frame must already be drawn right.
+fn signals() -> Vec<Signal> {
+    let Some((tree, root)) = engine::tree().zip(engine::root()) else {
+        return Vec::new();
+    };
+    vec![
+        Signal::from_object_signal(&tree, "process_frame"),
+        Signal::from_object_signal(&root, "child_entered_tree"),
+        Signal::from_object_signal(&tree, "scene_changed"),
+    ]
 }
 
 impl Search {
