@@ -164,6 +164,9 @@ func _stray() -> void:
 
 func _recover() -> void:
 	var stand = _player().global_position
+	# 3D physics does not notice a new layer of an area that stays in its place.
+	_player().position.x += 5
+	await frames(2)
 	_player().global_position = _judge.drops()[0].owner.global_position
 	_player().get_node("Reach").get_child(0).disabled = false
 	await frames(SETTLE_FRAMES)
