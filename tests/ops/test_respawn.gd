@@ -27,6 +27,7 @@ func test_a_death_resets_the_region_and_revives_the_player():
 	var result := await ends(WSRF.respawn())
 	heard.erase("actor_recreated")
 	var steps := ["respawn_started", "reset_started", "reset_completed", "player_placed"]
+	steps.append("player_settled")
 	assert_eq(heard, ["operation_started"] + steps + ["respawn_completed", "operation_completed"])
 	assert_eq(
 		[hero.health, hero.coins, named("Wolf").health, named("Boss").health], [100, 3, 10, 10]

@@ -43,7 +43,9 @@ func test_within_a_world_nothing_is_reset_and_arriving_is_no_touch():
 	named("Player").health = 5
 	heard.clear()
 	await ends(WSRF.fast_travel_same_world(tower))
-	var steps := ["travel_started", "player_placed", "site_became_current", "save_completed"]
+	var steps := [
+		"travel_started", "player_placed", "player_settled", "site_became_current", "save_completed"
+	]
 	assert_eq(heard, ["operation_started"] + steps + ["travel_completed", "operation_completed"])
 	await physics_frames(10)
 	assert_stands(named("Player"), 19)

@@ -20,6 +20,10 @@ func test_callables():
 	await check("callables")
 
 
+func test_overlaps():
+	await check("overlaps")
+
+
 func test_script_getters():
 	await check("script_getters")
 

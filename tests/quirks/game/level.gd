@@ -7,6 +7,7 @@ const EXPECTED := {
 	"auto_names": {"has_new_name": true, "x": 7.0},
 	"awaits": {"is_recreated": true, "has_resumed": true},
 	"callables": {"is_recreated": true, "heard": ["array", "bound", "lambda", "rpc", "unbound"]},
+	"overlaps": {"heard": ["in", "out", "in", "out"]},
 	"script_getters": {"plain_follows": true, "computed_follows": false},
 	"tweens": {"trap_runs": false, "gate_runs": true, "names": ["Mesh", "Mesh"]},
 	"unique_ids": {"is_recreated": true, "in_hand": ["Sword", "Pet"], "x": 9.0},
@@ -49,6 +50,30 @@ func callables():
 	$Bell.rang.emit(1)
 	heard.sort()
 	return {"is_recreated": is_recreated, "heard": heard.duplicate()}
+
+
+func overlaps():
+	var pool := Area2D.new()
+	var player := CharacterBody2D.new()
+	for node in [pool, player]:
+		var shape := CollisionShape2D.new()
+		shape.shape = CircleShape2D.new()
+		node.add_child(shape)
+	var component := StateComponent.new()
+	component.behavior_preset = StateComponent.PRESET_PLAYER
+	player.add_child(component)
+	var seen := []
+	pool.body_entered.connect(func(_body): seen.append("in"))
+	pool.body_exited.connect(func(_body): seen.append("out"))
+	add_child(pool)
+	add_child(player)
+	for _time in 2:
+		for _step in 6:
+			await get_tree().physics_frame
+		await WSRF.reset_actor(player, WSRF.REASON_PLAYER_DEATH).wait()
+	player.free()
+	pool.free()
+	return {"heard": seen}
 
 
 ## A variable with a getter is not searched for the old node, since reading it runs game code.

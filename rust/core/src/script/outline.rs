@@ -57,6 +57,34 @@ pub(super) struct Statement {
     pub expression: Expression,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub body: Vec<Statement>,
+    #[serde(default, skip_serializing_if = "Pace::is_at_once")]
+    pub pace: Pace,
+}
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) enum Pace {
+    #[default]
+    AtOnce,
+    Awaits,
+    /// The statement's body is a lambda or an endless loop, and no step on the function's way.
+    Apart,
+}
+
+impl Pace {
+    fn of(tokens: &[Token]) -> Self {
+        let words: Vec<_> = tokens.iter().map(Token::spelling).collect();
+        let first = words.iter().find(|word| ["await", "func"].contains(word));
+        match (first, &words[..]) {
+            (Some(&"func"), _) | (_, ["while", "true"]) => Self::Apart,
+            // Every node is ready before a baseline is taken.
+            (None, _) | (_, [.., "ready"]) => Self::AtOnce,
+            _ => Self::Awaits,
+        }
+    }
+
+    fn is_at_once(&self) -> bool {
+        *self == Self::AtOnce
+    }
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -250,6 +278,7 @@ fn statement(tokens: &[Token], below: &[Line], hints: &mut Hints) -> Statement {
     };
     Statement {
         kind,
+        pace: Pace::of(expression),
         expression: expression::parse(expression),
         body: body(inline, below, hints),
     }

@@ -8,6 +8,7 @@ pub mod awaits;
 mod branch_scenes;
 pub mod callables;
 mod holders;
+pub mod overlaps;
 pub mod scene_tiles;
 mod script_getters;
 pub mod tweens;

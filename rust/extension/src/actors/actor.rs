@@ -4,7 +4,7 @@
 use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
-use engine::ffi;
+use engine::{Link, ffi};
 use godot::prelude::*;
 use wsrf_core::world::actors::{Effect, Event, Identity, Key, State};
 use wsrf_core::world::{Changes, ScopedId};
@@ -61,6 +61,8 @@ pub struct Extras {
     /// Whether WSRF made it where it was put down, and not in its own room.
     pub is_made_elsewhere: bool,
     pub rooms: Option<Rooms>,
+    /// For a player that rides on something, the parent to which a respawn returns it.
+    pub own_parent: Option<Link>,
     pub unresolved: Vec<Unresolved>,
     pub conditions: Conditions,
 }

@@ -87,9 +87,8 @@ fn reentered(actor: &Rc<Actor>, settings: Settings) {
         actor.reconfigure(settings, config.inherited_regions.clone());
     }
     let _stale = std::mem::take(&mut actor.data().outer_connections);
-    // A player belongs wherever the game takes it.
-    if let Some(parent) = ffi::get_parent(actor.node).filter(|_| actor.player.is_some()) {
-        actor.data().placement.parent = Link::to(parent);
+    if let Some(parent) = actor.player.and_then(|_| actor.node()?.get_parent()) {
+        super::player::parent::note_parent(actor, &parent);
     }
     if take_id(actor) {
         arrival::enqueue(actor);

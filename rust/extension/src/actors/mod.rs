@@ -63,6 +63,7 @@ pub use identity::{assign_id, authored_ids, room_id};
 pub use internal::{keep_autoload, watch_player};
 pub use player::facing::facing_node;
 pub use player::refill::{RefillDue, refill};
+pub use player::{enter_areas, have_left_areas};
 pub use queries::{DeathSettings, death_settings, run_after_restore};
 pub use queries::{find_actor, find_living, identity, in_region, is_destroyed, is_known, players};
 pub use rebuild::repoint_variables;
@@ -115,6 +116,7 @@ pub fn end_frame() {
 
 /// Takes a node out of the tree and frees it, with no actor in it counted as killed.
 pub fn unload(node: &Gd<Node>) {
+    player::parent::return_from(node.instance_id());
     note_unloading(node);
     if !node.is_instance_valid() {
         return;

@@ -6,7 +6,7 @@ use engine::ffi;
 use wsrf_core::world::{Changes, Memory, PolicyEdits, Record, WorldId};
 
 use super::actor::Actor;
-use super::player::refill;
+use super::player::{equipment, refill};
 use super::references::ReferenceScope;
 use super::state::state;
 use super::whereabouts::{self, Parent};
@@ -233,7 +233,8 @@ impl Actor {
         let Some(mut baseline) = self.baseline(from_first) else {
             return;
         };
-        let is_whole = extent.is_whole();
+        let (is_whole, is_player) = (extent.is_whole(), self.player.is_some());
+        let mut redo = Overlay::default();
         if is_whole {
             ownership::note_doubted_data(self, &baseline);
             tweens.stop(&baseline);
@@ -241,13 +242,14 @@ impl Actor {
                 .first()
                 .map(|changes| baseline.losses(changes))
                 .unwrap_or_default();
-            if baseline.has_lost_nodes(&losses) {
-                baseline = self.remake_lost_nodes(&baseline, &losses);
+            if is_player && baseline.has_swapped_nodes() {
+                (baseline, redo) = equipment::undo(self, baseline, &losses, extent);
+            } else {
+                baseline = self.with_lost_nodes_remade(baseline, &losses);
             }
         }
         let mut overlay = baseline.decode(changes, &self.reference_scope(&baseline));
         refill::leave_out_if_due(self, &baseline, &mut overlay);
-        let is_player = self.player.is_some();
         if is_whole && !is_player && !overlay.moves_the_actor() {
             self.return_to_parent();
         }
@@ -260,6 +262,14 @@ impl Actor {
         if baseline.restore(&how) && changes.is_empty() {
             tweens.look_again(baseline.node_ids());
             tweens.stop(&baseline);
+        }
+        if !redo.is_empty() {
+            refill::leave_out_if_due(self, &baseline, &mut redo);
+            baseline.restore(&Restore {
+                extent: Extent::Overlay,
+                overlay: &redo,
+                ..how
+            });
         }
         let refusal = |address: String| match &*address {
             "." => "its _wsrf_restore returned false".to_owned(),
@@ -289,12 +299,19 @@ impl Actor {
     }
 
     /// Makes lost nodes again, for an actor that is not replaced as a whole.
-    fn remake_lost_nodes(&self, baseline: &Rc<Snapshot>, overlay: &Overlay) -> Rc<Snapshot> {
+    pub fn with_lost_nodes_remade(
+        &self,
+        baseline: Rc<Snapshot>,
+        overlay: &Overlay,
+    ) -> Rc<Snapshot> {
+        if !baseline.has_lost_nodes(overlay) {
+            return baseline;
+        }
         let (remade, renewed) = baseline.with_lost_nodes_remade(overlay);
         let remade = Rc::new(remade);
         if self
             .first_baseline()
-            .is_some_and(|first| Rc::ptr_eq(&first, baseline))
+            .is_some_and(|first| Rc::ptr_eq(&first, &baseline))
         {
             self.data().first_baseline = Some(remade.clone());
         } else if let Some((recaptured, _)) = &mut self.extras_mut().recaptured {

@@ -4,6 +4,7 @@ use wsrf_core::world::{DoubtKind, Recreate, Route};
 
 use super::actor::Actor;
 use super::config::RestoreMode;
+use super::player::must_start_anew;
 use crate::snapshot::{Overlay, Snapshot};
 
 pub fn route(actor: &Actor, baseline: &Snapshot, overlay: &Overlay) -> Route {
@@ -11,10 +12,9 @@ pub fn route(actor: &Actor, baseline: &Snapshot, overlay: &Overlay) -> Route {
     if recreate == Recreate::Always && actor.can_be_replaced() {
         return Route::Recreated(None);
     }
+    let is_allowed = || recreate != Recreate::OnlyIfFreed || must_start_anew(actor, baseline);
     match baseline.doubt(overlay) {
-        Some(doubt) if recreate != Recreate::OnlyIfFreed && actor.can_be_replaced() => {
-            Route::Recreated(Some(doubt))
-        }
+        Some(doubt) if actor.can_be_replaced() && is_allowed() => Route::Recreated(Some(doubt)),
         doubt => Route::InPlace(doubt),
     }
 }
@@ -23,7 +23,7 @@ pub fn route(actor: &Actor, baseline: &Snapshot, overlay: &Overlay) -> Route {
 pub fn must_be_replaced(actor: &Actor, baseline: &Snapshot, overlay: &Overlay) -> bool {
     let config = actor.config();
     if config.settings.recreate == Recreate::OnlyIfFreed {
-        return false;
+        return must_start_anew(actor, baseline) && actor.can_be_replaced();
     }
     let route = route(actor, baseline, overlay);
     if let Route::InPlace(Some(doubt)) = &route

@@ -309,6 +309,9 @@ fn plan_load(actor: &Rc<Actor>, ledger: &Ledger, removal: &mut Removal) -> Optio
 
 /// `request` is `None` for a load.
 fn carry_out(steps: Vec<(Rc<Actor>, Step)>, request: Option<&ResetRequest>) {
+    for (actor, _) in &steps {
+        super::player::before_restore(actor);
+    }
     // Move reparented and pooled actors back first. Rebuilt actors work out their index from the
     // gaps among their siblings.
     let returns =

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use engine::quirks::overlaps::Left;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wsrf_core::world::ScopedId;
@@ -47,6 +48,8 @@ pub struct State {
     pub consumed: Consumed,
     /// The players that are refilled whenever they are written to.
     pub refills_due: Vec<u32>,
+    /// The parts of restored players, which areas have seen leave.
+    pub left_areas: Vec<Left>,
     /// The actors whose records name a node that is not loaded.
     pub unresolved: FxHashSet<Key>,
     /// The spawned and moved actors whose parent has yet to return.

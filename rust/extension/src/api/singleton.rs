@@ -136,6 +136,10 @@ impl Wsrf {
     /// A player was put somewhere. `transform` is a global `Transform2D` or `Transform3D`.
     #[signal]
     fn player_placed(node: Gd<Node>, transform: Variant);
+    /// A player that was put somewhere has had one physics step there. Areas have seen it enter, the
+    /// cameras have been snapped again, and the screen has not faded in yet.
+    #[signal]
+    fn player_settled(node: Gd<Node>);
     /// Another world is now the current one, whether WSRF or the game changed it.
     #[signal]
     fn world_changed(world_id: GString);

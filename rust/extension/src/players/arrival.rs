@@ -89,6 +89,7 @@ pub async fn move_to(
     } else {
         placing::put(player, pose);
     }
+    super::late_starts::close(index);
     if has_changed_world {
         super::note_arrival(index, player, pose);
     }
@@ -116,7 +117,8 @@ pub fn put_back(index: u32, pose: Pose) {
 }
 
 fn announce(player: InstanceId, pose: Pose) {
-    if player.lookup_validity() {
+    if let Some(node) = engine::node(player) {
+        super::settling::begin(&node);
         engine::announce("player_placed", &arguments(player, pose));
     }
 }

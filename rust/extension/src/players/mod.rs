@@ -2,15 +2,18 @@
 
 pub mod areas;
 mod arrival;
+mod cameras;
 mod collision_off;
 mod death;
 mod first_poses;
 pub mod ground;
 mod group;
+mod late_starts;
 mod places;
 mod placing;
 mod pose;
 mod roster;
+mod settling;
 mod state;
 pub mod triggers;
 
@@ -30,6 +33,7 @@ pub use first_poses::return_to_first_poses;
 pub use places::{forget_places, is_expected, is_in_a_level, is_interface, last_seen, note_places};
 pub use pose::{Transform, distance, pose_for, pose_of};
 pub use roster::{Handle, actor_ids, assign, handle};
+pub use settling::have_settled;
 use state::state;
 
 const FIND_HOOK: &str = "_get_player";
@@ -141,7 +145,9 @@ pub fn start(index: u32) -> Option<Pose> {
 /// Call this when another level has come in.
 pub fn begin_world() {
     state(|state| state.starts.clear());
-    note_starts(roster::current(Vec::new()));
+    let players = roster::current(Vec::new());
+    late_starts::begin_world(&players);
+    note_starts(players);
     for (index, pose) in state(|state| state.starts.clone()) {
         arrival::note(index, pose, None);
     }
@@ -162,6 +168,8 @@ pub fn end_frame() {
     arrival::end_frame();
     places::end_frame();
     triggers::end_frame();
+    late_starts::end_frame();
+    settling::end_frame();
     if settings::start_is_checkpoint() {
         note_starts(all());
     }

@@ -29,7 +29,9 @@ pub struct Watch {
 
 /// Writes into the site table where each player stands now. This may run game code.
 pub fn note_places() {
-    note_all(all());
+    let players = all();
+    players.values().for_each(super::cameras::note_view);
+    note_all(players);
 }
 
 /// Call this when a load or a new game replaces the progress.

@@ -3,44 +3,22 @@
 use std::f32::consts::FRAC_PI_2;
 
 use engine::physics;
-use godot::classes::{
-    Camera2D, Camera3D, CharacterBody2D, CharacterBody3D, RigidBody2D, RigidBody3D,
-};
+use godot::classes::{CharacterBody2D, CharacterBody3D, RigidBody2D, RigidBody3D};
 use godot::prelude::*;
 use wsrf_core::ops::Pose;
 
+use super::cameras;
 use super::pose::Transform;
-use super::state;
 use crate::actors;
-
-pub fn note_pivots(player: &Gd<Node>) {
-    let is_camera = |node: &Gd<Node>| {
-        node.clone().try_cast::<Camera3D>().is_ok() || node.clone().try_cast::<Camera2D>().is_ok()
-    };
-    let first_poses: Vec<_> = engine::branch(player)
-        .into_iter()
-        .filter(is_camera)
-        .flat_map(|camera| engine::lineage(&camera).take_while(|node| node != player))
-        .map(|pivot| (pivot.instance_id(), pivot.get("rotation")))
-        .collect();
-    let mut pivots = state(|state| std::mem::take(&mut state.pivots));
-    pivots.retain(|pivot, _| pivot.lookup_validity());
-    for (pivot, rotation) in first_poses {
-        pivots.entry(pivot).or_insert(rotation);
-    }
-    state(|state| state.pivots = pivots);
-}
 
 pub fn put(player: InstanceId, pose: Pose) {
     let Some(player) = engine::node(player).filter(|player| player.is_inside_tree()) else {
         return;
     };
+    cameras::note_view(&player);
+    pin(&player, pose);
     // The pivots come first, since the facing node may be one of them, or lie under one.
-    for mut node in engine::branch(&player) {
-        if let Some(rotation) = state(|state| state.pivots.get(&node.instance_id()).cloned()) {
-            node.set("rotation", &rotation);
-        }
-    }
+    cameras::return_pivots(&player);
     let facing = actors::facing_node(&player);
     match (pose.into(), facing.clone().try_cast(), facing.try_cast()) {
         (Transform::Flat(goal), Ok(node), _) => face_2d(node, goal),
@@ -52,7 +30,7 @@ pub fn put(player: InstanceId, pose: Pose) {
         physics::forget_floor(node.instance_id(), physics::Mask::Kept);
     }
     pin(&player, pose);
-    snap_cameras(&player);
+    cameras::snap(&player);
 }
 
 /// Sets the position alone, and stops every body.
@@ -131,32 +109,4 @@ fn stop(node: &Gd<Node>) {
     }
     stop!(CharacterBody2D, RigidBody2D);
     stop!(CharacterBody3D, RigidBody3D);
-}
-
-/// Moves the player's own cameras, and the current one, to their places with no smoothing.
-fn snap_cameras(player: &Gd<Node>) {
-    let branch = engine::branch(player);
-    // A remote transform would otherwise move its camera only at the engine's next update.
-    for node in branch.iter().filter(|node| node.is_inside_tree()) {
-        if let Ok(mut node) = node.clone().try_cast::<Node3D>() {
-            node.force_update_transform();
-        } else if let Ok(mut node) = node.clone().try_cast::<Node2D>() {
-            node.force_update_transform();
-        }
-    }
-    let Some(viewport) = player.get_viewport() else {
-        return;
-    };
-    if let Some(mut camera) = viewport.get_camera_3d() {
-        camera.reset_physics_interpolation();
-    }
-    let own = branch
-        .into_iter()
-        .filter_map(|node| node.try_cast::<Camera2D>().ok());
-    for mut camera in own.chain(viewport.get_camera_2d()) {
-        camera.align();
-        camera.reset_smoothing();
-        camera.force_update_scroll();
-        camera.reset_physics_interpolation();
-    }
 }

@@ -85,6 +85,22 @@ pub fn pose_of(node: &Gd<Node>) -> Option<Pose> {
     Some(flat(pose))
 }
 
+/// Gives a global position, with z at zero in 2D. Returns `None` where [`pose_of`] does.
+pub fn position_of(node: &Gd<Node>) -> Option<Vector3> {
+    Some(match pose_of(node)?.into() {
+        Transform::Flat(it) => Vector3::new(it.origin.x, it.origin.y, 0.0),
+        Transform::Spatial(it) => it.origin,
+    })
+}
+
+pub fn set_position(node: &Gd<Node>, position: Vector3) {
+    if let Ok(mut node) = node.clone().try_cast::<Node2D>() {
+        node.set_global_position(Vector2::new(position.x, position.y));
+    } else if let Ok(mut node) = node.clone().try_cast::<Node3D>() {
+        node.set_global_position(position);
+    }
+}
+
 /// Reads a transform, or a position at which `player` keeps its facing. Returns `None` if the value
 /// does not suit the player.
 pub fn pose_for(player: &Gd<Node>, place: &Variant) -> Option<Pose> {

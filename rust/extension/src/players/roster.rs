@@ -6,7 +6,7 @@ use engine::is_present;
 use godot::prelude::*;
 use wsrf_core::world::ScopedId;
 
-use super::{group, placing, state};
+use super::{cameras, group, state};
 use crate::actors::{self, StateComponent};
 use crate::ops;
 
@@ -198,7 +198,7 @@ pub fn note_player(node: &Gd<Node>, index: u32) {
         return ops::later(|| _ = super::all());
     }
     actors::watch_player(node, index);
-    placing::note_pivots(node);
+    cameras::note_pivots(node);
     let handle = Handle::of(node);
     state(|state| state.roster.last.insert(index, (id, handle)));
 }

@@ -8,9 +8,12 @@ use wsrf_core::ops::Pose;
 
 use super::areas::Visit;
 use super::arrival::Arrival;
+use super::cameras::Cameras;
 use super::ground::Track;
+use super::late_starts::Trail;
 use super::places::Watch;
 use super::roster::Roster;
+use super::settling::Settling;
 use super::triggers::Triggers;
 
 #[derive(Default)]
@@ -22,8 +25,10 @@ pub struct State {
     pub starts: BTreeMap<u32, Pose>,
     pub watch: Watch,
     pub arrivals: BTreeMap<u32, Arrival>,
-    /// The first `rotation` of each node between a player and its cameras.
-    pub pivots: BTreeMap<InstanceId, Variant>,
+    pub cameras: Cameras,
+    pub settling: Settling,
+    /// How each player has moved of late, which shows where the game puts it in a new level.
+    pub trails: BTreeMap<u32, Trail>,
     pub visits: Vec<Visit>,
     /// Where each player's node was first seen.
     pub first_poses: BTreeMap<InstanceId, Pose>,

@@ -110,7 +110,9 @@ impl Snapshot {
             let Some(object) = part.read(&mut row) else {
                 continue;
             };
-            if let Some(parent) = self.new_parent(index) {
+            if let Some(parent) = is_player.then(|| self.kept_parent(index)).flatten() {
+                add(index, PARENT, parent.to_variant(), FieldMode::Persistent);
+            } else if let Some(parent) = self.new_parent(index) {
                 add(index, PARENT, parent.to_variant(), FieldMode::Reset);
             }
             let rows_differ = row != part.row || part.modes.is_some();

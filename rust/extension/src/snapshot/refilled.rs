@@ -40,20 +40,25 @@ impl Snapshot {
 
     /// Gives the listed values those that were captured. Runs game code.
     pub fn write_listed(&self, listed: &Listed) {
-        let mut comparison = Comparison::exact(&self.parts);
         for &(index, at) in &listed.fields {
-            let (part, mut row) = (&self.parts[index], Default::default());
-            if let Some(mut object) = part.read(&mut row)
-                && !part.is_unchanged(at, &object, &row, &mut comparison)
-            {
-                let (field, value) = (&part.layout.fields[at], part.value(at, &mut comparison));
-                part.layout.write(field, &mut object, &value);
-            }
+            self.write_captured(index, at);
         }
         for extra in listed.extras.iter().map(|at| &self.extras[*at]) {
             if !extra.value.matches(&extra.get(&self.parts), &self.parts) {
                 extra.set(&self.parts, extra.value.to_variant(&self.parts));
             }
+        }
+    }
+
+    /// Gives one field its captured value, unless it has that already. Runs game code.
+    pub(super) fn write_captured(&self, index: usize, at: usize) {
+        let mut comparison = Comparison::exact(&self.parts);
+        let (part, mut row) = (&self.parts[index], Default::default());
+        if let Some(mut object) = part.read(&mut row)
+            && !part.is_unchanged(at, &object, &row, &mut comparison)
+        {
+            let (field, value) = (&part.layout.fields[at], part.value(at, &mut comparison));
+            part.layout.write(field, &mut object, &value);
         }
     }
 

@@ -73,7 +73,7 @@ impl Snapshot {
             self.restore_connections();
         }
         self.apply_shape(how.overlay);
-        if whole && how.overlay.is_empty() {
+        if whole && (how.overlay.is_empty() || (how.is_player && self.keeps_all(how.overlay))) {
             self.run_hooks(|hooks| &hooks.rewind);
         }
         let mut written = Written::default();
@@ -135,6 +135,12 @@ impl Snapshot {
             .leaving(&how.overlay.filled, how.extent == Extent::Resettable)
     }
 
+    /// Whether the overlay has only persistent values, so that the rest is as after a reset.
+    fn keeps_all(&self, overlay: &Overlay) -> bool {
+        let mut fields = overlay.fields.iter();
+        fields.all(|(part, at, _)| self.parts[*part].mode(*at) == FieldMode::Persistent)
+    }
+
     fn apply_shape(&self, overlay: &Overlay) {
         for (index, parent) in &overlay.parents {
             if let (Some(node), Some(parent)) = (self.parts[*index].node(), engine::node(*parent)) {
@@ -176,6 +182,13 @@ impl Snapshot {
         for at in part.layout.fields_to_compare(rows_differ) {
             let field = &part.layout.fields[at];
             if !listing.has(field, &object) {
+                continue;
+            }
+            if how.is_player
+                && matches!(field.source, Source::Variable)
+                && part.mode(at) != FieldMode::Ignored
+                && self.holds_added_node(&field.get(&object))
+            {
                 continue;
             }
             let overlaid = is_overlaid.then(|| how.overlay.field(index, at)).flatten();

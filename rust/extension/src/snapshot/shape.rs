@@ -14,7 +14,7 @@ use super::layout::{Source, Store};
 use super::listed::Listing;
 use super::part::Owner;
 use super::values::{CapturedValue, equal, is_collection};
-use super::{FieldMode, Part, Restore, Role, Snapshot};
+use super::{Extent, FieldMode, Part, Restore, Role, Snapshot};
 use crate::project::markers::has_component;
 
 impl Snapshot {
@@ -164,10 +164,14 @@ impl Snapshot {
     /// Puts every node back under its parent, with its name and index. Unless the actor is a
     /// player, it also removes the nodes that were added.
     pub(super) fn restore_shape(&self, how: &Restore) {
+        if how.is_player && how.extent == Extent::Everything {
+            self.undo_kept_moves();
+        }
         if self.has_its_shape() {
             return;
         }
-        for (_, part) in self.watched_nodes().filter(|(index, _)| *index > 0) {
+        let returns = |index: usize| index > 0 && !(how.is_player && self.is_move_kept(index));
+        for (_, part) in self.watched_nodes().filter(|(index, _)| returns(*index)) {
             if let (Some(node), Some(parent)) = (part.node(), self.parts[part.parent].node()) {
                 part.move_under(&node, parent);
             }

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use wsrf_core::ops::{Problem, Spot};
 
-use crate::ops::bridge;
+use crate::ops::{self, bridge, wait};
 use crate::players::{self, CollisionOff};
 use crate::sites;
 
-/// The players' collision stays off until the last of them has been moved.
+/// The players' collision stays off until the last of them has been moved. The task ends when
+/// they have settled, so that the fade-in shows them.
 pub async fn place_all(
     spots: BTreeMap<u32, Spot>,
     others: Option<Spot>,
@@ -29,5 +30,7 @@ pub async fn place_all(
     for (index, player, pose, site) in moves {
         players::move_to(index, player, pose, site, has_changed_world).await?;
     }
+    drop(collision_off);
+    wait::until(|| (players::have_settled() || ops::is_quitting()).then_some(())).await;
     Ok(())
 }

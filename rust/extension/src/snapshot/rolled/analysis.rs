@@ -259,7 +259,7 @@ fn mentioned_by(
 }
 
 /// Returns `None` for a script in another language.
-fn outline(script: &Gd<Script>) -> Option<Rc<Outline>> {
+pub fn outline(script: &Gd<Script>) -> Option<Rc<Outline>> {
     let id = script.instance_id();
     if let Some(known) = cache::outlines(|all| Some(all.get(&id)?.1.clone())) {
         return known;

@@ -10,7 +10,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashSet;
 use wsrf_core::script::Origin;
 
-pub use analysis::{Analyses, OUTLINES};
+pub use analysis::{Analyses, OUTLINES, outline};
 
 use super::{Difference, Extra, FieldMode, Part, Snapshot, values};
 use origins::Origins;
