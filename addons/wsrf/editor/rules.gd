@@ -36,6 +36,10 @@ static func is_in_player_group(node: Node) -> bool:
 	return ClassDB.class_call_static(CLASS, &"is_in_player_group", node)
 
 
+static func is_facing_broken(component: StateComponent) -> bool:
+	return ClassDB.class_call_static(CLASS, &"is_facing_broken", component, component.facing_node)
+
+
 ## Returns a message about the first cycle in `wsrf/worlds/redirects`, or "" if there is none.
 static func find_redirect_cycle() -> String:
 	return ClassDB.class_call_static(CLASS, &"find_redirect_cycle")

@@ -3,10 +3,15 @@ extends "checks.gd"
 ## Whether each actor can be remembered as its component says.
 
 const Proposals := preload("../setup/proposals.gd")
+const Vitals := preload("../setup/vitals.gd")
 const Conditions := preload("conditions.gd")
 const CSharp := preload("csharp.gd")
 const LISTS: PackedStringArray = [
-	"tracked_properties", "ignored_properties", "persistent_properties", "dropped_properties"
+	"tracked_properties",
+	"ignored_properties",
+	"persistent_properties",
+	"dropped_properties",
+	"refilled_properties",
 ]
 
 
@@ -167,6 +172,7 @@ static func _ignore(step: Transaction, component: StateComponent, path: String) 
 
 static func _unlist(step: Transaction, component: StateComponent, path: String) -> void:
 	for list in LISTS:
-		var rest := Array(component.get(list)).filter(func(own: String) -> bool: return own != path)
-		if path in component.get(list):
+		var stays := func(entry: String) -> bool: return Vitals.path_of(entry) != path
+		var rest := Array(component.get(list)).filter(stays)
+		if rest.size() < component.get(list).size():
 			step.set_value(component, list, PackedStringArray(rest))

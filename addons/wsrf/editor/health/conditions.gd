@@ -21,7 +21,7 @@ static func fault(actor: Node, condition: String) -> String:
 	var expression := Expression.new()
 	if text and expression.parse(text) != OK:
 		return "it is neither a signal nor an expression"
-	var members := _members_of(actor)
+	var members := members_of(actor)
 	# A script with `_get` may answer to any name.
 	if "_get" in members:
 		return ""
@@ -43,7 +43,7 @@ static func _signal_fault(actor: Node, path: String, name: String) -> String:
 
 
 ## The names that the actor's script declares.
-static func _members_of(actor: Node) -> Array:
+static func members_of(actor: Node) -> Array:
 	var script: Script = actor.get_script()
 	if script == null:
 		return []

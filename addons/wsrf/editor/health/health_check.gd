@@ -14,6 +14,7 @@ const FAMILIES: Array[GDScript] = [
 	preload("actor_checks.gd"),
 	preload("death_checks.gd"),
 	preload("door_checks.gd"),
+	preload("player_checks.gd"),
 ]
 
 var _project: Project

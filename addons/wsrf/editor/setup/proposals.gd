@@ -5,6 +5,9 @@ extends RefCounted
 const Nodes := preload("../nodes.gd")
 const Rules := preload("../rules.gd")
 const Deaths := preload("deaths.gd")
+const Facing := preload("facing.gd")
+const HudCalls := preload("hud_calls.gd")
+const Vitals := preload("vitals.gd")
 const Patterns := preload("patterns.gd")
 
 const ENDED := (
@@ -18,12 +21,9 @@ const LOOT := "(?i)drop|loot|reward|item"
 const WEALTH := (
 	"(^|_)(coins?|gold|money|cash|currency|score|points|souls|gems?|stars|keys?|xp|exp|experience"
 	+ "|level|inventory|items|collected|upgrades?|abilities|unlocked)($|_)|^_?has_(?!jumped|landed)"
-	+ "|^_?(attack|defen[cs]e|ammo|arrows?|bombs?|potions?)(_count)?$"
+	+ "|^_?(attack|defen[cs]e|(ammo|arrows?|bombs?|potions?)(_count)?)$"
 )
 const NOT_WEALTH := "hit_?points|health|speed|label|sound|scene|pressed"
-const REFRESH := "^_?(update|refresh)_(hud|ui|.*(label|bar|display|counter)s?)$"
-## No HUD shows these, and telling of them would turn or move the actor.
-const MOTION := "direction|facing|position|velocity|state|anim"
 ## An actor that frees itself here was over already, by the game's own save.
 const READY := "(?m)^func _ready\\(.*(\\n(\\s.*|#.*|))*"
 const REMOVAL := "(?m)^[^#\\n]*\\b(queue_free|QueueFree|free|Free|mark_consumed)\\b"
@@ -35,7 +35,12 @@ const WAITS := "await |tween|connect\\(|finished|timeout|timer|_process\\("
 ## The component's properties that the preset leaves open, as far as they can be guessed.
 static func for_role(actor: Node, preset: int) -> Dictionary:
 	if preset == StateComponent.PRESET_PLAYER:
-		return {persistent_properties = belongings(actor), after_restore = refreshes(actor)}
+		return {
+			persistent_properties = belongings(actor),
+			refilled_properties = Vitals.refills(actor),
+			after_restore = refreshes(actor),
+			facing_node = Facing.proposal(actor),
+		}
 	var proposed := {}
 	if is_one_shot(preset) and not ends_itself(actor):
 		var found := endings(actor)
@@ -121,29 +126,18 @@ static func keepable(actor: Node) -> PackedStringArray:
 
 ## Candidates for a player's `persistent_properties`.
 static func belongings(actor: Node) -> PackedStringArray:
-	return Array(keepable(actor)).filter(
-		func(path: String) -> bool: return _is_wealth(path.split(":")[-1])
-	)
+	var is_wealth := func(path: String) -> bool:
+		var part := actor.get_node(path.get_slice(":", 0)) if ":" in path else actor
+		# These parts only show what the player has.
+		return _is_wealth(path.split(":")[-1]) and not (part is Control or part is AnimationMixer)
+	var found := PackedStringArray(Array(keepable(actor)).filter(is_wealth))
+	return found + Vitals.raised_maximums(actor)
 
 
 ## Candidates for `after_restore`: the calls with which the actor tells a HUD of its variables.
 static func refreshes(actor: Node) -> PackedStringArray:
-	var calls: PackedStringArray = []
-	for part in Nodes.parts_of(actor):
-		for declared in Nodes.signals_of(part):
-			var arguments: Variant = _arguments_of(part, declared)
-			if arguments != null and _tells_the_hud(declared.name, arguments):
-				var list := ['"%s"' % declared.name]
-				for argument: String in arguments:
-					list.append(Nodes.member_expression(actor, part, argument))
-				calls.append(
-					Nodes.member_expression(actor, part, "emit_signal(%s)" % ", ".join(list))
-				)
-		var script: Script = part.get_script()
-		for method: Dictionary in script.get_script_method_list() if script else []:
-			if method.args.is_empty() and Patterns.matches(REFRESH, method.name):
-				calls.append(Nodes.member_expression(actor, part, method.name + "()"))
-	return calls
+	var refilled := PackedStringArray(Array(Vitals.refills(actor)).map(Vitals.path_of))
+	return HudCalls.needed(actor, belongings(actor) + refilled)
 
 
 ## The nodes that look like the player, the likeliest first.
@@ -171,13 +165,6 @@ static func _is_wealth(variable: String) -> bool:
 	return Patterns.matches(WEALTH, variable) and not Patterns.matches(NOT_WEALTH, variable)
 
 
-## `health_changed`, or a `coin_collected` that carries the total.
-static func _tells_the_hud(signal_name: String, arguments: Array) -> bool:
-	if Patterns.matches("_(changed?|updated?)$|^(changed|updated)$", signal_name):
-		return not Patterns.matches(MOTION, signal_name)
-	return Patterns.matches("collect|pick|gain|earn|add", signal_name) and arguments.any(_is_wealth)
-
-
 ## Any object counts, and a collection whose items are nodes.
 static func _holds_nodes(variable: Dictionary) -> bool:
 	if variable.type not in [TYPE_ARRAY, TYPE_DICTIONARY]:
@@ -189,23 +176,6 @@ static func _holds_nodes(variable: Dictionary) -> bool:
 		if ClassDB.class_exists(item) and ClassDB.is_parent_class(item, "Node"):
 			return true
 	return false
-
-
-## The variables with which the script emits a signal, or else those that its parameters name.
-static func _arguments_of(part: Node, declared: Dictionary) -> Variant:
-	var known := Nodes.variables_of(part).map(func(one: Dictionary) -> String: return one.name)
-	var emits := '(?:\\b{0}\\.emit\\(|emit_signal\\(&?"{0}",?)([^()]*)\\)'.format([declared.name])
-	var options: Array[Array] = []
-	for emit in Patterns.of(emits).search_all(Nodes.source_of(part)):
-		options.append(Array(emit.get_string(1).replace(" ", "").split(",", false)))
-	options.append(declared.args.map(func(one: Dictionary) -> String: return one.name))
-	options.append([declared.name.rsplit("_", true, 1)[0]])
-	for names in options:
-		var are_known := names.all(func(name: String) -> bool: return name in known)
-		# A signal that declares no parameters may be emitted with any.
-		if are_known and (names.size() == declared.args.size() or declared.args.is_empty()):
-			return names
-	return null
 
 
 ## The text of the actor's scripts, without their `_ready`.

@@ -7,6 +7,8 @@ const Project := preload("../project.gd")
 const Deaths := preload("../setup/deaths.gd")
 const Proposals := preload("../setup/proposals.gd")
 const SpawnPoints := preload("../spawn_points.gd")
+const HudCalls := preload("../setup/hud_calls.gd")
+const Vitals := preload("../setup/vitals.gd")
 const ChoiceMenu := preload("choice_menu.gd")
 ## A menu of more nodes than this is of no use.
 const MOST_PARTS := 60
@@ -26,6 +28,8 @@ static func of(node: Node, property: String) -> Variant:
 			return reasons
 		"tracked_properties", "ignored_properties", "persistent_properties":
 			return property_paths.bind(actor)
+		"refilled_properties":
+			return refills.bind(actor)
 		"consumed_when":
 			return endings.bind(actor)
 		"dies_when":
@@ -61,7 +65,11 @@ static func deaths(actor: Node) -> Dictionary:
 
 
 static func refreshes(actor: Node) -> Dictionary:
-	return ChoiceMenu.plain(Proposals.refreshes(actor))
+	return ChoiceMenu.plain(Proposals.refreshes(actor) + HudCalls.possible(actor))
+
+
+static func refills(actor: Node) -> Dictionary:
+	return ChoiceMenu.plain(Vitals.refills(actor)).merged(property_paths(actor))
 
 
 static func property_paths(actor: Node) -> Dictionary:

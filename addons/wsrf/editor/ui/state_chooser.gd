@@ -6,6 +6,7 @@ extends "chooser.gd"
 signal source_wanted(scene_path: String, preset: int)
 
 const Proposals := preload("../setup/proposals.gd")
+const Vitals := preload("../setup/vitals.gd")
 const Choices := preload("choices.gd")
 const TextPicker := preload("text_picker.gd")
 const PRESETS: Dictionary[int, Array] = {
@@ -27,13 +28,15 @@ const PRESETS: Dictionary[int, Array] = {
 ## The field for each condition of the component.
 var _conditions: Dictionary[String, TextPicker] = {}
 ## The boxes for each list of the component.
-var _ticks: Dictionary[String, Container] = {}
+var _ticks: Dictionary[String, Array] = {}
+var _facing: CheckBox
+var _scroll := ScrollContainer.new()
 
 
 func _init(nodes: Array[Node]) -> void:
 	super("Add State", nodes)
 	_about.custom_minimum_size.y = 0
-	_list.custom_minimum_size.y = Look.scaled(Vector2(0, 280)).y
+	_arrange()
 	for preset in PRESETS:
 		_add_entry(null, PRESETS[preset][0], PRESETS[preset][1], preset, "state_component")
 	var root := EditorInterface.get_edited_scene_root()
@@ -45,6 +48,23 @@ func _init(nodes: Array[Node]) -> void:
 		custom_action.connect(_open_source.bind(source).unbind(1))
 	var component := Nodes.component_of(nodes[0])
 	choose(component.behavior_preset if component else _likely_preset(nodes[0]))
+
+
+## The options stand beside the list, where a long proposal has the dialog's whole height.
+func _arrange() -> void:
+	var column := _list.get_parent()
+	var row := HBoxContainer.new()
+	_list.custom_minimum_size = Look.scaled(Vector2(200, 290))
+	_list.reparent(row)
+	column.reparent(row)
+	add_child(row)
+	column.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+	column.add_child(_scroll)
+	_scroll.horizontal_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED
+	_scroll.size_flags_vertical = Control.SIZE_EXPAND_FILL
+	_options.reparent(_scroll)
+	_options.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+	_options.minimum_size_changed.connect(_fit, CONNECT_DEFERRED)
 
 
 func _likely_preset(node: Node) -> int:
@@ -64,6 +84,7 @@ func _show_options() -> void:
 	Look.clear(_options)
 	_conditions.clear()
 	_ticks.clear()
+	_facing = null
 	var actor := _nodes[0]
 	var script: Script = actor.get_script()
 	var are_alike := _nodes.all(func(node: Node) -> bool: return node.get_script() == script)
@@ -72,12 +93,18 @@ func _show_options() -> void:
 	if chosen() != StateComponent.PRESET_PLAYER:
 		_offer_endings(actor)
 	else:
-		var kept: PackedStringArray = _proposed(actor, "persistent_properties")
-		var calls: PackedStringArray = _proposed(actor, "after_restore")
-		_offer_ticks(
-			"Keeps Through a Death", "persistent_properties", Proposals.keepable(actor), kept
-		)
-		_offer_ticks("Then Tells the HUD", "after_restore", Proposals.refreshes(actor), calls)
+		_offer_for_player(actor)
+
+
+## The dialog grows with its options, as far as the editor's window allows.
+func _fit() -> void:
+	if is_inside_tree():
+		var most := get_parent().get_window().size.y * 0.75
+		var wanted := _options.get_combined_minimum_size().y
+		_scroll.custom_minimum_size.y = minf(wanted, most)
+		var centre := position + size / 2
+		reset_size()
+		position = centre - size / 2
 
 
 ## What the actor has already, or else what is proposed for it.
@@ -107,25 +134,52 @@ func _offer_condition(caption: String, property: String, choices: Callable) -> v
 	_conditions[property] = picker
 
 
-func _offer_ticks(
-	heading: String, property: String, offered: PackedStringArray, ticked: PackedStringArray
-) -> void:
+func _offer_for_player(actor: Node) -> void:
+	_offer_ticks("Keeps Through a Death", "persistent_properties", Proposals.keepable(actor))
+	_offer_ticks("Refills at a Rest or a Respawn", "refilled_properties", Vitals.refills(actor))
+	_offer_ticks("Then Tells the HUD", "after_restore", Choices.refreshes(actor).values())
+	var facing := str(_proposed(actor, "facing_node"))
+	if facing:
+		var box := Look.check(
+			facing.trim_prefix("../"), true, "The player's own node is not turned."
+		)
+		box.set_meta("path", NodePath(facing))
+		_options.add_child(Look.heading("Faces by Turning Only"))
+		_options.add_child(box)
+		_facing = box
+
+
+## What is proposed is shown in full. The other choices follow in a small box that scrolls.
+func _offer_ticks(heading: String, property: String, offered: PackedStringArray) -> void:
+	var ticked: PackedStringArray = _proposed(_nodes[0], property)
 	if offered.is_empty() and ticked.is_empty():
 		return
-	var boxes := HFlowContainer.new()
-	boxes.size_flags_horizontal = Control.SIZE_EXPAND_FILL
+	_options.add_child(Look.heading(heading))
+	_ticks[property] = []
 	for value in ticked:
-		boxes.add_child(Look.check(value, true))
+		_options.add_child(_tick(property, value, true))
+	var others := VBoxContainer.new()
+	others.size_flags_horizontal = Control.SIZE_EXPAND_FILL
 	for value in offered:
 		if value not in ticked:
-			boxes.add_child(Look.check(value, false))
+			others.add_child(_tick(property, value, false))
 	var scroll := ScrollContainer.new()
 	scroll.horizontal_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED
-	scroll.custom_minimum_size = Look.scaled(Vector2(0, 76))
-	scroll.add_child(boxes)
-	_options.add_child(Look.heading(heading))
-	_options.add_child(scroll)
-	_ticks[property] = boxes
+	scroll.custom_minimum_size = Look.scaled(Vector2(0, 32 * mini(others.get_child_count(), 5)))
+	scroll.add_child(others)
+	var more := FoldableContainer.new()
+	more.title = "%d More" % others.get_child_count()
+	more.folded = true
+	more.visible = others.get_child_count() > 0
+	more.add_child(scroll)
+	_options.add_child(more)
+
+
+func _tick(property: String, value: String, is_ticked: bool) -> CheckBox:
+	var box := Look.check(value, is_ticked)
+	box.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	_ticks[property].append(box)
+	return box
 
 
 func _confirm() -> void:
@@ -134,8 +188,10 @@ func _confirm() -> void:
 		values[property] = _conditions[property].line.text.strip_edges()
 	for property in _ticks:
 		var list: PackedStringArray = []
-		for box: CheckBox in _ticks[property].get_children():
+		for box: CheckBox in _ticks[property]:
 			if box.button_pressed:
 				list.append(box.text)
 		values[property] = list
+	if _facing:
+		values.facing_node = _facing.get_meta("path") if _facing.button_pressed else NodePath()
 	WSRFEditor.add_state(_nodes, chosen(), values)

@@ -61,7 +61,7 @@ pub use former_ids::{former_ids_of, note_lost_uid, present_id};
 pub use generated::{Coming, world_parameters};
 pub use identity::{assign_id, authored_ids, room_id};
 pub use internal::{keep_autoload, watch_player};
-pub use player::facing::facing_node;
+pub use player::facing::{facing_node, is_broken as is_facing_broken};
 pub use player::refill::{RefillDue, refill};
 pub use player::{enter_areas, have_left_areas};
 pub use queries::{DeathSettings, death_settings, run_after_restore};

@@ -68,6 +68,11 @@ impl Rules {
     }
 
     #[func]
+    fn is_facing_broken(component: Gd<Node>, path: NodePath) -> bool {
+        actors::is_facing_broken(&component, &path)
+    }
+
+    #[func]
     fn find_redirect_cycle() -> String {
         let redirects = crate::project::redirects();
         let cycle = settings::redirects()
