@@ -24,14 +24,14 @@ const PROMPT := {
 	"attack": "func attack():\n\t%s\n\tcan_move = false",
 	"parent": "func _ready():\n\tawait get_parent().ready\n\tvisible = true",
 	"state": "func _ready():\n\tenter(0)\nfunc enter(to):\n\tif to == 1:\n\t\t%s\n\t\thide()",
-	"blinks": "func _ready():\n\twhile true:\n\t\t%s\n\t\tvisible = true",
+	"blinks":
+	"func _ready():\n\twhile true:\n\t\tawait get_tree().process_frame\n\t\tvisible = true",
 	"bobs": "func _ready():\n\tcreate_tween().set_loops().tween_interval(0.1)",
 }
 
 
 func after_each():
-	# The engine leaks a function that still awaits a timer when the game ends.
-	await start_over()
+	# The engine leaks the timer of a node that is freed while it awaits it.
 	await frames(10)
 
 
@@ -58,8 +58,10 @@ func test_it_is_unlocked_after_a_respawn_and_a_load():
 
 
 func test_it_is_unlocked_after_a_respawn_in_another_level():
-	await begin_with(form(LATE.timer), {}, [])
+	await begin_with(form(LATE.timer))
+	await frames(10)
 	await open_scene(MINES)
+	await frames(10)
 	await ends(WSRF.respawn())
 	await frames(10)
 	assert_true(me().can_move)
@@ -68,6 +70,7 @@ func test_it_is_unlocked_after_a_respawn_in_another_level():
 func test_only_the_player_who_died_is_recreated():
 	var second := with(form(LATE.timer), {name = "Second"})
 	await begin_with(form(LATE.timer), {}, [second])
+	await frames(10)
 	var first := me(0)
 	await ends(WSRF.respawn_at(named("Camp"), 1))
 	await frames(10)
@@ -97,5 +100,6 @@ func test_one_that_takes_its_own_baseline_stays_the_same_node():
 func test_one_that_cannot_be_recreated_says_so():
 	var values := {restore_mode = StateComponent.RESTORE_SCRIPT, tracked_properties = [":"]}
 	await begin_with(form(LATE.timer, values))
+	await frames(10)
 	expect_warning("Set capture_timing to Manual")
 	await ends(WSRF.respawn())

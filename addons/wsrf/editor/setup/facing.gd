@@ -25,7 +25,10 @@ static func turned_node(actor: Node) -> Node:
 	if actor in turned:
 		return null
 	var candidates := Nodes.parts_of(actor).filter(func(part: Node) -> bool: return part in turned)
-	var bodies := candidates.filter(_is_body)
+	var bodies := candidates.filter(_is_body.bind(actor))
+	var has_more_parts := func(a: Node, b: Node) -> bool:
+		return Nodes.parts_of(a).size() > Nodes.parts_of(b).size()
+	bodies.sort_custom(has_more_parts)
 	# A game in first person may turn only the head that holds the camera.
 	var heads := candidates.filter(_is_head)
 	return (bodies + heads).front() if bodies or heads else null
@@ -53,8 +56,9 @@ static func _node_named(name: String, part: Node, actor: Node) -> Node:
 	return actor if Patterns.matches(THE_PLAYER, name) else null
 
 
-static func _is_body(node: Node) -> bool:
-	if Patterns.matches(NO_BODY, node.name) or Nodes.find_all(node, "Camera3D"):
+static func _is_body(node: Node, actor: Node) -> bool:
+	var path := str(actor.get_path_to(node))
+	if Patterns.matches(NO_BODY, path) or Nodes.find_all(node, "Camera3D"):
 		return false
 	if node is Node2D:
 		return Patterns.matches(FLAT_BODY, node.name)

@@ -21,7 +21,7 @@ const PRESETS: Dictionary[int, Array] = {
 	StateComponent.PRESET_TRAP: ["Trap", "Armed again after a rest, a death or a return."],
 	StateComponent.PRESET_RUNTIME_ACTOR:
 	["Runtime Actor", "A bullet or a summon, which a rest or death sweeps away."],
-	StateComponent.PRESET_PLAYER: ["Player", "Revived in place by a respawn."],
+	StateComponent.PRESET_PLAYER: ["Player", "Revived by a respawn, as good as new."],
 	StateComponent.PRESET_CUSTOM: ["Custom", "Only the component, to set up in the inspector."],
 }
 

@@ -63,6 +63,8 @@ pub struct Extras {
     pub rooms: Option<Rooms>,
     /// For a player that rides on something, the parent to which a respawn returns it.
     pub own_parent: Option<Link>,
+    /// For a player, the frame and the physics step in which it arrived.
+    pub arrived_at: Option<(u64, u64)>,
     pub unresolved: Vec<Unresolved>,
     pub conditions: Conditions,
 }

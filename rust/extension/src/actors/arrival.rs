@@ -317,7 +317,7 @@ fn check_placement(actor: &Actor) {
     let Some(node) = actor.node().filter(|node| actor.note_placement(node)) else {
         return;
     };
-    super::player::check_settings(actor, &node);
+    super::player::arrived(actor, &node);
     for path in broken_paths(&node, &actor.config().settings.paths) {
         engine::error(format!(
             "the StateComponent of {} lists \"{path}\", which the actor doesn't have. Write `property`, `Node:property` or `Node:`.",

@@ -8,6 +8,7 @@ pub mod refill;
 use std::rc::Rc;
 
 use engine::quirks::overlaps;
+use godot::classes::Engine;
 use godot::prelude::*;
 use wsrf_core::world::actors::Identity;
 
@@ -55,7 +56,9 @@ pub fn enter_areas() {
 
 /// Whether only a new node can get the player past its start, which its baseline stops short of.
 pub fn must_start_anew(actor: &Actor, baseline: &Snapshot) -> bool {
+    // The start of a player that has only just come with its level is still under way.
     let is_stuck = is_restored(actor)
+        && actor.extra(|extras| extras.arrived_at) != Some(now())
         && actor.config().settings.capture_timing != CaptureTiming::Manual
         && actor
             .extra(|extras| extras.recaptured.as_ref().map(|_| ()))
@@ -73,8 +76,21 @@ pub fn must_start_anew(actor: &Actor, baseline: &Snapshot) -> bool {
     is_stuck
 }
 
+fn now() -> (u64, u64) {
+    let engine = Engine::singleton();
+    (engine.get_process_frames(), engine.get_physics_frames())
+}
+
+/// Call this when any actor settles.
+pub fn arrived(actor: &Actor, node: &Gd<Node>) {
+    if actor.player.is_some() {
+        actor.extras_mut().arrived_at = Some(now());
+    }
+    check_settings(actor, node);
+}
+
 /// Reports the settings for players that can't work on this actor.
-pub fn check_settings(actor: &Actor, node: &Gd<Node>) {
+fn check_settings(actor: &Actor, node: &Gd<Node>) {
     let config = actor.config();
     let settings = &config.settings;
     let component = engine::node(actor.component);
