@@ -77,6 +77,19 @@ func test_every_kind_of_respawn_refills_and_never_writes_the_dead_health():
 		assert_eq(Engine.get_meta("deaths"), 1, kind)
 
 
+func test_a_reported_death_is_not_repeated_by_a_door_or_a_load():
+	await begin_with(hero(VITALS, LISTS.merged({death_seconds = 0.5})))
+	with(me(), {max_hp = 20, hp = 0, flasks = 0})
+	var death := WSRF.report_death()
+	await ends(WSRF.quick_save())
+	await open_scene(MINES)
+	await ends(death)
+	assert_vitals(20, 3, "after a door")
+	await resume()
+	assert_vitals(20, 3, "after Continue")
+	assert_eq(Engine.get_meta("deaths"), 1)
+
+
 func test_a_roll_back_refills_to_the_maximum_of_that_moment():
 	await begin_with(hero(VITALS, LISTS), {roll_back_on_respawn = true})
 	with(me(), {max_hp = 20, hp = 0})

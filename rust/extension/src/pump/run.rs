@@ -7,7 +7,9 @@ use std::task::{Context, Poll, Waker};
 use std::time::Instant;
 
 use engine::panics;
-use wsrf_core::ops::{Command, LONGEST_FRAME, Machine, OpId, Problem, Reply, TaskId, Timeouts};
+use wsrf_core::ops::{
+    Command, LONGEST_FRAME, Machine, Notice, OpId, Problem, Reply, TaskId, Timeouts,
+};
 
 use super::{OperationContext, autosave, signals, state, tasks};
 use crate::ops::{self, machine};
@@ -153,6 +155,12 @@ fn watch_scene() {
 fn carry_out(command: Command) {
     autosave::note_command(&command);
     let is_silent = state(|state| state.is_silent);
+    // The body may slide through a door, into a level that brings a new player.
+    if let Command::Tell(id, Notice::Died(_)) = &command
+        && let Some(context) = OperationContext::of(*id)
+    {
+        tasks::expect_refills(&context);
+    }
     match command {
         Command::Tell(id, notice) if !is_silent => {
             signals::emit(notice, ops::ticket(id));

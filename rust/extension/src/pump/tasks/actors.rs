@@ -4,7 +4,7 @@ use wsrf_core::ops::{Cause, Kind, Problem, Reply, Work, warnings_of};
 use wsrf_core::world::{Ledger, Report, ResetRequest, ScopedId, WorldId, reason};
 
 use crate::actors::{self, Job, RefillDue, Target};
-use crate::ops::wait;
+use crate::ops::{machine, wait};
 use crate::players::{self, Handle};
 use crate::pump::{OperationContext, worlds};
 use crate::requests::{self, Payload};
@@ -95,13 +95,22 @@ pub async fn revive(player: u32, context: &OperationContext) -> Result<Reply, Pr
     confirm(player, warnings)
 }
 
-/// Call this before a task that may write a dead player's record.
+/// Call this before anything may write a dead player's record.
 pub fn expect_refills(context: &OperationContext) {
-    let is_respawn = context.ticket.bind().kind == Kind::Respawn.as_str();
-    let dead = is_respawn.then_some(context.player).into_iter();
-    context
-        .refills_due
-        .set(dead.filter_map(refill_due).collect());
+    let kind = context.ticket.bind().kind.clone();
+    let dead = if kind == Kind::Respawn.as_str() {
+        vec![context.player]
+    } else if kind == Kind::Load.as_str() {
+        machine(|machine| {
+            let players = machine.sites.progress().players.iter();
+            let dead = players.filter(|(_, player)| player.death.is_some());
+            dead.map(|(&index, _)| index).collect()
+        })
+    } else {
+        Vec::new()
+    };
+    let due = dead.into_iter().filter_map(refill_due);
+    context.refills_due.set(due.collect());
 }
 
 fn refill_due(player: u32) -> Option<RefillDue> {

@@ -14,6 +14,8 @@ use crate::ops::{bridge, wait};
 use crate::requests::Payload;
 use crate::{deaths, menu, players, requests};
 
+pub use actors::expect_refills;
+
 pub async fn perform(task: Task, context: Rc<OperationContext>) -> Result<Reply, Problem> {
     match task {
         Task::ReadFacts => return Ok(Reply::Facts(requests::facts(None, context.player))),

@@ -184,7 +184,7 @@ impl StateComponent {
     /// Always counts as spawned, so a reset sweeps it away.
     #[constant]
     const PRESET_RUNTIME_ACTOR: i32 = 7;
-    /// Revived in place by its own respawn.
+    /// Revived by its own respawn: in place, unless its `_ready` awaits a spawn animation.
     #[constant]
     const PRESET_PLAYER: i32 = 8;
     /// A matching reset returns the actor to its baseline.
@@ -220,7 +220,7 @@ impl StateComponent {
     /// The actor is replaced by every matching reset.
     #[constant]
     const RECREATE_ALWAYS: i32 = 1;
-    /// A living actor is always restored in place.
+    /// A living actor is restored in place, except a player whose `_ready` awaits a spawn animation.
     #[constant]
     const RECREATE_ONLY_IF_FREED: i32 = 2;
     /// A matching reset removes a spawned actor.
