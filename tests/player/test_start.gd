@@ -25,7 +25,7 @@ const PROMPT := {
 	"parent": "func _ready():\n\tawait get_parent().ready\n\tvisible = true",
 	"state": "func _ready():\n\tenter(0)\nfunc enter(to):\n\tif to == 1:\n\t\t%s\n\t\thide()",
 	"blinks":
-	"func _ready():\n\twhile true:\n\t\tawait Engine.get_main_loop().process_frame\n\t\tvisible = true",
+	"func _ready():\n\twhile true:\n\t\tawait Engine.get_main_loop().process_frame\n\t\tshow()",
 	"bobs": "func _ready():\n\tcreate_tween().set_loops().tween_interval(0.1)",
 }
 

@@ -143,13 +143,18 @@ func test_a_camera_that_a_script_eases_along_shows_the_player_at_once():
 			var goal = WSRF.get_player().global_position if WSRF.get_player() else global_position
 			global_position = global_position.lerp(goal, 0.1)
 	"""
+	var late := "func _ready():\n\tawait get_tree().process_frame\n\tshow()"
 	for is_inside in [false, true]:
 		await start_over()
 		var eye := make("Camera", "Eye")
 		if not flat:
 			eye.position.z = 5
 		var rig := scripted(with(make("Node", "Rig", 0, 0, [eye]), {top_level = is_inside}), source)
-		await begin_with(hero("", {}, [rig] if is_inside else []), {}, [] if is_inside else [rig])
+		await begin_with(
+			with(hero(late, {}, [rig] if is_inside else []), {position = point(40, 0.5)}),
+			{},
+			[] if is_inside else [rig]
+		)
 		named("Camp").position = point(-90)
 		await go(90)
 		await physics_frames(60)

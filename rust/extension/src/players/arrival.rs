@@ -104,6 +104,9 @@ pub fn place(index: u32, pose: Pose) {
     let Some(player) = super::find(index).map(|player| player.instance_id()) else {
         return;
     };
+    if let Some(node) = engine::node(player) {
+        super::cameras::note_view(&node);
+    }
     if bridge::ask(PLACE_HOOK, &arguments(player, pose)).is_none() {
         placing::put(player, pose);
     }

@@ -10,33 +10,22 @@ use super::state;
 
 #[derive(Default)]
 pub struct Cameras {
-    /// A pivot is a camera in a player, or a node between the two.
-    pivots: BTreeMap<InstanceId, Pivot>,
+    /// The first `rotation` of each pivot: a camera in a player, or a node between the two.
+    pivots: BTreeMap<InstanceId, Variant>,
     /// How far from the player each node of a [`Rig`] stood when its camera last saw the player.
-    offsets: BTreeMap<InstanceId, Vector3>,
-}
-
-/// A pivot's first pose.
-#[derive(Clone)]
-struct Pivot {
-    rotation: Variant,
-    /// A top-level pivot does not move with the player, so this says how far from it to stand.
-    offset: Option<Vector3>,
+    /// The key is the node's path, which outlasts a re-creation.
+    offsets: BTreeMap<String, Vector3>,
 }
 
 pub fn note_pivots(player: &Gd<Node>) {
     let is_camera = |node: &Gd<Node>| {
         node.clone().try_cast::<Camera3D>().is_ok() || node.clone().try_cast::<Camera2D>().is_ok()
     };
-    let first_pose = |node: &Gd<Node>| Pivot {
-        rotation: node.get("rotation"),
-        offset: offset_of(node, player).filter(|_| node.get("top_level").booleanize()),
-    };
     let first_poses: Vec<_> = engine::branch(player)
         .into_iter()
         .filter(is_camera)
         .flat_map(|camera| engine::lineage(&camera).take_while(|node| node != player))
-        .map(|pivot| (pivot.instance_id(), first_pose(&pivot)))
+        .map(|pivot| (pivot.instance_id(), pivot.get("rotation")))
         .collect();
     state(|state| {
         let pivots = &mut state.cameras.pivots;
@@ -47,12 +36,15 @@ pub fn note_pivots(player: &Gd<Node>) {
     });
 }
 
-/// Returns the pivots of a player, who stands at its new place, to their first poses.
+/// Turns the pivots back to their first poses, and brings the top-level ones to the player.
 pub fn return_pivots(player: &Gd<Node>) {
     for mut node in engine::branch(player) {
-        if let Some(pivot) = state(|state| state.cameras.pivots.get(&node.instance_id()).cloned()) {
-            node.set("rotation", &pivot.rotation);
-            if let Some((offset, origin)) = pivot.offset.zip(position_of(player)) {
+        let id = node.instance_id();
+        if let Some(rotation) = state(|state| state.cameras.pivots.get(&id).cloned()) {
+            node.set("rotation", &rotation);
+            if is_top_level(&node)
+                && let Some((offset, origin)) = last_offset(&node).zip(position_of(player))
+            {
                 set_position(&node, origin + offset);
             }
         }
@@ -92,23 +84,30 @@ pub fn note_view(player: &Gd<Node>) {
     let Some(origin) = position_of(player).filter(|_| is_on_screen(player)) else {
         return;
     };
-    let rig = Rig::around(player).0;
-    state(|state| {
-        let offsets = &mut state.cameras.offsets;
-        offsets.retain(|node, _| node.lookup_validity());
-        offsets.extend(rig.into_iter().map(|(node, at)| (node, at - origin)));
-    });
+    for (node, position) in Rig::around(player).0 {
+        if let Some(path) = engine::node(node).as_ref().map(engine::describe) {
+            state(|state| state.cameras.offsets.insert(path, position - origin));
+        }
+    }
 }
 
-/// The current camera and the nodes above it that don't hold the player, each with its position.
+fn last_offset(node: &Gd<Node>) -> Option<Vector3> {
+    let path = engine::describe(node);
+    state(|state| state.cameras.offsets.get(&path).copied())
+}
+
+/// The current camera and the nodes above it, each with its position, as far as they don't move
+/// with the player.
 pub struct Rig(Vec<(InstanceId, Vector3)>);
 
 impl Rig {
     pub fn around(player: &Gd<Node>) -> Self {
-        let camera = current_camera(player).filter(|camera| !player.is_ancestor_of(camera));
+        let camera = current_camera(player);
         let nodes = camera.iter().flat_map(engine::lineage);
-        let nodes = nodes.take_while(|node| !node.is_ancestor_of(player));
-        let positions = nodes.filter_map(|node| Some((node.instance_id(), position_of(&node)?)));
+        let positions = nodes
+            .take_while(|node| node != player && !node.is_ancestor_of(player))
+            .filter(|node| !player.is_ancestor_of(node) || is_top_level(node))
+            .filter_map(|node| Some((node.instance_id(), position_of(&node)?)));
         Self(positions.collect())
     }
 
@@ -120,9 +119,10 @@ impl Rig {
             return;
         };
         let follower = self.0.iter().rev().find_map(|&(id, before)| {
-            let offset = state(|state| state.cameras.offsets.get(&id).copied());
-            let centred = player.is_class("Node2D").then_some(Vector3::ZERO);
-            let (node, goal) = (engine::node(id)?, origin + offset.or(centred)?);
+            let node = engine::node(id)?;
+            // A 3D camera would see nothing of the player from the player's own position.
+            let centred = (!node.is_class("Camera3D")).then_some(Vector3::ZERO);
+            let goal = origin + last_offset(&node).or(centred)?;
             let has_come_closer = position_of(&node)?.distance_to(goal) < before.distance_to(goal);
             has_come_closer.then_some((node, goal))
         });
@@ -158,6 +158,6 @@ fn is_on_screen(player: &Gd<Node>) -> bool {
     }
 }
 
-fn offset_of(node: &Gd<Node>, player: &Gd<Node>) -> Option<Vector3> {
-    Some(position_of(node)? - position_of(player)?)
+fn is_top_level(node: &Gd<Node>) -> bool {
+    node.get("top_level").booleanize()
 }

@@ -15,7 +15,6 @@ pub fn put(player: InstanceId, pose: Pose) {
     let Some(player) = engine::node(player).filter(|player| player.is_inside_tree()) else {
         return;
     };
-    cameras::note_view(&player);
     pin(&player, pose);
     // The pivots come first, since the facing node may be one of them, or lie under one.
     cameras::return_pivots(&player);
