@@ -54,6 +54,8 @@ var values := {}
 var _level: Node
 ## The key under which each object was first met, so that sharing and cycles are compared too.
 var _met := {}
+## Likewise each collection, with its key.
+var _collections := []
 
 
 func _init(level: Node) -> void:
@@ -130,7 +132,7 @@ static func _is_missing_pass(object: Object, title: String) -> bool:
 	return title.begins_with("draw_pass_") and int(title) > object.draw_passes
 
 
-func _add_connections(key: String, node: Node) -> void:
+func _add_connections(key: String, node: Object) -> void:
 	var found := []
 	for declared in node.get_signal_list():
 		for connection in node.get_signal_connection_list(declared.name):
@@ -146,6 +148,12 @@ func _add_connections(key: String, node: Node) -> void:
 
 
 func _add(key: String, value) -> void:
+	if (value is Array or value is Dictionary) and not value.is_empty():
+		var at := _collections.find_custom(func(known): return is_same(known[0], value))
+		if at >= 0:
+			values[key] = "the same as " + _collections[at][1]
+			return
+		_collections.append([value, key])
 	match typeof(value):
 		TYPE_OBJECT:
 			_add_reference(key, value)
@@ -178,6 +186,8 @@ func _add_reference(key: String, object) -> void:
 		_met[object] = key
 		values[key] = object.get_class()
 		_add_object(key, object)
+		if object.get_script():
+			_add_connections(key, object)
 
 
 func _name(node: Node) -> String:

@@ -24,6 +24,10 @@ func test_overlaps():
 	await check("overlaps")
 
 
+func test_holders():
+	await check("holders")
+
+
 func test_script_getters():
 	await check("script_getters")
 

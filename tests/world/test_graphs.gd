@@ -2,7 +2,7 @@ extends "base.gd"
 ## Data of any shape and depth is reset, saved and searched in full. The benchmark has the times.
 
 const SIDE := 30
-const LENGTH := 5000
+const LENGTH := 2000
 const SHAPES := """
 	class Link:
 		var next

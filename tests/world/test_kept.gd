@@ -67,6 +67,22 @@ func test_kept_collections_are_loaded_in_place():
 	assert_eq([global.purse.gold, held], [0, [[0], {xp = 0}]])
 
 
+func test_an_autoload_that_is_saved_is_loaded_in_place():
+	var global := autoload("var quests := {rats = {kills = 0}}")
+	global.add_child(state(SHORTCUT, {origin = StateComponent.ORIGIN_PLACED}))
+	await play([actor("Rat", ENEMY, {script = "var quest"})])
+	var quest: Dictionary = global.quests.rats
+	here("Rat").quest = quest
+	quest.kills = 3
+	await rest()
+	await save()
+	quest.kills = 4
+	await load_save()
+	assert_eq(quest.kills, 3)
+	assert_true(is_same(quest, global.quests.rats))
+	WSRF.unload(global)
+
+
 func test_a_kept_object_that_outlasts_its_actor_is_saved_on_every_visit():
 	var global := autoload("class Purse:\n\tvar gold := 0\nvar purse := Purse.new()")
 	var source := "@onready var purse = $/root/Global.purse"

@@ -158,6 +158,33 @@ func test_a_hud_does_not_take_over_what_it_shows():
 		assert_eq(here(title + "Foe").stats.wounds, ["cut"], title)
 
 
+func test_a_hud_follows_the_data_of_a_recreated_actor():
+	var source := STATS.dedent() + "var stats := Stats.new()\nvar ammo := [5]"
+	var nodes := [actor("Foe", ENEMY, {script = source}), make("Node", "Hud", {script = HOLDER})]
+	await play(nodes, {script = "func _ready():\n\t$Hud.data = [$Foe.stats, $Foe.ammo]"})
+	for _round in 2:
+		here("Foe").stats.health = 0
+		await kill("Foe")
+		await rest()
+		assert_eq([here("Hud").data[0], here("Foe").stats.health], [here("Foe").stats, 3])
+		assert_true(is_same(here("Hud").data[1], here("Foe").ammo))
+
+
+func test_an_older_record_of_an_object_that_is_shared_now_opens_whole():
+	var holder := make("Node", "Plain", {script = STATS.dedent() + "var stats := Stats.new()"})
+	var gate := actor("Gate", SHORTCUT, {script = "var stats\nvar data"})
+	await play([holder, gate], {script = "func _ready():\n\t$Gate.stats = $Plain.stats"})
+	here("Gate").data = 1
+	var data := WSRF.build_save_data()
+	var older := {".": {data = "Part:.:stats"}, ".:stats": {health = 1}}
+	for world in data.worlds:
+		for record in world.get("records", {}).values():
+			record.changes = older
+	var result: WSRFResult = await WSRF.apply_save_data(data).wait()
+	assert_eq(result.status, WSRFResult.STATUS_SUCCEEDED, str(result.warnings))
+	assert_eq([here("Gate").stats.health, here("Gate").data], [1, here("Plain").stats])
+
+
 func test_in_doubt_the_actor_is_recreated():
 	var source := """
 		@onready var stats := {health = 3}

@@ -8,6 +8,7 @@ const EXPECTED := {
 	"awaits": {"is_recreated": true, "has_resumed": true},
 	"callables": {"is_recreated": true, "heard": ["array", "bound", "lambda", "rpc", "unbound"]},
 	"overlaps": {"heard": ["in", "out", "in", "out"]},
+	"holders": {"own": [0], "shared": [1], "in_duplicate": [1]},
 	"script_getters": {"plain_follows": true, "computed_follows": false},
 	"tweens": {"trap_runs": false, "gate_runs": true, "names": ["Mesh", "Mesh"]},
 	"unique_ids": {"is_recreated": true, "in_hand": ["Sword", "Pet"], "x": 9.0},
@@ -15,6 +16,8 @@ const EXPECTED := {
 }
 
 var heard := []
+var tally := [0]
+var rows := [[0]]
 var has_resumed := false
 var plain: Node
 var computed: Node:
@@ -74,6 +77,22 @@ func overlaps():
 	player.free()
 	pool.free()
 	return {"heard": seen}
+
+
+## If a count were wrong, a reset would take the level's data for the actor's own.
+func holders():
+	var made := Node.new()
+	made.set_meta("own", [0])
+	made.set_meta("shared", tally)
+	made.set_meta("duplicate", rows.duplicate())
+	made.add_child(StateComponent.new())
+	WSRF.assign_id(made, "holder")
+	add_child(made)
+	await get_tree().process_frame
+	for list in [made.get_meta("own"), tally, rows[0]]:
+		list[0] = 1
+	await WSRF.reset_actor(made).wait()
+	return {"own": made.get_meta("own"), "shared": tally, "in_duplicate": rows[0]}
 
 
 ## A variable with a getter is not searched for the old node, since reading it runs game code.

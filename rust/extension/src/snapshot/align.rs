@@ -7,7 +7,7 @@ use engine::quirks::DataId;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::connections::CapturedConnection;
+use super::connections::{CapturedConnection, ConnectionSet};
 use super::layout::Store;
 use super::values::{CapturedValue, Collection, SharedData, Spot};
 use super::{Extra, FieldMode, Overlay, Part, Parts, Snapshot};
@@ -55,27 +55,25 @@ impl Snapshot {
         (aligned.doubted, aligned.has_handed_on) = (fresh.doubted.clone(), false);
         aligned.checked_holders.set(0);
         // The new node's `_ready` makes its own lambdas, tweens and timers.
-        let lasts = |connection: &CapturedConnection, parts: &[Part]| {
+        let lasts = |connection: &CapturedConnection, parts: &Parts| {
             connection.is_lasting() && !connection.call.is_own_lambda(parts)
         };
         aligned
             .connections
             .retain(|connection| lasts(connection, &self.parts));
+        let successors = LazyCell::new(|| renewed.iter().copied().collect::<FxHashMap<_, _>>());
         CapturedConnection::drop_remade(&mut aligned.connections, |source| {
-            let pair = renewed.iter().find(|(old, _)| *old == source);
-            pair.map_or(source, |(_, new)| *new)
+            successors.get(&source).copied().unwrap_or(source)
         });
         let fresh_only = fresh
             .connections
             .iter()
             .filter(|it| !lasts(it, &fresh.parts) || it.fixed_callable().is_some());
         aligned.connections.splice(..0, fresh_only.cloned());
+        let of_fresh = ConnectionSet::of(&fresh.connections);
         let is_connected_alike = renewed.len() == fresh.parts.len()
             && aligned.connections.len() == fresh.connections.len()
-            && aligned
-                .connections
-                .iter()
-                .all(|it| it.is_among(&fresh.connections));
+            && aligned.connections.iter().all(|it| of_fresh.has(it));
         aligned.digest = fresh.digest.get().filter(|_| is_connected_alike).into();
         aligned.tweens = fresh.tweens.clone();
         (aligned, renewed)

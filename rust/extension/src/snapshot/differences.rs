@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::classes::Nature;
 use super::comparison::Comparison;
-use super::connections::{Bind, Call, CapturedConnection, Scope};
+use super::connections::{Bind, Call, CapturedConnection, ConnectionSet, Scope};
 use super::layout::{Field, Source, Store};
 use super::listed::{GAINED, Listing};
 use super::values::CapturedValue;
@@ -191,10 +191,18 @@ impl Snapshot {
             return Vec::new();
         };
         let present = lists.connections(&self.parts);
-        let is_new =
-            |one: &CapturedConnection, others| one.scope == Scope::Inside && !one.is_among(others);
-        let cut = self.connections.iter().filter(|one| is_new(one, &present));
-        let made = present.iter().filter(|one| is_new(one, &self.connections));
+        let (then, now) = (
+            ConnectionSet::of(&self.connections),
+            ConnectionSet::of(&present),
+        );
+        let is_inside = |one: &&CapturedConnection| one.scope == Scope::Inside;
+        let cut = self
+            .connections
+            .iter()
+            .filter(|one| is_inside(one) && !now.has(one));
+        let made = present
+            .iter()
+            .filter(|one| is_inside(one) && !then.has(one));
         cut.map(|one| (one.clone(), Variant::nil()))
             .chain(made.filter_map(|one| Some((one.clone(), self.connection_value(one)?))))
             .collect()

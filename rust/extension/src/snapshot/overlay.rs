@@ -1,6 +1,6 @@
 //! A record's changes, decoded against one snapshot and ready to be written.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
@@ -10,7 +10,7 @@ use super::connections::{CapturedConnection, OF_OBJECTS, decode_connections};
 use super::differences::{CONNECTION, LOST, PARENT};
 use super::listed::GAINED;
 use super::rolled::HOOK_ENTRIES;
-use super::{Extra, FieldMode, Role, Snapshot, values};
+use super::{Extent, Extra, FieldMode, Restore, Role, Snapshot, values};
 use crate::codec::{self, Decoder, References};
 
 #[derive(Clone, Default)]
@@ -50,6 +50,23 @@ struct Watched<'a> {
     missed_a_node: Cell<bool>,
     snapshot: &'a Snapshot,
     filled: RefCell<Vec<usize>>,
+    wider: OnceCell<Option<Snapshot>>,
+}
+
+impl Watched<'_> {
+    /// An older record may take an object for the actor's that counts as shared now. This gives a
+    /// snapshot that has such an address, so that the record still opens whole.
+    fn wider_for(&self, address: &str) -> Option<&Snapshot> {
+        if !address.contains(':') || self.snapshot.index_at(address).is_some() {
+            return None;
+        }
+        let wider = self
+            .wider
+            .get_or_init(|| self.snapshot.with_shared_data())
+            .as_ref()?;
+        let object = wider.parts[wider.index_at(address)?].id;
+        self.snapshot.index_of(object).is_none().then_some(wider)
+    }
 }
 
 impl References for Watched<'_> {
@@ -62,7 +79,10 @@ impl References for Watched<'_> {
         if found.is_none() && matches!(reference, Value::Node(_)) {
             self.missed_a_node.set(true);
         }
-        found
+        found.or_else(|| match reference {
+            Value::Part(address) => Some(self.wider_for(address)?.object_at(address)?.to_variant()),
+            _ => None,
+        })
     }
 
     fn find_home(&self, home: &Value) -> Option<(Variant, bool)> {
@@ -129,6 +149,7 @@ impl Snapshot {
             missed_a_node: Cell::new(false),
             snapshot: self,
             filled: RefCell::default(),
+            wider: OnceCell::new(),
         };
         let mut decoded = Vec::new();
         for changes in all {
@@ -152,9 +173,14 @@ impl Snapshot {
         // The collections that the record names are taken before any is chosen by its place.
         overlay.filled.extend(watched.filled.take());
         overlay.has_changed_contents = !overlay.filled.is_empty();
+        let mut of_shared = Overlay::default();
         for ((address, label, saved), value, mut problems, missed_a_node) in decoded {
-            let added =
-                value.and_then(|value| self.add_to(&mut overlay, address, label, saved, value));
+            let added = value.and_then(|value| match watched.wider_for(address) {
+                Some(wider) => wider
+                    .add_to(&mut of_shared, address, label, saved, value)
+                    .map(|_| None),
+                None => self.add_to(&mut overlay, address, label, saved, value),
+            });
             match (added, missed_a_node) {
                 (Ok(Some(written)), true) => overlay.unresolved.push(Unresolved {
                     address: address.clone(),
@@ -170,9 +196,17 @@ impl Snapshot {
             let describe = |problem| format!("the saved \"{name}\" was skipped: {problem}");
             overlay.warnings.extend(problems.iter().map(describe));
         }
-        overlay
-            .fields
-            .sort_by_key(|(part, field, _)| (*part, *field));
+        for fields in [&mut overlay.fields, &mut of_shared.fields] {
+            fields.sort_by_key(|(part, field, _)| (*part, *field));
+        }
+        if let Some(Some(wider)) = watched.wider.get().filter(|_| !of_shared.is_empty()) {
+            wider.restore(&Restore {
+                extent: Extent::Overlay,
+                overlay: &of_shared,
+                is_player: false,
+                remove_added: |_, _| {},
+            });
+        }
         overlay
     }
 

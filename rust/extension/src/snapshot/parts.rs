@@ -9,11 +9,11 @@ use std::ops::{Deref, DerefMut};
 use engine::quirks::DataId;
 use fnv::FnvHasher;
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ownership::Held;
 use super::values::{CapturedValue, Collection, Spot};
-use super::{Part, Role};
+use super::{Part, Role, scripts};
 
 /// An address leads through at most this many objects. One that is farther away is named by the
 /// hash of its address, or a long chain would take the square of its length.
@@ -34,6 +34,7 @@ pub struct Parts {
 #[derive(Clone, Default)]
 struct Index {
     by_id: FxHashMap<InstanceId, usize>,
+    scripts: OnceCell<FxHashSet<InstanceId>>,
     addresses: OnceCell<Addresses>,
 }
 
@@ -115,6 +116,21 @@ impl Parts {
         self.index().by_id.get(&id).copied()
     }
 
+    /// Whether a part has this script, or one that extends it.
+    pub fn has_script(&self, script: InstanceId) -> bool {
+        let own = self.iter().filter_map(|part| part.layout.script.as_ref());
+        let mut all = own
+            .flat_map(scripts::lineage)
+            .map(|script| script.instance_id());
+        if self.len() <= FEW {
+            return all.any(|own| own == script);
+        }
+        self.index()
+            .scripts
+            .get_or_init(|| all.collect())
+            .contains(&script)
+    }
+
     pub fn index_at(&self, address: &str) -> Option<usize> {
         if self.len() <= FEW && hash_in(address).is_none() {
             let ends_right = |at: usize| at == 0 || address.ends_with(&self[at].step.to_string());
@@ -144,7 +160,7 @@ impl Parts {
                 .map(|(at, part)| (part.id, at));
             Box::new(Index {
                 by_id: ids.collect(),
-                addresses: OnceCell::new(),
+                ..Index::default()
             })
         })
     }

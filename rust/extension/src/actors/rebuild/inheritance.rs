@@ -160,6 +160,7 @@ pub fn inherit_baselines(arrivals: &[Rc<Actor>]) -> FxHashMap<InstanceId, bool> 
     let mut late = Renewed::default();
     let mut connections = Vec::new();
     let mut successors = FxHashMap::default();
+    let mut shown = FxHashMap::default();
     for actor in arrivals {
         let Some(dead) = predecessor_of(actor) else {
             continue;
@@ -174,12 +175,13 @@ pub fn inherit_baselines(arrivals: &[Rc<Actor>]) -> FxHashMap<InstanceId, bool> 
                 late.insert(old, new);
             }
         }
+        shown.extend(old.shown_data(&first));
         successors.insert(actor.node, first.is_same_as(&fresh));
         inherit(actor, &dead, first);
         connections.extend(take(&mut dead.data().outer_connections));
     }
     late.retain(|old, _| !old.is_ref_counted());
-    let patched = stale::repoint(&late);
+    let patched = stale::repoint_with_data(&late, shown);
     rebuilding(|rebuilding| rebuilding.patched.extend(patched));
     CapturedConnection::inherit(connections);
     successors

@@ -78,7 +78,12 @@ fn without_freed(item: Variant) -> Variant {
 }
 
 pub fn repoint(renewed: &Renewed) -> Vec<Patched> {
-    if renewed.is_empty() {
+    repoint_with_data(renewed, FxHashMap::default())
+}
+
+/// Also replaces these collections and objects.
+pub fn repoint_with_data(renewed: &Renewed, data: FxHashMap<DataId, Variant>) -> Vec<Patched> {
+    if renewed.is_empty() && data.is_empty() {
         return Vec::new();
     }
     for id in holders(|holders| std::mem::take(&mut holders.unsorted)) {
@@ -90,7 +95,10 @@ pub fn repoint(renewed: &Renewed) -> Vec<Patched> {
             holders(|holders| holders.known.insert(id, layout));
         }
     }
-    let mut search = Search::new(renewed);
+    let mut search = Search {
+        data,
+        ..Search::new(renewed)
+    };
     let mut known = holders(|holders| std::mem::take(&mut holders.known));
     known.retain(|id, layout| {
         search.variables(*id, layout);
@@ -112,6 +120,7 @@ pub fn repoint_variables(holders: &[InstanceId], old: InstanceId, new: InstanceI
 
 struct Search<'a> {
     renewed: &'a Renewed,
+    data: FxHashMap<DataId, Variant>,
     /// The collections and objects that were met. They are held, so that no other gets the ID of one.
     seen: FxHashMap<DataId, Variant>,
     waiting: Vec<Variant>,
@@ -122,6 +131,7 @@ impl<'a> Search<'a> {
     fn new(renewed: &'a Renewed) -> Self {
         Self {
             renewed,
+            data: FxHashMap::default(),
             seen: FxHashMap::default(),
             waiting: Vec::new(),
             patched: Vec::new(),
@@ -133,18 +143,19 @@ impl<'a> Search<'a> {
             if let Some(new) = self.successor(&ffi::get(holder, name))
                 && let Some(mut holder) = ffi::object(holder)
             {
-                holder.set(name, &new.to_variant());
+                holder.set(name, &new);
             }
         }
     }
 
-    /// The node to put in place of `value`. Collections and script objects wait for [`Self::finish`].
-    fn successor(&mut self, value: &Variant) -> Option<Gd<Node>> {
+    /// The value to put in place of `value`. Collections and script objects wait for [`Self::finish`].
+    fn successor(&mut self, value: &Variant) -> Option<Variant> {
         let id = DataId::of(value)?;
         let leads_on = match id {
             DataId::Object(id) if self.renewed.contains_key(&id) => {
-                return engine::node(*self.renewed.get(&id)?);
+                return Some(engine::node(*self.renewed.get(&id)?)?.to_variant());
             }
+            _ if self.data.contains_key(&id) => return self.data.get(&id).cloned(),
             _ if self.seen.contains_key(&id) => false,
             DataId::Object(id) => values::is_data(value) && !ffi::get_script(id).is_nil(),
             DataId::Collection(_) => true,
@@ -177,14 +188,14 @@ impl<'a> Search<'a> {
         if replaced.is_empty() {
             return;
         }
-        for (at, node) in &replaced {
-            items[*at] = node.to_variant();
+        for (at, new) in &replaced {
+            items[*at] = new.clone();
         }
         if collection.get_type() == VariantType::ARRAY {
             let mut counts = FxHashMap::default();
-            for (at, node) in replaced {
-                collection.call("set", &[(at as i64).to_variant(), node.to_variant()]);
-                counts.insert(node.instance_id(), 0);
+            for (at, new) in replaced {
+                counts.extend(new.object_id_unchecked().map(|id| (id, 0)));
+                collection.call("set", &[(at as i64).to_variant(), new]);
             }
             for node in items.iter().filter_map(Variant::object_id_unchecked) {
                 counts.entry(node).and_modify(|count| *count += 1);

@@ -39,10 +39,11 @@ pub enum Reach<'a> {
 impl Snapshot {
     /// All data is first taken to be the actor's. Where some proves not to be, the actor is read again.
     pub fn capture(actor: &Gd<Node>, reach: Reach, shared: &Shared) -> Snapshot {
-        let (first, named) = Self::read(actor, reach, shared, &FxHashSet::default());
+        let names_all = is_autoload(actor);
+        let (first, named) = Self::read(actor, reach, shared, &FxHashSet::default(), names_all);
         let (others, doubted) = match reach {
             Reach::Actor { ready: false, .. } => (first.not_alone(), None),
-            Reach::Actor { .. } if !is_autoload(actor) => first.judge(&named, shared),
+            Reach::Actor { .. } if !names_all => first.judge(&named, shared),
             _ => return first,
         };
         if others.is_empty() {
@@ -50,8 +51,32 @@ impl Snapshot {
         }
         Snapshot {
             doubted: doubted.map(Rc::new),
-            ..Self::read(actor, reach, shared, &others).0
+            ..Self::read(actor, reach, shared, &others, names_all).0
         }
+    }
+
+    /// Reads the actor as it is now, together with the shared objects that this snapshot points at.
+    /// Gives `None` if there are none.
+    pub(super) fn with_shared_data(&self) -> Option<Snapshot> {
+        let mut values = (0..self.parts.data_count()).flat_map(|at| self.parts.values_of(at));
+        values.find(|value| matches!(value, CapturedValue::Shared(_)))?;
+        let actor = self.parts[0].node()?;
+        let reach = Reach::Actor {
+            automatic: true,
+            hooks: false,
+            ready: actor.is_node_ready(),
+            paths: &PathLists::default(),
+        };
+        Some(
+            Self::read(
+                &actor,
+                reach,
+                &Shared::default(),
+                &FxHashSet::default(),
+                true,
+            )
+            .0,
+        )
     }
 
     /// Only points at the data in `others`. Also marks the data that the game has asked for.
@@ -60,6 +85,7 @@ impl Snapshot {
         reach: Reach,
         shared: &Shared,
         others: &FxHashSet<DataId>,
+        names_all: bool,
     ) -> (Snapshot, Vec<bool>) {
         let id = actor.instance_id();
         let scene = ffi::get_scene_file_path(id);
@@ -76,7 +102,7 @@ impl Snapshot {
             others,
             met: FxHashMap::with_capacity_and_hasher(16, Default::default()),
             placings: Vec::with_capacity(16),
-            names_all: is_autoload(actor),
+            names_all,
             row: RowBuffer::default(),
             values: Vec::with_capacity(32),
             shared_parts: shared_parts.unwrap_or_default(),

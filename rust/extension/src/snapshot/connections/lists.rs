@@ -6,8 +6,8 @@ use engine::{ffi, name};
 use godot::prelude::*;
 use rustc_hash::FxHasher;
 
-use super::{Call, CapturedConnection, Scope};
-use crate::snapshot::{Part, Snapshot};
+use super::{Call, CapturedConnection, ConnectionSet, Scope};
+use crate::snapshot::{Part, Parts, Snapshot};
 
 /// The engine's lists of connections, as they are now.
 pub struct Lists(Vec<AnyArray>);
@@ -61,12 +61,14 @@ impl Lists {
         hasher.finish()
     }
 
-    pub fn connections(&self, parts: &[Part]) -> Vec<CapturedConnection> {
-        let mut connections: Vec<CapturedConnection> = Vec::new();
-        for entry in self.0.iter().flat_map(AnyArray::iter_shared) {
-            let connection = CapturedConnection::read(&entry, parts);
-            connections.extend(connection.filter(|new| !new.is_among(&connections)));
-        }
+    pub fn connections(&self, parts: &Parts) -> Vec<CapturedConnection> {
+        let entries = self.0.iter().flat_map(AnyArray::iter_shared);
+        let read: Vec<_> = entries
+            .filter_map(|entry| CapturedConnection::read(&entry, parts))
+            .collect();
+        // One inside the actor is listed at both of its ends.
+        let mut seen = ConnectionSet::default();
+        let mut connections: Vec<_> = read.iter().filter(|it| seen.insert(it)).cloned().collect();
         connections.shrink_to_fit();
         connections
     }
@@ -101,12 +103,16 @@ impl Snapshot {
             return;
         };
         let present = lists.connections(&self.parts);
+        let (then, now) = (
+            ConnectionSet::of(&self.connections),
+            ConnectionSet::of(&present),
+        );
         let is_stale = |it: &&CapturedConnection| match (&it.call, it.scope) {
-            _ if it.is_among(&self.connections) => false,
+            _ if then.has(it) => false,
             (Call::Await(_), _) => self.is_own_await(it),
             (_, scope) => [Scope::Inside, Scope::Transient].contains(&scope),
         };
-        let is_missing = |it: &&CapturedConnection| it.is_lasting() && !it.is_among(&present);
+        let is_missing = |it: &&CapturedConnection| it.is_lasting() && !now.has(it);
         let mut is_unchanged = true;
         for stale in present.iter().filter(is_stale) {
             stale.disconnect();

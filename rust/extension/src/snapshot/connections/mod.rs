@@ -7,9 +7,10 @@ mod of_objects;
 use engine::Link;
 use engine::quirks::callables;
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 
+use super::Parts;
 use super::classes::is_any;
-use super::{Part, scripts};
 
 pub use of_objects::{OF_OBJECTS, decode_connections};
 
@@ -81,11 +82,11 @@ pub(super) enum Scope {
 }
 
 impl CapturedConnection {
-    fn read(entry: &Variant, parts: &[Part]) -> Option<Self> {
+    fn read(entry: &Variant, parts: &Parts) -> Option<Self> {
         let found = engine::Connection::read_games(entry)?;
         let source = found.signal.object()?;
         let call = Call::of(&found.callable);
-        let has = |id| parts.iter().any(|part| part.id == id);
+        let has = |id| parts.index_of(id).is_some();
         let starts_inside = has(source.instance_id());
         let ends_inside =
             || found.callable.object_id().is_some_and(has) || call.is_own_lambda(parts);
@@ -112,8 +113,14 @@ impl CapturedConnection {
         self.scope != Scope::Transient && !matches!(self.call, Call::Await(_))
     }
 
-    pub(super) fn is_among(&self, connections: &[Self]) -> bool {
-        connections.iter().any(|other| self.is_same(other))
+    /// Connections that are the same have the same ends.
+    fn ends_by_id(&self) -> (InstanceId, Option<InstanceId>) {
+        let target = match &self.call {
+            Call::Method(call) => Some(call.target.id()),
+            Call::Fixed(lambda) => lambda.object,
+            Call::Await(_) => None,
+        };
+        (self.source.id(), target)
     }
 
     /// The engine tells connections apart without their bound arguments.
@@ -168,17 +175,48 @@ impl CapturedConnection {
     }
 }
 
+/// Connections by their ends, so that thousands are quick to search.
+#[derive(Default)]
+pub(super) struct ConnectionSet<'a>(
+    FxHashMap<(InstanceId, Option<InstanceId>), Vec<&'a CapturedConnection>>,
+);
+
+impl<'a> ConnectionSet<'a> {
+    pub fn of(connections: &'a [CapturedConnection]) -> Self {
+        let mut set = Self::default();
+        for connection in connections {
+            set.insert(connection);
+        }
+        set
+    }
+
+    pub fn has(&self, connection: &CapturedConnection) -> bool {
+        let alike = self.0.get(&connection.ends_by_id());
+        alike.is_some_and(|alike| alike.iter().any(|other| connection.is_same(other)))
+    }
+
+    /// Returns false if the connection is there already.
+    pub fn insert(&mut self, connection: &'a CapturedConnection) -> bool {
+        let is_new = !self.has(connection);
+        if is_new {
+            self.0
+                .entry(connection.ends_by_id())
+                .or_default()
+                .push(connection);
+        }
+        is_new
+    }
+}
+
 impl Call {
     /// A lambda belongs to its object or, if it doesn't use `self`, to its script.
-    pub(super) fn is_own_lambda(&self, parts: &[Part]) -> bool {
+    pub(super) fn is_own_lambda(&self, parts: &Parts) -> bool {
         let Call::Fixed(lambda) = self else {
             return false;
         };
-        let is_its_object = |id| lambda.object == Some(id);
-        parts.iter().any(|part| {
-            let mut scripts = part.layout.script.iter().flat_map(scripts::lineage);
-            is_its_object(part.id) || scripts.any(|script| is_its_object(script.instance_id()))
-        })
+        lambda
+            .object
+            .is_some_and(|id| parts.index_of(id).is_some() || parts.has_script(id))
     }
 
     fn of(callable: &Callable) -> Call {

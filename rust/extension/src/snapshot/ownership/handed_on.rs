@@ -134,6 +134,17 @@ impl Snapshot {
         snapshot
     }
 
+    /// Pairs the data that others show with what `aligned`, a successor's snapshot, has in its place.
+    pub fn shown_data(&self, aligned: &Snapshot) -> Vec<(DataId, Variant)> {
+        let pairs = self.parts.all_held().zip(aligned.parts.all_held());
+        let pairs = pairs.filter(|((_, old), (_, new))| old.is_shown.get() && old != new);
+        let hand_over = |((_, old), (_, new)): ((usize, &Held), (usize, &Held))| {
+            new.is_shown.set(true);
+            (old.id, new.value.clone())
+        };
+        pairs.map(hand_over).collect()
+    }
+
     /// Makes a blueprint only point at the data that others hold, unless that is the actor's own.
     /// Gives the collections among it.
     pub fn leave_shared_data(&mut self) -> FxHashSet<usize> {
