@@ -21,7 +21,7 @@ pub struct Ticket {
     #[var(no_set)]
     id: i64,
     /// `reset`, `discover`, `activate`, `rest`, `respawn`, `travel`, `go_to`, `forget_world`,
-    /// `save`, `load`, `action` or `new_game`.
+    /// `save`, `load`, `action`, `new_game`, `start_game`, `end_game` or `new_game_plus`.
     #[var(no_set)]
     pub kind: GString,
     /// The site that it concerns, or empty.
