@@ -115,6 +115,17 @@ func test_a_roll_back_does_not_double_the_amounts():
 	assert_eq([hero().coins, drops()], [0, [[40, {"coins": 8}]]])
 
 
+func test_a_level_that_is_played_in_a_viewport_of_its_own():
+	var view := with(SubViewport.new(), {name = "View", own_world_3d = true})
+	for part in [ground(), mortal(DROPS)]:
+		view.add_child(part)
+	await open_scene(level(FOREST, [view]))
+	await frames(2)
+	await die_at(30, 70)
+	await stand(30)
+	assert_eq([hero().coins, drops()], [70, []])
+
+
 func test_each_player_has_its_own():
 	await open_with(DROPS, [mortal(DROPS, -5, "Second")])
 	await die_at(30, 70, 0)

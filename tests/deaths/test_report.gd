@@ -141,6 +141,17 @@ func test_a_player_with_dies_when_needs_no_line():
 		assert_eq(WSRF.deaths, 2)
 
 
+func test_a_player_with_dies_when_may_free_itself_at_once():
+	await open_with(DROPS.merged({dies_when = "renamed"}))
+	await frames(2)
+	await stand(5)
+	hero().coins = 4
+	hero().renamed.emit()
+	hero().queue_free()
+	await until(func(): return WSRF.deaths == 1 and hero() and not WSRF.is_busy(), 3)
+	assert_eq([WSRF.deaths, drops()], [1, [[5, {"coins": 4}]]])
+
+
 func test_a_player_that_stays_dead_does_not_die_again_and_again():
 	expect_warning("still holds after its respawn")
 	await open_with({dies_when = "health <= 0", persistent_properties = ["health"]})

@@ -94,13 +94,15 @@ impl Machine {
                 }
                 op.has_left_game |= matches!(task, Task::LeaveForScene(_));
                 self.autosave.note_task(&task, op.kind);
-                if task.replaces_game() {
-                    self.end_deaths();
-                }
                 self.last_task += 1;
                 let id = self.last_task;
                 self.commands
                     .push_back(Command::Do(op.id, id, task.clone()));
+                // A death's signals run game code, so they must not come between replacing the
+                // progress and restoring the actors.
+                if task.replaces_game() {
+                    self.end_deaths();
+                }
                 (op.wait, op.waited) = (Some(Wait::Task { id, task }), 0.0);
             }
             Step::Fail(problem) => return Err(problem),
