@@ -84,6 +84,22 @@ func test_save_data_leaves_the_game_as_it_would_have_gone():
 	expect_warning(TWEEN_NOTE, 1)
 
 
+func test_a_tween_keeps_its_own_pause_mode():
+	await play([gate(), make("Node2D", "Lid", {script = GATE}, [state(SHORTCUT)])])
+	var cutscene: Tween = here("Gate").open().set_pause_mode(Tween.TWEEN_PAUSE_PROCESS)
+	here("Lid").open()
+	await frames(5)
+	get_tree().paused = true
+	var height: float = here("Lid").position.y
+	WSRF.build_save_data()
+	await frames(70)
+	assert_eq([cutscene.is_valid(), here("Gate").position.y], [false, 60.0])
+	assert_eq(here("Lid").position.y, height)
+	get_tree().paused = false
+	await frames(70)
+	assert_eq(here("Lid").position.y, 60.0)
+
+
 func test_a_tween_that_the_game_kills_afterwards_stops():
 	await play([gate()])
 	var tween: Tween = here("Gate").open()

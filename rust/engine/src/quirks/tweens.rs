@@ -40,6 +40,27 @@ pub fn speed_scale(tween: &Gd<Tween>) -> Option<f32> {
     (speed > 0.0).then_some(speed as f32)
 }
 
+/// A held tween stands still, yet tells for how long the engine has tried to run it. That depends on
+/// its pause mode, which can't be read. So it runs backward very slowly, which moves only its clock.
+pub struct Hold {
+    clock: f64,
+}
+
+impl Hold {
+    const SPEED: f32 = -1e-6;
+
+    pub fn begin(tween: &Gd<Tween>) -> Self {
+        tween.clone().set_speed_scale(Self::SPEED);
+        let clock = tween.get_total_elapsed_time();
+        Self { clock }
+    }
+
+    /// Returns the seconds that the tween would have run by now, at a speed of one.
+    pub fn seconds(&self, tween: &Gd<Tween>) -> f64 {
+        ((tween.get_total_elapsed_time() - self.clock) / f64::from(Self::SPEED)).abs()
+    }
+}
+
 /// The current step of a tween has ended, and the game has not been told yet.
 #[derive(Clone, Copy)]
 pub struct StepEnd {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use wsrf_core::world::{Finale, Memory, Record};
 
-use super::{is_running, movements, state};
+use super::{movements, state};
 use crate::actors::actor::Actor;
 use crate::actors::conditions;
 use crate::project::settings;
@@ -13,7 +13,7 @@ pub fn is_going_on(actors: &[Rc<Actor>]) -> bool {
     notice(actors);
     actors
         .iter()
-        .any(|actor| is_recent(actor) && is_running(actor) && may_be_busy(actor))
+        .any(|actor| is_recent(actor) && is_present(actor) && may_be_busy(actor))
 }
 
 /// Tests the expressions of the actors whose death could be in flight.
@@ -91,6 +91,11 @@ fn age(actor: &Actor) -> Option<f64> {
 
 fn is_recent(actor: &Actor) -> bool {
     age(actor).is_some_and(|age| age <= settings::settle_seconds())
+}
+
+/// An actor that switches off its own processing as it dies may still await a timer or a tween.
+fn is_present(actor: &Actor) -> bool {
+    actor.node().is_some_and(|node| engine::is_present(&node))
 }
 
 fn may_be_busy(actor: &Actor) -> bool {

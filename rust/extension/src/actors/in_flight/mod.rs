@@ -89,10 +89,3 @@ fn live_actors() -> Vec<Rc<Actor>> {
     actors.retain(|actor| actor.player.is_none() && actor.is(|it| *it == State::Live));
     actors
 }
-
-/// Whether the actor's work can go on where it is.
-fn is_running(actor: &Actor) -> bool {
-    actor
-        .node()
-        .is_some_and(|node| engine::is_present(&node) && node.can_process())
-}

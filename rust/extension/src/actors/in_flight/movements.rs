@@ -8,7 +8,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashSet;
 use wsrf_core::world::{Memory, Persistence};
 
-use super::{deaths, is_running, live_actors, state};
+use super::{deaths, live_actors, state};
 use crate::actors::actor::Actor;
 use crate::actors::registry;
 use crate::project::settings;
@@ -170,6 +170,13 @@ fn with_remembered_baseline(actor: &Rc<Actor>) -> Option<(Rc<Actor>, Rc<Snapshot
         actor.clone(),
         actor.first_baseline().filter(|_| is_remembered)?,
     ))
+}
+
+/// Whether the actor's work can go on where it is.
+fn is_running(actor: &Actor) -> bool {
+    actor
+        .node()
+        .is_some_and(|node| engine::is_present(&node) && node.can_process())
 }
 
 fn is_permanent(actor: &Actor) -> bool {

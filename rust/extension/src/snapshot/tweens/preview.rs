@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use engine::quirks::tweens::{StepEnd, advance_within_step, speed_scale};
+use engine::quirks::tweens::{Hold, StepEnd, advance_within_step, speed_scale};
 use engine::{Connection, ffi, name};
 use godot::classes::Tween;
 use godot::prelude::*;
@@ -26,14 +26,18 @@ const TRIAL_SECONDS: f64 = 0.05;
 /// A step that takes longer than this many seconds waits for something other than time.
 const LONGER_THAN_ANY: f64 = 1e6;
 
+/// No frame takes as few seconds as this.
+const SHORTER_THAN_A_FRAME: f64 = 1e-5;
+
 pub struct Preview {
     tween: Gd<Tween>,
-    /// The values are played back while this node processes.
+    /// The values are played back while this node exists.
     node: InstanceId,
     speed_scale: f32,
     tracks: Vec<Track>,
     /// Each track has its values at these times, in seconds.
     times: Vec<f64>,
+    hold: Option<Hold>,
     played: f64,
     end: Option<StepEnd>,
 }
@@ -57,6 +61,7 @@ impl Preview {
             speed_scale: speed_scale(tween)?,
             tracks: Vec::new(),
             times: vec![0.0],
+            hold: None,
             played: 0.0,
             end: None,
         };
@@ -75,7 +80,7 @@ impl Preview {
         preview.take_moved(&mut still);
         // Tracks are written in the order of their fields, as a restore writes them.
         preview.tracks.sort_by_key(|track| track.field);
-        preview.tween.set_speed_scale(0.0);
+        preview.hold = Some(Hold::begin(tween));
         Some(preview)
     }
 
@@ -100,11 +105,13 @@ impl Preview {
     /// Plays one frame back. Returns false once the tween runs by itself again, or has ended.
     pub fn play(&mut self) -> bool {
         let node = engine::node(self.node).filter(|_| self.tween.is_valid());
-        if let Some(node) = &node {
-            if !(self.tween.is_running() && node.is_inside_tree() && node.can_process()) {
+        if let Some(hold) = self.hold.as_ref().filter(|_| node.is_some()) {
+            let due = hold.seconds(&self.tween);
+            // The tween is paused. Another step back, such as one that measures, is far shorter.
+            if due - self.played < SHORTER_THAN_A_FRAME {
                 return true;
             }
-            self.played += node.get_process_delta_time();
+            self.played = due;
             self.show_present();
             if self.played < self.seconds() - INTERVAL / 2.0 {
                 return true;
