@@ -1,7 +1,7 @@
 extends CharacterBody3D
 ## Chases the player, winds up, and strikes the ground. The boss is the same, with other numbers.
 
-const REMAINS := preload("res://actors/remains.tscn")
+signal defeated
 
 @export var health := 2
 @export var speed := 2.6
@@ -9,15 +9,20 @@ const REMAINS := preload("res://actors/remains.tscn")
 @export var reach := 1.7
 @export var damage := 1
 @export var bounty := 1
+@export var death_seconds := 0.2
 
 @onready var body: Node3D = $Body
 @onready var warning: Node3D = $Warning
 @onready var wind_up: Timer = $WindUp
 
 
+func _ready() -> void:
+	health *= WSRF.cycle + 1
+
+
 func _physics_process(delta: float) -> void:
 	var wish := Vector3.ZERO
-	var offset := _player().global_position - global_position
+	var offset := Player.find(self).global_position - global_position
 	if wind_up.is_stopped() and offset.length() < reach * 0.8:
 		wind_up.start()
 	elif wind_up.is_stopped() and offset.length() < sight:
@@ -37,17 +42,16 @@ func hit_from(source: Vector3) -> void:
 	velocity = source.direction_to(global_position) * 7
 	create_tween().tween_property(body, "scale", Vector3.ONE, 0.2).from(Vector3(1.3, 0.7, 1.3))
 	if health == 0:
-		_player().embers += bounty
-		var remains: Node3D = REMAINS.instantiate()
-		remains.position = position
-		add_sibling(remains)
+		Player.find(self).embers += bounty
+		defeated.emit()
+		warning.hide()
+		process_mode = PROCESS_MODE_DISABLED
+		var fall := create_tween().set_pause_mode(Tween.TWEEN_PAUSE_PROCESS)
+		fall.tween_property(body, "rotation:x", PI / 2, death_seconds)
+		await fall.finished
 		queue_free()
 
 
 func _on_wind_up_timeout() -> void:
-	if global_position.distance_to(_player().global_position) < reach:
-		_player().hurt(damage)
-
-
-func _player() -> Player:
-	return get_tree().get_first_node_in_group("player")
+	if global_position.distance_to(Player.find(self).global_position) < reach:
+		Player.find(self).hurt(damage)

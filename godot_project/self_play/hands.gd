@@ -10,6 +10,9 @@ var player: Node:
 	get:
 		return get_tree().get_first_node_in_group("player")
 
+## The deaths that were awaited or loaded. One more means that the player is dying.
+var _deaths := 0
+
 
 ## Says what happened, or ends the game with a failure.
 func check(holds: bool, step: String) -> void:
@@ -69,6 +72,7 @@ func choose(label: String) -> void:
 	_button(label).grab_focus()
 	await tap("ui_accept")
 	await settle()
+	_deaths = WSRF.deaths
 
 
 func interact() -> void:
@@ -92,21 +96,27 @@ func walk(points: Array[Vector2]) -> void:
 
 
 func kill(path: String) -> void:
-	while find(path) and player.get("health") > 0:
+	while find(path) and find(path).can_process() and player.get("health") > 0:
 		var enemy: Node3D = find(path)
 		var offset: Vector3 = enemy.global_position - player.get("global_position")
 		_steer(Vector2(offset.x, offset.z) if offset.length() > 1.8 else Vector2.ZERO)
-		await tap("drink" if player.get("health") <= 2 and Flasks.full > 0 else "attack")
+		await tap("drink" if player.get("health") <= 2 and player.get("flasks") > 0 else "attack")
 	_steer(Vector2.ZERO)
 
 
+func is_dying() -> bool:
+	return WSRF.deaths > _deaths
+
+
 func await_respawn() -> void:
-	await until(func() -> bool: return player.get("health") <= 0, "the player to die")
+	await until(is_dying, "the player to die")
+	await WSRF.player_settled
+	_deaths = WSRF.deaths
 	await settle()
 
 
 func _step_to(point: Vector2, walker: int) -> bool:
-	if player == null or player.get_instance_id() != walker or player.get("health") <= 0:
+	if player == null or player.get_instance_id() != walker or WSRF.is_busy() or is_dying():
 		return true
 	var here: Variant = player.get("global_position")
 	var offset := point - Vector2(here.x, here.z if here is Vector3 else point.y)

@@ -14,6 +14,7 @@ func _ready() -> void:
 		await _continue_from_the_save()
 		await _travel()
 		await _roll_back()
+		await _begin_anew()
 	else:
 		await _clear_the_courtyard()
 		await _rest_and_die()
@@ -23,6 +24,7 @@ func _ready() -> void:
 func _clear_the_courtyard() -> void:
 	print("The bonfire loop")
 	await choose("New Game")
+	await choose("Slot 2")
 	await check(state_of("Bonfire") == RestSite.STATE_UNDISCOVERED, "a new game begins")
 	await walk([BY_THE_BONFIRE])
 	await check(state_of("Bonfire") == RestSite.STATE_DISCOVERED, "the bonfire is discovered")
@@ -32,58 +34,72 @@ func _clear_the_courtyard() -> void:
 	await walk([Vector2(8, 0), Vector2(8, -5)])
 	await kill("Hollow1")
 	await kill("Hollow2")
+	await settle()
 	await check(not find("Hollow1") and not find("Hollow2"), "two enemies are killed and freed")
 	await kill("Pot1")
-	await walk([Vector2(8, -15), Vector2(8, -20)])
+	await walk([Vector2(8, -13), Vector2(8, -17)])
 	await check(not find("Pot1") and not find("Trap").is_armed, "a pot breaks, a trap springs")
+	await interact()
+	await check(player.position.z < -18, "the fog gate leads to the boss")
 	await kill("Warden")
-	await check(not find("Warden"), "the boss is killed")
+	await check(find("Warden") and WSRF.has_tag("Boss.Warden"), "the boss is won while it falls")
 	await walk([Vector2(-10, -28)])
-	await check(not find("Flask") and Flasks.capacity == 3, "the unique flask is taken")
+	await until(func() -> bool: return not find("Warden"), "the boss to go")
+	await check(not find("Flask") and player.max_flasks == 3, "the unique flask is taken")
 	await walk([Vector2(-8, -18), Vector2(-8, -6), Vector2(-7.5, -1), BY_THE_BONFIRE])
 	await check(_is_gate_open(), "the shortcut is opened, and leads back to the bonfire")
 
 
 func _rest_and_die() -> void:
-	await check(player.health < Player.MAX_HEALTH and _remains() == 4, "the fights left their mark")
+	await check(player.health < player.max_health and _remains() == 1, "the fights left their mark")
 	await interact()
 	await choose("Rest")
 	await check(find("Hollow1") and find("Hollow2"), "after a rest the enemies are back")
 	await check(find("Pot1") and find("Trap").is_armed, "so are the pot and the trap")
 	await check(_remains() == 0, "what was spawned is swept away")
 	await check(_is_progress_kept(), "the boss, the flask and the shortcut are as they were left")
-	await check(player.health == Player.MAX_HEALTH and Flasks.full == 3, "the player is refreshed")
+	await check(player.health == 5 and player.flasks == 3, "the player is refreshed")
 
 	await walk([Vector2(8, 0), Vector2(8, -5)])
 	await kill("Hollow1")
 	await walk([Vector2(4, -12)])
 	await await_respawn()
 	await check(stands_on("Bonfire/Respawn"), "the player dies, and stands on the respawn point")
-	await check(player.health == Player.MAX_HEALTH and player.embers == 8, "alive, embers kept")
+	await check(player.health == 5 and player.embers == 0 and _drop(), "alive, the embers dropped")
 	await check(find("Hollow1") and _is_progress_kept(), "the region has reset, but for progress")
 	await tap("quit")
 	await until(is_in.bind("Title"), "the title screen")
-	await check(WSRF.has_save(), "the game saves and quits")
+	await check(WSRF.has_save("slot_2"), "the game saves to its slot, and shows the title")
 
 
 func _continue_from_the_save() -> void:
 	print("A new process")
 	await choose("Continue")
-	await check(is_in("Courtyard") and stands_on("Bonfire/Respawn"), "the Quick Save is loaded")
+	await check(is_in("Courtyard") and stands_on("Bonfire/Respawn"), "the slot is continued")
 	await check(_is_lit() and find("Hollow1") and find("Hollow2"), "bonfire lit, enemies alive")
 	await check(_is_progress_kept(), "the boss, the flask and the shortcut are as they were left")
-	await check(player.embers == 8, "the player's embers are kept")
-	await walk([BY_THE_BONFIRE])
+	var stain: Vector3 = _drop().get_parent().global_position
+	await walk([Vector2(8, 0), Vector2(8, -5), Vector2(stain.x, stain.z)])
+	await check(
+		player.embers == 8 and not _drop(), "the bloodstain has waited, and gives them back"
+	)
+	await kill("Hollow1")
+	await kill("Hollow2")
+	await walk([Vector2(8, -5), Vector2(8, 0), Vector2(2, 6), Vector2(-8, 5.5)])
 	await interact()
-	await choose("Kindle")
-	await check(player.embers == 3 and Flasks.capacity == 4, "a custom action buys a flask")
+	await choose("Buy a Flask")
+	await choose("Leave")
+	await check(player.embers == 5 and player.max_flasks == 4, "the shop sells its last flask")
 
 
 func _travel() -> void:
 	print("Other worlds")
-	await walk([Vector2(-7.5, -1), Vector2(-8, -20), Vector2(0, -28), Vector2(0, -31)])
+	var health: int = player.health
+	await walk([Vector2(-5, 5.5), Vector2(-5, 0), Vector2(-7.5, -1), Vector2(-8, -20)])
+	await walk([Vector2(0, -28), Vector2(0, -31)])
 	await settle()
-	await check(is_in("Marsh") and player.embers == 3, "a portal leads to the marsh")
+	await check(is_in("Marsh") and stands_on("FromCourtyard"), "a door leads to the marsh")
+	await check(player.embers == 5 and player.health == health, "embers and health come along")
 	await walk([Vector2(-4, 3.6)])
 	await interact()
 	await walk([Vector2(-14, 4)])
@@ -93,6 +109,9 @@ func _travel() -> void:
 	await walk([BY_THE_BONFIRE])
 	await travel_to("Marsh Waystone")
 	await check(is_in("Marsh") and stands_on("Waypoint/Arrival"), "fast travel to the marsh")
+	var shore: Vector3 = _drop().get_parent().global_position
+	await walk([Vector2(-4, 4.5), Vector2(shore.x, shore.z)])
+	await check(player.embers == 5, "the embers lie on the shore, not in the water")
 
 	await walk([Vector2(4, 3.6)])
 	await interact()
@@ -122,19 +141,41 @@ func _roll_back() -> void:
 	print("A 2D level that rolls back")
 	await walk([Vector2(0, -56), Vector2(0, -31), Vector2(5, -27), Vector2(5, -29)])
 	await settle()
-	await check(is_in("Cave") and player.embers == 4, "a portal leads to the cave")
+	await check(is_in("Cave") and player.embers == 6, "a door leads to the cave")
+	await walk([Vector2(760, 0)])
+	await WSRF.player_settled
+	await settle()
+	await check(player.position.x < 700 and not is_dying(), "a pit puts the player back")
+	await walk([Vector2(550, 0)])
 	await _jump_at([660])
 	await walk([Vector2(1150, 0)])
-	await check(player.embers == 6, "one ember is taken before a checkpoint, and one after it")
+	await check(player.embers == 8, "one ember is taken before a checkpoint, and one after it")
 	await walk([Vector2(1300, 0)])
 	await await_respawn()
 	await check(stands_on("Checkpoint2/Respawn"), "spikes send the player back to the checkpoint")
-	await check(not find("Ember1") and find("Ember2") != null, "only the second ember is back")
-	await check(player.embers == 5, "and the count has rolled back with it")
+	await check(
+		find("Embers").get_child_count() == 8, "of the painted embers, only the second is back"
+	)
+	await check(player.embers == 7, "and the count has rolled back with it")
 	await _jump_at([1180, 1460, 1720, 1990, 2380])
 	await walk([Vector2(2800, 0)])
 	await settle()
 	await check(is_in("Courtyard") and _is_progress_kept(), "the cave leads home")
+
+
+func _begin_anew() -> void:
+	print("New Game+")
+	await check(find("Shop").stock.max_flasks == 0, "the shop is still sold out")
+	await walk([BY_THE_BONFIRE])
+	await interact()
+	await choose("Begin Anew")
+	await check(WSRF.cycle == 1 and player.max_flasks == 4, "the player keeps its flasks")
+	await check(find("Fog") and find("Warden").health == 16, "the boss is back, twice as strong")
+	await tap("quit")
+	await until(is_in.bind("Title"), "the title screen")
+	await choose("Load")
+	await choose("Slot 2  ·  New Game+ 1")
+	await check(is_in("Courtyard") and WSRF.deaths == 3, "the slot list opens that game again")
 
 
 func _jump_at(places: Array[float]) -> void:
@@ -153,11 +194,16 @@ func _is_gate_open() -> bool:
 
 
 func _is_progress_kept() -> bool:
-	return not find("Warden") and not find("Flask") and Flasks.capacity >= 3 and _is_gate_open()
+	return not (find("Warden") or find("Fog") or find("Flask")) and _is_gate_open()
 
 
 func _remains() -> int:
 	return get_tree().get_node_count_in_group("remains")
+
+
+func _drop() -> WSRFDrop:
+	var drops := get_tree().root.find_children("*", "WSRFDrop", true, false)
+	return drops[0] if drops else null
 
 
 func _island() -> Node:

@@ -6,19 +6,16 @@ extends CanvasLayer
 @onready var died: Label = $Died
 
 
+func _ready() -> void:
+	WSRF.player_died.connect(died.show.unbind(1))
+	WSRF.player_settled.connect(died.hide.unbind(1))
+
+
 func _process(_delta: float) -> void:
 	var player := get_tree().get_first_node_in_group("player")
+	health.max_value = player.get("max_health")
 	health.value = player.get("health")
-	flasks.text = "Flasks  %d / %d" % [Flasks.full, Flasks.capacity]
+	flasks.text = "Flasks  %d / %d" % [player.get("flasks"), player.get("max_flasks")]
 	embers.text = "Embers  %d" % player.get("embers")
-	died.visible = health.value <= 0
-
-
-func _unhandled_input(event: InputEvent) -> void:
-	if event.is_action_pressed("quit") and not WSRF.is_busy():
-		WSRF.quick_save().completed.connect(_on_saved)
-
-
-func _on_saved(result: WSRFResult) -> void:
-	if result.ok:
-		get_tree().change_scene_to_file("res://ui/title.tscn")
+	if Input.is_action_just_pressed("quit"):
+		WSRF.end_game()

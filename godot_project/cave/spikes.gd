@@ -1,5 +1,0 @@
-extends Area2D
-
-
-func _on_body_entered(runner: Runner) -> void:
-	runner.die()
