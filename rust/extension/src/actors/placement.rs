@@ -148,9 +148,7 @@ pub fn return_to_parents<'a>(actors: impl IntoIterator<Item = &'a Actor>) {
         let depth = state(|state| state.core.ancestors(actor.key()).count());
         (depth, actor.data().placement.sibling_index)
     });
-    let mut missing = registry::select(Actors::holders);
-    missing.retain(|actor| !actor.is_under_its_parent());
-    let mut gaps = Gaps::of(&missing);
+    let mut gaps = Gaps::now();
     for actor in actors {
         let placement = actor.placement();
         let (Some(mut node), Some(parent)) = (actor.node(), placement.parent.node()) else {
@@ -172,9 +170,14 @@ pub fn return_to_parents<'a>(actors: impl IntoIterator<Item = &'a Actor>) {
 pub struct Gaps(FxHashMap<InstanceId, VecDeque<Option<i32>>>);
 
 impl Gaps {
-    pub fn of(missing: &[Rc<Actor>]) -> Self {
+    /// Counts the dead actors, and those that stand under another parent or under none.
+    pub fn now() -> Self {
         let mut gaps = Self::default();
-        for actor in missing {
+        let holders = registry::select(Actors::holders);
+        for actor in holders
+            .iter()
+            .filter(|it| it.is_dead() || !it.is_under_its_parent())
+        {
             let placement = &actor.data().placement;
             let of_parent = gaps.0.entry(placement.parent.id()).or_default();
             of_parent.push_back(placement.sibling_index);
@@ -183,6 +186,14 @@ impl Gaps {
             of_parent.make_contiguous().sort_unstable();
         }
         gaps
+    }
+
+    /// Notes that an actor has left its parent.
+    pub fn open(&mut self, placement: &Placement) {
+        let gaps = self.0.entry(placement.parent.id()).or_default();
+        if let Err(at) = gaps.binary_search(&placement.sibling_index) {
+            gaps.insert(at, placement.sibling_index);
+        }
     }
 
     /// Notes that an actor is back, and gives the number of earlier siblings that are still missing.

@@ -337,7 +337,11 @@ fn carry_out(steps: Vec<(Rc<Actor>, Step)>, request: Option<&ResetRequest>) {
             Step::Rebuild => return built.add(&actor),
             _ if !actor.is_alive() => return,
             Step::Restore => actor.return_to_baseline(forced, &mut tweens),
-            Step::Apply(record) => actor.apply_record(&record, Extent::Everything, &mut tweens),
+            Step::Apply(record) => {
+                let problems = actor.apply_record(&record, Extent::Everything, &mut tweens);
+                built.note_move(&actor);
+                problems
+            }
         };
         reporting::report(|report| report.restored += u32::from(problems.failures.is_empty()));
         reporting::finish(&actor, problems, request);

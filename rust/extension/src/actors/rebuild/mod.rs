@@ -37,7 +37,6 @@ pub struct Built {
     nodes: FxHashMap<InstanceId, (Gd<Node>, Pending)>,
     /// The dead scene tiles, which only their layers can make.
     tiles: Vec<Rc<Actor>>,
-    /// The dead actors leave these.
     gaps: Gaps,
 }
 
@@ -58,9 +57,8 @@ pub fn prepare<'a>(actors: impl Iterator<Item = &'a Rc<Actor>>) -> Built {
         return built;
     }
     let mut nested = Nested::default();
-    let all_dead = registry::select(Actors::dead);
-    built.gaps = Gaps::of(&all_dead);
-    for dead in all_dead {
+    built.gaps = Gaps::now();
+    for dead in registry::select(Actors::dead) {
         if let Some(above) = state(|state| state.core.get(dead.key())?.parent.clone()) {
             nested.entry(above).or_default().push(dead);
         }
@@ -114,6 +112,13 @@ impl Built {
                 let placement = actor.placement();
                 placement.apply(&mut node, self.gaps.fill(&placement));
             }
+        }
+    }
+
+    /// Call this when a record may have moved an actor away from the siblings that are yet to be added.
+    pub fn note_move(&mut self, actor: &Actor) {
+        if !actor.is_under_its_parent() {
+            self.gaps.open(&actor.placement());
         }
     }
 

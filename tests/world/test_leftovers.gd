@@ -1,0 +1,62 @@
+extends "base.gd"
+## What the engine holds behind an actor's properties, which the oracle has found left over.
+# needs: both-physics
+
+
+func test_an_impulse_that_the_body_has_not_felt_yet():
+	var ball := make("CollisionShape3D", "Shape", {shape = SphereShape3D.new()})
+	await play(
+		[
+			make("RigidBody2D", "Crate", {gravity_scale = 0}, [box(), state(PROP)]),
+			make("RigidBody3D", "Barrel", {gravity_scale = 0}, [ball, state(PROP)]),
+		]
+	)
+	await physics_frames(3)
+	here("Crate").apply_central_impulse(Vector2(50, 0))
+	here("Barrel").apply_central_impulse(Vector3(5, 0, 0))
+	await rest()
+	await physics_frames(10)
+	assert_near(here("Crate").position, Vector2.ZERO)
+	assert_near(here("Barrel").position, Vector3.ZERO)
+
+
+func test_a_body_reports_what_it_lies_on_once_after_each_reset():
+	var source := """
+		var bumps := 0
+		func _ready():
+			body_entered.connect(func(_body): bumps += 1)
+	"""
+	var values := {script = source, contact_monitor = true, max_contacts_reported = 4}
+	var ground := make("StaticBody2D", "Ground", {position = Vector2(0, 20)}, [box()])
+	await play([ground, make("RigidBody2D", "Crate", values, [box(), state(PROP)])])
+	for _round in 2:
+		await physics_frames(20)
+		assert_eq(here("Crate").bumps, 1)
+		await rest()
+
+
+func test_a_script_keeps_the_playback_of_a_tree_that_is_made_again():
+	var knight := instance("res://oracle/zoo/knight.tscn", "Knight")
+	await play([knight])
+	here("Knight/StateComponent").recreate = StateComponent.RECREATE_ONLY_IF_FREED
+	here("Knight").run()
+	await frames(20)
+	here("Knight/Tree").free()
+	await WSRF.reset_actor(here("Knight")).wait()
+	await frames(3)
+	assert_eq(here("Knight").playback, here("Knight/Tree")["parameters/playback"])
+	assert_eq(here("Knight").playback.get_current_node(), &"idle")
+
+
+func test_the_dead_return_in_order_among_siblings_that_were_carried_off():
+	var titles := ["Carried", "Dead", "Gone", "Last"]
+	var actors := []
+	for at in titles.size():
+		actors.append(actor(titles[at], SHORTCUT, {}, [], {reset_priority = at}))
+	await play([make("Node2D", "Hands")] + actors)
+	here("Carried").reparent(here("Hands"))
+	await kill("Gone")
+	await save()
+	await kill("Dead")
+	await load_save()
+	assert_eq(names(here()), ["Hands", "Dead", "Last"])
