@@ -13,6 +13,8 @@ const LIVE := {
 	"Control": "size position",
 	"CharacterBody2D": "velocity is_on_floor is_on_wall get_real_velocity",
 	"CharacterBody3D": "velocity is_on_floor is_on_wall get_real_velocity",
+	"PhysicalBone3D": "is_simulating_physics",
+	"NativeFoe": "unexported get_anger",
 	"RayCast2D": "is_colliding",
 	"Timer": "time_left paused",
 	"AudioStreamPlayer": "playing stream_paused",
@@ -96,12 +98,20 @@ func _add_node(node: Node) -> void:
 	if node is PhysicsBody3D:
 		var state := PhysicsServer3D.BODY_STATE_TRANSFORM
 		values[key + ".in_physics"] = PhysicsServer3D.body_get_state(node.get_rid(), state).origin
-	for child in node.get_children():
-		_add_node(child)
+	if node.get_script() and node.get_script() is not GDScript:
+		values[key + ".anger"] = node.anger
+	var ordinary := node.get_children()
+	for child in node.get_children(true):
+		if child in ordinary or child.get_script():
+			_add_node(child)
 
 
 func _add_object(key: String, object: Object) -> void:
-	for property in object.get_property_list():
+	var properties := object.get_property_list()
+	# An instance may hide some of its variables.
+	if object.has_method("_validate_property"):
+		properties += object.get_script().get_script_property_list()
+	for property in properties:
 		var title: String = property.name
 		var is_kept: int = (
 			property.usage & (PROPERTY_USAGE_STORAGE | PROPERTY_USAGE_SCRIPT_VARIABLE)
@@ -140,7 +150,11 @@ func _add_connections(key: String, node: Object) -> void:
 			# The engine's own connections name a C++ method.
 			if target is Node and (target.get_script() or not connection.callable.is_custom()):
 				var text := str(connection.callable)
-				if "lambda" in text or target.has_method(text.get_slice("::", 1)):
+				if (
+					"lambda" in text
+					or "(rpc)" in text
+					or target.has_method(text.get_slice("::", 1))
+				):
 					var binds = connection.callable.get_bound_arguments()
 					found.append(str([declared.name, _name(target), text, binds]))
 	found.sort()

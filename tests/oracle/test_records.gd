@@ -1,6 +1,6 @@
 extends "oracle.gd"
 ## An actor that remembers everything returns as it was left.
-# needs: both-physics
+# needs: both-physics, other-extension
 
 ## What a record knowingly leaves out. docs/what-is-restored.md gives the reasons.
 const NOT_RECORDED := [
@@ -18,6 +18,8 @@ const NOT_RECORDED := [
 	"*/Prize/Player*.position",
 	"*/Scan<Timer>.time_left",
 	"*Particles*>.seed",
+	# What foreign code keeps to itself.
+	"*/Mimic/*anger",
 	# Tweens.
 	"*/Gem<Node2D>.bob.*",
 	"*/Lift<AnimatableBody3D>.ride*",

@@ -1,6 +1,6 @@
 extends "oracle.gd"
 ## After a reset, an actor can't be told from the same actor in a freshly loaded level.
-# needs: both-physics
+# needs: both-physics, other-extension
 
 const FRAMES := 20
 
@@ -12,6 +12,8 @@ const NOT_RESTORED := [
 	"*<AnimationTree>.parameters/*current_delta",
 	"*<AnimationTree>.parameters/*prev_xfading",
 ]
+## A new bone reaches its place in the first physics step. One that was reset is there at once.
+const FIRST_STEP := ["*<PhysicalBone3D>.in_physics"]
 
 var reports := []
 
@@ -114,7 +116,7 @@ func play_and_reset(prepare: Callable) -> void:
 			report.story = ", ".join(mischief.story)
 			assert_eq(report.restored + report.recreated, count)
 			var note := "seed %d: %s" % [number, ", ".join(mischief.story)]
-			assert_alike(fresh[0], NOT_RESTORED + Portrait.TREE_PROGRESS, note)
+			assert_alike(fresh[0], NOT_RESTORED + Portrait.TREE_PROGRESS + FIRST_STEP, note)
 			await frames(FRAMES)
 			if not assert_alike(fresh[1], NOT_RESTORED, "%d frames after %s" % [FRAMES, note]):
 				break

@@ -60,3 +60,18 @@ func test_the_dead_return_in_order_among_siblings_that_were_carried_off():
 	await kill("Dead")
 	await load_save()
 	assert_eq(names(here()), ["Hands", "Dead", "Last"])
+
+
+func test_a_container_takes_back_a_child_that_was_top_level():
+	var bar := make("Control", "Bar", {custom_minimum_size = Vector2(40, 30)})
+	var row := make("HBoxContainer", "Row", {}, [make("Control", "Other"), bar])
+	await play([actor("Slime", ENEMY, {}, [make("VBoxContainer", "Box", {}, [row])])])
+	here("Slime/Box/Row/Bar").top_level = true
+	here("Slime/Box/Row/Other").custom_minimum_size.y = 5
+	await frames(2)
+	here("Slime/Box/Row/Other").custom_minimum_size.y = 0
+	await frames(2)
+	assert_eq(here("Slime/Box/Row").size.y, 0.0)
+	await rest()
+	await frames(2)
+	assert_eq(here("Slime/Box/Row").size.y, 30.0)

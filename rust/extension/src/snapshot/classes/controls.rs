@@ -1,14 +1,23 @@
 //! Containers, themes, and the items of lists, menus and tab bars.
 
-use godot::classes::ItemList;
+use godot::classes::{Container, ItemList};
 use godot::prelude::*;
 
-use super::{Entries, Family, Live, Nature, ask};
+use super::{Entries, Family, Live, Nature, ask, node};
 use crate::snapshot::values::names_in;
 
 pub const CONTROL: Family = Family {
     // Only an instance lists its theme overrides, but all instances list the same.
     variety: Some(|_| 0),
+    // A container leaves out a child that is `top_level`, but doesn't notice when that changes.
+    before_write: Some(|control, field| {
+        let parent = (field.label == "top_level").then(|| node(control).get_parent());
+        if let Ok(mut container) = parent??.try_cast::<Container>() {
+            container.update_minimum_size();
+            container.queue_sort();
+        }
+        None
+    }),
     ..Family::of(&["Control", "Window"])
 };
 

@@ -1,0 +1,3 @@
+extends Node
+
+var is_angry := false
