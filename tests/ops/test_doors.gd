@@ -173,13 +173,18 @@ func test_a_touch_waits_for_a_running_operation_and_a_dead_player_touches_nothin
 	assert_eq([trips(), heard.count("rest_completed")], [1, 1])
 
 
-func test_two_players_at_once_make_one_trip():
-	var ghost := with(player(2, true, "Second"), {collision_layer = 2, collision_mask = 0})
-	mines({}, [player(), ghost, spawn_point("shaft", 60)])
+func test_two_players_at_once_make_one_trip_to_one_spot():
+	mines({}, [player(), player(2, true, "Second"), spawn_point("shaft", 60)])
 	var down := door("Down", -30, {scene_path = MINES, spawn_point = "shaft"})
 	await open_forest({}, [player(2, true, "Second"), down])
 	named("Second").position = point(-30.6, 0.5)
 	await walk_to(-29.4)
 	assert_eq(trips(), 1)
 	for index in 2:
-		assert_near(where(WSRF.get_player(index)).x, 60.0, 1.5)
+		assert_stands(WSRF.get_player(index), 60, 0.5, "they don't push each other away")
+	var hero := WSRF.get_player()
+	for direction in [1, -1]:
+		for _step in 20:
+			hero.move_and_collide(point(0.1 * direction))
+			await physics_frames()
+	assert_near(where(hero).x - where(WSRF.get_player(1)).x, 1.0, 0.1, "they collide again")

@@ -4,6 +4,7 @@ pub mod areas;
 mod arrival;
 mod cameras;
 mod collision_off;
+mod crowding;
 mod death;
 mod first_poses;
 pub mod ground;
@@ -28,6 +29,7 @@ use crate::project::{files, resources, settings};
 
 pub use arrival::{PLACE_HOOK, check_pose, has_just_arrived, move_to, place, put_back};
 pub use collision_off::CollisionOff;
+pub use crowding::let_players_overlap;
 pub use death::{death_settings, index_of_actor, is_dead};
 pub use first_poses::return_to_first_poses;
 pub use places::{forget_places, is_expected, is_in_a_level, is_interface, last_seen, note_places};
@@ -170,6 +172,7 @@ pub fn end_frame() {
     triggers::end_frame();
     late_starts::end_frame();
     settling::end_frame();
+    crowding::end_frame();
     if settings::start_is_checkpoint() {
         note_starts(all());
     }

@@ -9,6 +9,7 @@ use wsrf_core::ops::Pose;
 use super::areas::Visit;
 use super::arrival::Arrival;
 use super::cameras::Cameras;
+use super::crowding::Pair;
 use super::ground::Track;
 use super::late_starts::Trail;
 use super::places::Watch;
@@ -32,6 +33,8 @@ pub struct State {
     pub visits: Vec<Visit>,
     /// Where each player's node was first seen.
     pub first_poses: BTreeMap<InstanceId, Pose>,
+    /// These bodies were placed inside each other, and have yet to part.
+    pub overlapping: Vec<Pair>,
     pub triggers: Triggers,
     pub tracks: BTreeMap<u32, Track>,
 }

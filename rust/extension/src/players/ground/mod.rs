@@ -11,6 +11,7 @@ use super::pose::Transform;
 use super::{is_dead, places, pose_of, state};
 use crate::actors::{self, World};
 use crate::ops;
+pub use probe::bounds_of_body;
 use probe::{Footing, Ground, Probe, flatten, lift};
 
 const STEPS_PER_LOOK: u64 = 3;
@@ -257,11 +258,15 @@ impl Track {
 }
 
 fn probe_for(player: &Gd<Node>) -> Option<Probe> {
-    let position = position_of(pose_of(player)?);
+    Probe::of(&body_of(player), position_of(pose_of(player)?))
+}
+
+/// Returns the player or, if that does not collide, its child that does.
+pub fn body_of(player: &Gd<Node>) -> Gd<Node> {
     let collides = player.is_class("CollisionObject2D") || player.is_class("CollisionObject3D");
     let parts = (!collides).then(|| engine::children(player));
     let body = parts.into_iter().flatten().find(probe::is_body);
-    Probe::of(body.as_ref().unwrap_or(player), position)
+    body.unwrap_or_else(|| player.clone())
 }
 
 fn is_harmless(probe: &Probe, position: Vector3) -> bool {

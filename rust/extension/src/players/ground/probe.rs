@@ -83,6 +83,20 @@ macro_rules! bounds_of {
     }};
 }
 
+/// Returns the global box around a collision object's enabled shapes.
+pub fn bounds_of_body(body: &Gd<Node>) -> Option<Aabb> {
+    let flat = |place: Transform2D, shape: Gd<Shape2D>| {
+        let rect = place * shape.get_rect();
+        Some(Aabb::new(lift(rect.position), lift(rect.size)))
+    };
+    let spatial =
+        |place: Transform3D, shape: Gd<Shape3D>| Some(place * shape.get_debug_mesh()?.get_aabb());
+    match body.clone().try_cast::<CollisionObject3D>() {
+        Ok(object) => bounds_of!(&object, spatial),
+        Err(body) => bounds_of!(&body.try_cast::<CollisionObject2D>().ok()?, flat),
+    }
+}
+
 impl Probe {
     /// `body` is the player or its part that collides. Call this only during a physics step.
     pub fn of(body: &Gd<Node>, position: Vector3) -> Option<Self> {
@@ -112,11 +126,7 @@ impl Probe {
         let mut probe = Self::new(space, position, lift(Vector2::DOWN));
         if let Ok(object) = body.clone().try_cast::<CollisionObject2D>() {
             (probe.body, probe.mask) = (object.get_rid(), object.get_collision_mask());
-            let bounds = |place: Transform2D, shape: Gd<Shape2D>| {
-                let rect = place * shape.get_rect();
-                Some(Aabb::new(lift(rect.position), lift(rect.size)))
-            };
-            probe.bounds = bounds_of!(&object, bounds).unwrap_or(probe.bounds);
+            probe.bounds = bounds_of_body(&object.upcast()).unwrap_or(probe.bounds);
         }
         if let Ok(body) = body.try_cast::<CharacterBody2D>() {
             probe.down = lift(-body.get_up_direction());
@@ -131,10 +141,7 @@ impl Probe {
         let mut probe = Self::new(space, position, Vector3::DOWN);
         if let Ok(object) = body.clone().try_cast::<CollisionObject3D>() {
             (probe.body, probe.mask) = (object.get_rid(), object.get_collision_mask());
-            let bounds = |place: Transform3D, shape: Gd<Shape3D>| {
-                Some(place * shape.get_debug_mesh()?.get_aabb())
-            };
-            probe.bounds = bounds_of!(&object, bounds).unwrap_or(probe.bounds);
+            probe.bounds = bounds_of_body(&object.upcast()).unwrap_or(probe.bounds);
         }
         if let Ok(body) = body.try_cast::<CharacterBody3D>() {
             probe.down = -body.get_up_direction();

@@ -30,6 +30,7 @@ pub async fn place_all(
     for (index, player, pose, site) in moves {
         players::move_to(index, player, pose, site, has_changed_world).await?;
     }
+    players::let_players_overlap();
     drop(collision_off);
     wait::until(|| (players::have_settled() || ops::is_quitting()).then_some(())).await;
     Ok(())
