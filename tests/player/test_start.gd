@@ -15,6 +15,21 @@ func enter(is_slow):
 		await $Clock.timeout
 	can_move = true
 """,
+	"optional":
+	"func _ready():\n\tappear()\nfunc appear():\n\tif visible:\n\t\t%s\n\tcan_move = true",
+	"state":
+	"""
+enum {SPAWN, IDLE}
+func _ready():
+	enter(SPAWN)
+func enter(state):
+	match state:
+		SPAWN:
+			%s
+			enter(IDLE)
+		IDLE:
+			can_move = true
+""",
 	"part": "@onready var intro = $Intro\nfunc _ready():\n\tintro.play()",
 	"tween": "func _ready():\n\tcreate_tween().tween_callback(set.bind('can_move', true))",
 	"connection":
@@ -24,6 +39,17 @@ const PROMPT := {
 	"attack": "func attack():\n\t%s\n\tcan_move = false",
 	"parent": "func _ready():\n\tawait get_parent().ready\n\tvisible = true",
 	"state": "func _ready():\n\tenter(0)\nfunc enter(to):\n\tif to == 1:\n\t\t%s\n\t\thide()",
+	"dies":
+	"""
+func _ready():
+	check()
+func check():
+	if coins < 0:
+		die()
+func die():
+	%s
+	hide()
+""",
 	"blinks":
 	"func _ready():\n\twhile true:\n\t\tawait Engine.get_main_loop().process_frame\n\t\tshow()",
 	"bobs": "func _ready():\n\tcreate_tween().set_loops().tween_interval(0.1)",

@@ -8,4 +8,4 @@ mod waits;
 
 pub use outline::{Literal, Outline};
 pub use rolls::{Class, Origin, Program, Receiver, Rolls, Write};
-pub use waits::{Branches, Callee};
+pub use waits::{Callee, Invocation};

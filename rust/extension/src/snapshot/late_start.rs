@@ -3,7 +3,7 @@
 use godot::classes::Tween;
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
-use wsrf_core::script::{Branches, Callee};
+use wsrf_core::script::{Callee, Invocation};
 
 use super::connections::{Call, Scope};
 use super::rolled::outline;
@@ -43,18 +43,13 @@ impl Snapshot {
     fn start_goes_on_later(&self) -> bool {
         let nodes = self.nodes().filter(|(_, part)| !part.in_ignored_branch());
         let mut waiting: Vec<_> = nodes
-            .flat_map(|(index, _)| START.map(|name| (index, name.to_owned())))
+            .flat_map(|(index, _)| START.map(|name| (index, Invocation::by_the_engine(name))))
             .collect();
         let mut seen: FxHashSet<_> = waiting.iter().cloned().collect();
         while let Some((index, function)) = waiting.pop() {
-            let branches = if START.contains(&&*function) {
-                Branches::All
-            } else {
-                Branches::Certain
-            };
             let scripts = self.parts[index].layout.script.iter();
             let scripts = scripts.flat_map(scripts::lineage);
-            for found in scripts.filter_map(|it| outline(&it)?.beginning_of(&function, branches)) {
+            for found in scripts.filter_map(|it| outline(&it)?.beginning_of(&function)) {
                 if found.goes_on_later {
                     return true;
                 }
