@@ -127,13 +127,32 @@ fn item(tokens: &[Token], has_key: bool, depth: usize) -> (Option<String>, Expre
 
 fn link(name: &str, tokens: &mut &[Token], depth: usize) -> Link {
     let is_call = tokens.first() == Some(&Token::Sign("("));
-    // A lambda that is given to a signal or a tween runs later, and not at the start.
-    let runs_later = name == "connect" || name.starts_with("tween_");
-    let depth = if runs_later { DEPTH } else { depth };
+    // What is given to a signal or a tween runs later, and not at the start.
+    let arguments = is_call.then(|| match name {
+        "connect" => take_items(tokens).into_iter().map(names).collect(),
+        _ if name.starts_with("tween_") => arguments(tokens, DEPTH),
+        _ => arguments(tokens, depth),
+    });
     Link {
         name: name.to_owned(),
-        arguments: is_call.then(|| arguments(tokens, depth)),
+        arguments,
     }
+}
+
+/// Gives each name in an argument of `connect` as a text. A lambda has none.
+fn names(argument: &[Token]) -> Expression {
+    if argument.contains(&Token::Word("func")) {
+        return Vec::new();
+    }
+    let name = |token: &Token| match *token {
+        Token::Word(name) | Token::Text(name) => Some(Term {
+            head: Head::Text(name.to_owned()),
+            links: Vec::new(),
+            assigned: None,
+        }),
+        _ => None,
+    };
+    argument.iter().filter_map(name).collect()
 }
 
 fn arguments(tokens: &mut &[Token], depth: usize) -> Vec<Expression> {

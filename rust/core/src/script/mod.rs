@@ -1,6 +1,7 @@
 //! Reads GDScript source to find the values that a game rolls at the start, and the starts that await.
 
 mod expression;
+mod late_connections;
 mod outline;
 mod rolls;
 mod tokens;

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use engine::ffi;
+use godot::prelude::InstanceId;
 use wsrf_core::world::{Changes, Memory, PolicyEdits, Record, WorldId};
 
 use super::actor::Actor;
@@ -278,6 +279,9 @@ impl Actor {
         problems
             .failures
             .extend(baseline.restore_extras(&how).into_iter().map(refusal));
+        if let Some(renewed) = baseline.with_nodes_made_by_hooks() {
+            self.renew_nodes(&baseline, renewed);
+        }
         problems.warnings.append(&mut overlay.warnings);
         self.extra(|extras| {
             extras
@@ -307,11 +311,19 @@ impl Actor {
         if !baseline.has_lost_nodes(overlay) {
             return baseline;
         }
-        let (remade, renewed) = baseline.with_lost_nodes_remade(overlay);
+        self.renew_nodes(&baseline, baseline.with_lost_nodes_remade(overlay))
+    }
+
+    /// Replaces a baseline by its copy that has new nodes.
+    fn renew_nodes(
+        &self,
+        baseline: &Rc<Snapshot>,
+        (remade, renewed): (Snapshot, Vec<(InstanceId, InstanceId)>),
+    ) -> Rc<Snapshot> {
         let remade = Rc::new(remade);
         if self
             .first_baseline()
-            .is_some_and(|first| Rc::ptr_eq(&first, &baseline))
+            .is_some_and(|first| Rc::ptr_eq(&first, baseline))
         {
             self.data().first_baseline = Some(remade.clone());
         } else if let Some((recaptured, _)) = &mut self.extras_mut().recaptured {

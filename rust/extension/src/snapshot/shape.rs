@@ -47,6 +47,27 @@ impl Snapshot {
         found
     }
 
+    /// Gives a copy that has the nodes which a `_wsrf_restore` has just put in place of the
+    /// snapshot's own, and each old ID with the new. It is `None` if there are no such nodes.
+    pub fn with_nodes_made_by_hooks(&self) -> Option<(Snapshot, Vec<(InstanceId, InstanceId)>)> {
+        let has_hooks = self.extras.iter().any(|extra| extra.path.is_none());
+        if !has_hooks || !self.nodes().any(|(index, _)| self.is_lost(index)) {
+            return None;
+        }
+        let mut copy = self.clone();
+        copy.digest.set(None);
+        let mut renewed = Vec::new();
+        for (index, found) in self.match_nodes(&self.parts[0].node()?).iter().enumerate() {
+            let (old, new) = (self.parts[index].id, found.as_ref().map(Gd::instance_id));
+            if let Some(new) = new.filter(|new| *new != old && self.is_lost(index)) {
+                copy.parts[index].id = new;
+                Link::forward(old, new);
+                renewed.push((old, new));
+            }
+        }
+        (!renewed.is_empty()).then_some((copy, renewed))
+    }
+
     /// Makes the branch again, outside the tree.
     pub fn build(&self) -> Option<Gd<Node>> {
         let root = self.parts[0].instantiate()?;

@@ -5,7 +5,7 @@ use godot::classes::class_db::ApiType;
 use godot::classes::{ClassDb, Script};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags as Usage;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wsrf_core::world::Foreign;
 
 use super::{Family, is_any};
@@ -136,6 +136,9 @@ pub fn captured<'a>(
     captured.sort_by_key(|(property, origin)| {
         !(*origin == Origin::Class && property.has(Usage::ARRAY))
     });
+    // A script may list one of its variables again, so that scenes store it.
+    let names: FxHashSet<_> = variables.iter().map(|(it, _)| &it.name).collect();
+    captured.retain(|(it, origin)| *origin != Origin::Instance || !names.contains(&it.name));
     captured.append(&mut variables);
     captured
 }

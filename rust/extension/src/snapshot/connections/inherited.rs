@@ -3,9 +3,11 @@
 use engine::Connection;
 use engine::quirks::callables::{bound_arguments, text_of};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Call, CapturedConnection};
+use super::{Call, CapturedConnection, ConnectionSet};
+use crate::snapshot::rolled::outline;
+use crate::snapshot::{Snapshot, scripts};
 
 impl CapturedConnection {
     /// Makes those of a predecessor's connections that its successor lacks.
@@ -71,5 +73,35 @@ impl CapturedConnection {
                 ),
             );
         }
+    }
+}
+
+impl Snapshot {
+    /// Drops the connections that a `_ready` of the actor made after an `await`. A successor will
+    /// make those itself, and would get an error if they were there.
+    pub(super) fn drop_made_late(&self, connections: &mut Vec<CapturedConnection>) {
+        if connections.is_empty() {
+            return;
+        }
+        let awaiting = self
+            .parts
+            .iter()
+            .filter(|it| it.layout.may_have_pending_work);
+        let late: FxHashSet<_> = awaiting
+            .flat_map(|part| part.layout.script.iter().flat_map(scripts::lineage))
+            .filter_map(|script| outline(&script))
+            .flat_map(|outline| outline.late_connections())
+            .collect();
+        if late.is_empty() {
+            return;
+        }
+        let at_baseline = ConnectionSet::of(&self.connections);
+        connections.retain(|connection| {
+            let Call::Method(call) = &connection.call else {
+                return true;
+            };
+            !late.contains(&(connection.signal.to_string(), call.name.to_string()))
+                || at_baseline.has(connection)
+        });
     }
 }

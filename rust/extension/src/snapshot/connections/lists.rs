@@ -94,6 +94,7 @@ impl Snapshot {
             matches!(connection.scope, Scope::Outgoing | Scope::Incoming)
                 && !connection.call.is_own_lambda(&self.parts)
         });
+        self.drop_made_late(&mut connections);
         connections
     }
 
