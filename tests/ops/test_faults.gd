@@ -81,15 +81,16 @@ func test_a_fault_at_each_point_of_each_operation():
 		assert_has(hit, point)
 
 
-## Injects a fault at the point of that number. Returns false if the operation has fewer.
+## Injects a fault where the operation first comes to its point of that number. Returns false if
+## it has fewer.
 func fails_at(number: int, request: Callable, saved: String) -> bool:
 	named("Wolf").free()
-	var left := [number + 1]
+	var passed := {}
 	var faults := hit.size()
 	inject(
-		func(_point):
-			left[0] -= 1
-			return left[0] == 0
+		func(point):
+			passed[point] = true
+			return passed.size() > number
 	)
 	var result: WSRFResult = await request.call().wait()
 	Engine.remove_meta("wsrf_fault")

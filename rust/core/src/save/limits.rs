@@ -14,7 +14,7 @@ const MEMORY_FACTOR: u64 = 4;
 
 // At the peak of a load, each of these takes at most so many bytes, in all of its copies together.
 // The benchmark's case `save_memory` measures that.
-const VALUE_BYTES: u64 = 160;
+const VALUE_BYTES: u64 = 224;
 const LIST_BYTES: u64 = 512;
 const OBJECT_BYTES: u64 = 1280;
 
