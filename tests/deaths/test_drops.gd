@@ -102,6 +102,36 @@ func test_it_is_forgotten_with_its_world():
 	assert_eq(drops(), [])
 
 
+func test_a_world_that_is_forgotten_during_the_death_takes_the_amounts_too():
+	await open_with(DROPS.merged({death_seconds = 0.2}))
+	await stand(30)
+	hero().coins = 70
+	var death := WSRF.report_death()
+	await ends(WSRF.forget_world(WSRF.get_current_world_id()))
+	await ends(death)
+	assert_eq([hero().coins, drops()], [0, []])
+
+
+func test_a_death_on_arrival_leaves_it_at_the_door():
+	var spawn_point := with(WSRFSpawnPoint.new(), {spawn_id = "gate"})
+	var gate := make("Node", "Gate", 30, 0.5, [spawn_point])
+	await open_with(DROPS)
+	await ends(WSRF.go_to(level(MINES, [ground(), mortal(DROPS), gate]), "gate"))
+	hero().coins = 70
+	await ends(WSRF.report_death())
+	assert_eq([hero().coins, drops()], [0, [[30, {"coins": 70}]]])
+
+
+func test_a_save_in_the_frame_of_the_last_hit_holds_the_death():
+	await open_with(DROPS.merged({dies_when = "health <= 0", death_seconds = 60.0}))
+	await stand(30)
+	await frames(1)
+	with(hero(), {health = 0, coins = 70})
+	await ends(WSRF.quick_save())
+	await ends(WSRF.quick_load())
+	assert_eq([WSRF.deaths, hero().coins, drops()], [1, 0, [[30, {"coins": 70}]]])
+
+
 func test_a_roll_back_does_not_double_the_amounts():
 	await open_with(DROPS, [], {roll_back_on_respawn = true})
 	hero().coins = 50

@@ -82,6 +82,20 @@ func test_a_due_save_is_made_before_another_game_begins():
 	assert_eq(named("Boss"), null)
 
 
+func test_a_due_save_is_made_though_a_death_has_begun_its_respawn():
+	await light("Camp")
+	set_save("autosave", WSRF.AUTOSAVE_DEATH)
+	var deaths := 0
+	for leave in [WSRF.new_game_plus, WSRF.continue_game, WSRF.start_game.bind("2")]:
+		var death := WSRF.report_death()
+		await WSRF.respawn_started
+		await ends(leave.call())
+		await ends(death, "already_in_state")
+		await ends(WSRF.continue_game("1"))
+		deaths += 1
+		assert_eq([WSRF.deaths, WSRF.cycle], [deaths, 0])
+
+
 func test_the_timer_counts_only_play_in_a_level():
 	set_save("autosave_seconds", 1.5)
 	assert_eq(await saves_in(), 1)

@@ -87,11 +87,17 @@ impl Machine {
         }
     }
 
+    /// Tells whether a load or a new game would get the lock now.
+    pub fn can_replace_game(&self) -> bool {
+        let mut operations = self.operations.values();
+        operations.all(|op| !op.holds_lock || op.yields_lock())
+    }
+
     /// A load or a new game takes the lock from a death that has not yet changed the world. The
     /// death waits its turn again, in case the load fails.
     pub(super) fn take_lock_from_death(&mut self) {
         let mut operations = self.operations.values_mut();
-        if let Some(op) = operations.find(|op| op.holds_lock && op.is_dying() && !op.committed) {
+        if let Some(op) = operations.find(|op| op.holds_lock && op.yields_lock()) {
             (op.holds_lock, op.wait) = (false, None);
             op.steps = [Step::TakeTurn].into();
             self.commands.push_back(Command::Abandon(op.id));
@@ -283,6 +289,10 @@ impl Operation {
     /// Tells whether this is a reported death whose player is not back yet.
     fn is_dying(&self) -> bool {
         self.death.is_some() && !self.revives.is_empty()
+    }
+
+    fn yields_lock(&self) -> bool {
+        self.is_dying() && !self.committed
     }
 
     /// Tells whether the progress was replaced, and the actors are still to follow.

@@ -112,8 +112,8 @@ impl SiteTable {
         }
     }
 
-    /// Replaces a dead player's drop, once for each death. Returns true if the amounts went into a
-    /// new one, so that the player must lose them.
+    /// Replaces a dead player's drop, once for each death. Returns true if the player must lose
+    /// the amounts.
     pub fn leave_drop(
         &mut self,
         player: u32,
@@ -134,7 +134,9 @@ impl SiteTable {
             amounts,
             scene,
         });
-        player.drop.is_some()
+        // A death in a level has no ground if that level was forgotten, and the drop with it. A
+        // player that was in no level has nowhere to leave its amounts, and keeps them.
+        player.drop.is_some() || (has_any && death.start.is_some())
     }
 
     /// Returns false if the player's drop is another by now, or is gone.

@@ -165,12 +165,15 @@ fn test_regularly(actor: &Actor) {
         actor.player.is_some() && !replace(&mut watched.hears_physics, true)
     });
     if let Some(mut tree) = engine::tree().filter(|_| needs_physics) {
-        let test_players = Callable::from_fn("wsrf_test_players", |_| {
-            for player in registry::select(Actors::players) {
-                test_unasked(&player);
-            }
-        });
-        tree.connect("physics_frame", &test_players);
+        let on_step = Callable::from_fn("wsrf_test_players", |_| test_players());
+        tree.connect("physics_frame", &on_step);
+    }
+}
+
+/// Tests the players' expressions. Runs game code.
+pub fn test_players() {
+    for player in registry::select(Actors::players) {
+        test_unasked(&player);
     }
 }
 

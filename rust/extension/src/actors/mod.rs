@@ -54,7 +54,7 @@ pub use abandoning::{abandon, is_abandoned};
 pub use arrival::is_settled;
 pub use authored::spawn_ids_in;
 pub use classes::{ReportObject, RequestObject, StateComponent, inherited_regions};
-pub use conditions::{note_respawned, take_dead_players};
+pub use conditions::{note_respawned, take_dead_players, test_players};
 pub use consumption::{consumed_tags, consumptions, count_consumed, is_consumed};
 pub use departure::note_unloading;
 pub use former_ids::{former_ids_of, note_lost_uid, present_id};

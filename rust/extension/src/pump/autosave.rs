@@ -53,7 +53,7 @@ pub fn end_frame(real_seconds: f64) {
     {
         machine(|machine| machine.autosave.make_due_now());
     }
-    if machine(|machine| machine.autosave.count_frame(seconds)) {
+    if machine(|machine| machine.autosave.count_frame(seconds) && !machine.is_busy()) {
         requests::autosave::flush();
     }
 }

@@ -8,9 +8,10 @@ use crate::ops::machine;
 use crate::project::{SaveMode, settings};
 use crate::{actors, saving};
 
-/// Asks now for the save that is due, unless it is held or must wait for the lock.
+/// Asks now for the save that is due, unless it is held. Call this before a load or a new game,
+/// which would forget it. If those would be refused as busy, the save stays due.
 pub fn flush() {
-    if machine(|machine| !machine.is_busy() && machine.autosave.take_due())
+    if machine(|machine| machine.can_replace_game() && machine.autosave.take_due())
         && let Some(slot) = slot_in_play()
     {
         save_to(&slot);

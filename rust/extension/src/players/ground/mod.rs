@@ -25,8 +25,8 @@ const MOST_SPOTS: usize = 32;
 pub struct Track {
     level: World,
     first: Pose,
-    /// The player was last placed here, which serves when no spot is left.
-    placed: Pose,
+    /// An operation last placed the player here.
+    placed: Option<Pose>,
     spots: Vec<Spot>,
     last_position: Vector3,
     last_ground: Option<Ground>,
@@ -75,7 +75,7 @@ fn physics_step() {
 pub fn safe_position(index: u32) -> Option<Variant> {
     with_track(index, |track| {
         let spot = track.spots.last();
-        let position = spot.map_or(position_of(track.placed), |spot| spot.position);
+        let position = spot.map_or(track.entrance(), |spot| spot.position);
         match track.first {
             Pose::Flat(_) => flatten(position).to_variant(),
             Pose::Spatial(_) => position.to_variant(),
@@ -96,13 +96,10 @@ pub fn death_here(index: u32) -> Death {
     check_spots(index);
     let death = with_track(index, |track| {
         track.follow_start(index);
-        let ground = track
-            .spots
-            .last()
-            .map_or(position_of(track.placed), |spot| {
-                let ground = spot.ground.as_ref();
-                ground.map_or(spot.position, |ground| ground.point)
-            });
+        let ground = track.spots.last().map_or(track.entrance(), |spot| {
+            let ground = spot.ground.as_ref();
+            ground.map_or(spot.position, |ground| ground.point)
+        });
         let place = |pose| {
             let world = track.level.id.clone();
             Some(Place { world, pose })
@@ -126,7 +123,7 @@ pub fn note_placed(index: u32, pose: Pose) {
     places::notice_new_world();
     with_track(index, |track| {
         track.spots.clear();
-        (track.placed, track.standing) = (pose, 0.0);
+        (track.placed, track.standing) = (Some(pose), 0.0);
     });
 }
 
@@ -149,7 +146,7 @@ impl Track {
         Self {
             level,
             first: pose,
-            placed: pose,
+            placed: None,
             spots: Vec::new(),
             last_position: position_of(pose),
             last_ground: None,
@@ -158,14 +155,16 @@ impl Track {
         }
     }
 
+    /// Returns where the player was last placed or else began, which serves when no spot is left.
+    fn entrance(&self) -> Vector3 {
+        position_of(self.placed.unwrap_or(self.first))
+    }
+
     /// The game may put its player at the start some frames late. The track keeps that place, since
     /// the level may be gone by the time of the death.
     fn follow_start(&mut self, index: u32) {
         let is_current = || actors::current_world().is_some_and(|now| now.root == self.level.root);
         if let Some(start) = super::start(index).filter(|it| *it != self.first && is_current()) {
-            if self.placed == self.first {
-                self.placed = start;
-            }
             self.first = start;
         }
     }

@@ -9,7 +9,7 @@ use crate::ops::{self, bridge, wait};
 use crate::pump::{OperationContext, state};
 use crate::requests::Payload;
 use crate::saving::{self, Pending, SaveData, screenshot};
-use crate::{actors, menu, requests};
+use crate::{actors, deaths, menu, requests};
 
 const HOOK: &str = "_save_project";
 
@@ -19,7 +19,12 @@ pub fn capture(progress: Option<Progress>, context: &OperationContext) {
 }
 
 pub fn capture_for(slot: &str, progress: Option<Progress>) -> SaveData {
-    let progress = progress.unwrap_or_else(requests::progress);
+    let progress = progress.unwrap_or_else(|| {
+        // A player whose health has just run out must be saved with its death.
+        actors::test_players();
+        deaths::report_conditions();
+        requests::progress()
+    });
     saving::note_saved(slot);
     saving::capture(actors::capture(), progress)
 }
