@@ -145,6 +145,19 @@ func test_a_roll_back_does_not_double_the_amounts():
 	assert_eq([hero().coins, drops()], [0, [[40, {"coins": 8}]]])
 
 
+func test_another_players_roll_back_neither_doubles_a_drop_nor_loses_it():
+	await open_with(DROPS, [mortal(DROPS, -5, "Second")], {roll_back_on_respawn = true})
+	hero().coins = 70
+	await ends(WSRF.rest(named("Camp"), 1))
+	await die_at(30, 70)
+	await ends(WSRF.report_death(1))
+	assert_eq([hero().coins, drops()], [0, [[30, {"coins": 70}]]])
+	await ends(WSRF.rest(named("Camp"), 1))
+	await stand(30)
+	await ends(WSRF.respawn(1))
+	assert_eq([hero().coins, drops()], [70, []])
+
+
 func test_a_level_that_is_played_in_a_viewport_of_its_own():
 	var view := with(SubViewport.new(), {name = "View", own_world_3d = true})
 	for part in [ground(), mortal(DROPS)]:

@@ -41,6 +41,25 @@ pub fn clear_dropped(index: u32) {
     }
 }
 
+/// Reads what each player carries now, and returns a function that gives it that again. A roll back
+/// leaves the drops alone, so changing these amounts would double a drop, or lose a collected one.
+/// Both run game code.
+pub fn keep_carried() -> impl FnOnce() {
+    let read = |index| {
+        let player = players::find(index)?.instance_id();
+        let entries = players::death_settings(index).dropped;
+        Some((index, amounts::read(player, &entries)))
+    };
+    let carried: Vec<_> = players::all().into_keys().filter_map(read).collect();
+    move || {
+        for (index, amounts) in carried {
+            if let Some(player) = players::find(index).map(|player| player.instance_id()) {
+                amounts::write(player, &amounts, |_, kept| kept);
+            }
+        }
+    }
+}
+
 /// This runs game code.
 pub fn collect(drop: InstanceId, index: u32) {
     let player = players::find(index).map(|player| player.instance_id());

@@ -9,7 +9,7 @@ mod state;
 use crate::ops::machine;
 use crate::{actors, players, requests};
 
-pub use drops::{clear_dropped, leave_drop, show_drops};
+pub use drops::{clear_dropped, keep_carried, leave_drop, show_drops};
 use state::state;
 
 /// Reports the death of each player whose `dies_when` has come true.

@@ -8,7 +8,7 @@ use crate::ops::{machine, wait};
 use crate::players::{self, Handle};
 use crate::pump::{OperationContext, worlds};
 use crate::requests::{self, Payload};
-use crate::{menu, saving};
+use crate::{deaths, menu, saving};
 
 pub async fn reset(request: &ResetRequest, actor: Option<ScopedId>) -> Reply {
     let target = actor.map_or(Target::Region, Target::Actor);
@@ -40,11 +40,13 @@ pub async fn restore(mut ledger: Ledger, cause: Cause, context: &OperationContex
         saving::belong_to(&slot);
         requests::follow_active_slot();
     }
-    let report = finish(actors::restore(ledger)).await;
-    match cause {
-        Cause::RollBack => Reply::Report(report),
-        _ => Reply::Warnings(warnings_of(&report)),
+    if cause == Cause::RollBack {
+        let give_back = deaths::keep_carried();
+        let report = finish(actors::restore(ledger)).await;
+        give_back();
+        return Reply::Report(report);
     }
+    Reply::Warnings(warnings_of(&finish(actors::restore(ledger)).await))
 }
 
 pub async fn forget(world: &WorldId) -> Reply {
