@@ -223,7 +223,11 @@ func test_every_class_that_users_place_has_an_icon():
 		var is_own = (
 			type == "StateComponent" or type.begins_with("WSRF") or type.begins_with("RestSite")
 		)
-		if is_own and is_placed and type not in ["WSRFBuiltInPlugin", "WSRFInteraction"]:
+		if (
+			is_own
+			and is_placed
+			and type not in ["WSRFBuiltInPlugin", "WSRFInteraction", "WSRFQuitWatch"]
+		):
 			var icon = manifest.get_value("icons", type, "no icon for " + type)
 			assert_true(load("res://addons/wsrf/" + icon) is Texture2D)
 

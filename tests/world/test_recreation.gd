@@ -270,6 +270,17 @@ func test_lost_nodes_return_even_in_place():
 		assert_eq(names(here("Enemy")), ["Shield", "State"])
 
 
+func test_an_actor_under_a_lost_node_returns_or_is_named():
+	for recreate in [StateComponent.RECREATE_WHEN_NEEDED, StateComponent.RECREATE_ONLY_IF_FREED]:
+		var arm := make("Node2D", "Arm", {}, [actor("Turret", ENEMY)])
+		await play([actor("Tank", ENEMY, {}, [arm], {recreate = recreate})])
+		await kill("Tank/Arm")
+		await rest()
+		var may_be_recreated: bool = recreate == StateComponent.RECREATE_WHEN_NEEDED
+		assert_eq(here("Tank/Arm/Turret") != null, may_be_recreated)
+	expect_warning("Turret stood under a node of /root/Level/Tank that was freed")
+
+
 func test_a_worlds_root_is_never_replaced():
 	var root := await play([state(PROP)], {script = "var score := 0\nfunc f():\n\tawait ready"})
 	root.score = 5

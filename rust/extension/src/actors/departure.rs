@@ -214,6 +214,7 @@ pub fn retire_orphans() {
     let mut orphans = registry::select(Actors::dead);
     orphans.retain(|actor| !has_parent(actor) && !returns_with_ancestor(actor));
     for actor in orphans {
+        super::replacing::note_lost_parent(&actor);
         actor.handle(Event::ParentLost);
     }
 }

@@ -81,11 +81,11 @@ impl Body {
         match (node.is_class("PhysicsBody3D"), ignores) {
             (true, true) => PhysicsServer3D::singleton().body_add_collision_exception(own, other),
             (true, false) => {
-                PhysicsServer3D::singleton().body_remove_collision_exception(own, other)
+                PhysicsServer3D::singleton().body_remove_collision_exception(own, other);
             }
             (false, true) => PhysicsServer2D::singleton().body_add_collision_exception(own, other),
             (false, false) => {
-                PhysicsServer2D::singleton().body_remove_collision_exception(own, other)
+                PhysicsServer2D::singleton().body_remove_collision_exception(own, other);
             }
         }
     }
