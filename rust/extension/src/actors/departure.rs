@@ -11,7 +11,7 @@ use wsrf_core::world::actors::{Actors, Departure, Effect, Ending, Event, State};
 
 use super::actor::Actor;
 use super::state::state;
-use super::{in_flight, moved, rebuild, registry, riders, tiles, unsettled, worlds};
+use super::{in_flight, moved, rebuild, registry, replacing, riders, tiles, unsettled, worlds};
 
 /// The component's `EXIT_TREE`.
 pub fn exiting(component: InstanceId) {
@@ -69,6 +69,9 @@ fn note_outer_connections(actor: &Actor) {
 /// The component's `PREDELETE`.
 pub fn freed(component: InstanceId) {
     if let Some(actor) = registry::of_component(component) {
+        if actor.is_alive() && !actor.is_killed() {
+            replacing::note_lost_parent(&actor);
+        }
         end(
             &actor,
             if actor.is_killed() {
@@ -214,7 +217,7 @@ pub fn retire_orphans() {
     let mut orphans = registry::select(Actors::dead);
     orphans.retain(|actor| !has_parent(actor) && !returns_with_ancestor(actor));
     for actor in orphans {
-        super::replacing::note_lost_parent(&actor);
+        replacing::note_lost_parent(&actor);
         actor.handle(Event::ParentLost);
     }
 }

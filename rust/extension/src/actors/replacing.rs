@@ -52,8 +52,9 @@ pub fn note_lost_parent(actor: &Actor) {
     let hosts = registry::select(|core| core.ancestors(actor.key()).collect());
     let host = hosts.iter().find(|host| {
         let had_parent = |first: Rc<Snapshot>| first.node_ids().any(|node| node == parent);
-        host.is_alive()
-            && host.config().settings.recreate == Recreate::OnlyIfFreed
+        host.config().settings.recreate == Recreate::OnlyIfFreed
+            && host.node().is_some_and(|node| engine::is_present(&node))
+            && engine::node(parent).is_none_or(|parent| !parent.is_inside_tree())
             && host.first_baseline().is_some_and(had_parent)
     });
     if let Some(host) = host {
