@@ -26,3 +26,14 @@ pub fn note_once(key: String, message: impl std::fmt::Display) {
         warn(message);
     }
 }
+
+/// Runs an engine call that prints an error where it has no other way to answer. No game code may
+/// run in it, since its errors would be hidden too.
+pub(crate) fn muted<R>(call: impl FnOnce() -> R) -> R {
+    let mut engine = godot::classes::Engine::singleton();
+    let prints_errors = engine.is_printing_error_messages();
+    engine.set_print_error_messages(false);
+    let answer = call();
+    engine.set_print_error_messages(prints_errors);
+    answer
+}

@@ -133,3 +133,13 @@ pub fn forget_floor(node: InstanceId, mask: Mask) {
     move_on_the_spot!(CharacterBody3D, PhysicsServer3D);
     move_on_the_spot!(CharacterBody2D, PhysicsServer2D);
 }
+
+/// Tells whether a body has a collision exception for another one.
+pub fn has_collision_exception(body: InstanceId, other: InstanceId) -> bool {
+    // The engine prints an error for each body in the list that was freed, such as a shot.
+    let ask =
+        |mut body: Gd<Node>| crate::messages::muted(|| body.call("get_collision_exceptions", &[]));
+    let list = crate::node(body).and_then(|body| ask(body).try_to::<AnyArray>().ok());
+    let mut bodies = list.iter().flat_map(AnyArray::iter_shared);
+    bodies.any(|listed| listed.object_id_unchecked() == Some(other))
+}

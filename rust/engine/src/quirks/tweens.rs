@@ -6,7 +6,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use godot::classes::{Engine, Tween};
+use godot::classes::Tween;
 use godot::prelude::*;
 
 use crate::{Connection, name};
@@ -29,13 +29,10 @@ pub fn rename(node: &Gd<Node>, name: &StringName) {
 /// tween stands still, or can't be stepped because one of its own callbacks is running.
 pub fn speed_scale(tween: &Gd<Tween>) -> Option<f32> {
     const STEP_BACK: f64 = -1e-7;
-    let (mut tween, mut engine) = (tween.clone(), Engine::singleton());
+    let mut tween = tween.clone();
     let before = tween.get_total_elapsed_time();
     // The engine refuses a step within a step with an error, and has no other way to tell.
-    let prints_errors = engine.is_printing_error_messages();
-    engine.set_print_error_messages(false);
-    tween.custom_step(STEP_BACK);
-    engine.set_print_error_messages(prints_errors);
+    crate::messages::muted(|| tween.custom_step(STEP_BACK));
     let speed = (tween.get_total_elapsed_time() - before) / STEP_BACK;
     (speed > 0.0).then_some(speed as f32)
 }

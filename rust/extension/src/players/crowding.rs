@@ -1,6 +1,7 @@
 //! A change of world puts every player on one spot. Bodies that overlap so fully push each other in
 //! the same direction without end, so they pass through each other until they have parted.
 
+use engine::physics::has_collision_exception;
 use godot::classes::{PhysicsBody2D, PhysicsBody3D, PhysicsServer2D, PhysicsServer3D};
 use godot::prelude::*;
 
@@ -62,14 +63,8 @@ impl Body {
     }
 
     fn ignores(self, other: Self) -> bool {
-        let lists = |body: Self, listed: Self| {
-            let list =
-                engine::node(body.node).map(|mut it| it.call("get_collision_exceptions", &[]));
-            let list = list.and_then(|list| list.try_to::<AnyArray>().ok());
-            let mut bodies = list.iter().flat_map(AnyArray::iter_shared);
-            bodies.any(|it| it.object_id_unchecked() == Some(listed.node))
-        };
-        lists(self, other) || lists(other, self)
+        has_collision_exception(self.node, other.node)
+            || has_collision_exception(other.node, self.node)
     }
 
     /// This goes by RID, since the other body may have been freed.
