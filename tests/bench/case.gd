@@ -46,6 +46,18 @@ func measure(prepare: Callable, action: Callable) -> float:
 	return (await race({only = [prepare, action]})).only
 
 
+## Runs a case in a new process with an environment variable, and returns the number that it prints
+## after the word "figure".
+func figure_of_new_process(case: String, variable: String, value: String) -> float:
+	OS.set_environment(variable, value)
+	var project := ["--headless", "--path", ProjectSettings.globalize_path("res://")]
+	var script := ["--script", "res://bench/main.gd", "--", case, "1"]
+	var output := []
+	OS.execute(OS.get_executable_path(), project + script, output)
+	require("figure " in output[0], "the process of %s gives its figure" % case)
+	return output[0].get_slice("figure ", 1).to_float()
+
+
 func median(values: Array) -> float:
 	values.sort()
 	return values[values.size() / 2]

@@ -10,6 +10,9 @@ class Tile:
 
 func run() -> void:
 	await start(load("res://runner/empty.tscn"))
+	if OS.has_environment("WSRF_BOARD"):
+		await _print_memory_of_board(int(OS.get_environment("WSRF_BOARD")))
+		return
 	# Memory comes first, since the allocator keeps what a larger case has freed.
 	if OS.has_feature("linux"):
 		await _compare_memory()
@@ -23,15 +26,26 @@ func _compare_memory() -> void:
 	var rows := func():
 		return range(2000).map(func(id): return {id = id, price = 3, tags = ["a", "b"]})
 	var tables := [rows.call(), rows.call()]
-	var boards := [_board(25, 40), _board(100, 100)]
 	var one := await _growth([tables[0]] + range(199))
 	var many := await _growth(range(200).map(func(_index): return tables[1]))
 	compare("memory of 200 actors with one table, against one", many, one, 2, "KiB")
-	var small := await _growth([boards[0]])
-	var large := await _growth([boards[1]])
+	# Each board gets a process of its own, or it would fit into memory that was freed before.
+	var small := figure_of_new_process("data", "WSRF_BOARD", "10")
+	var large := figure_of_new_process("data", "WSRF_BOARD", "100")
 	compare("memory of a board in an actor, 10000 / 1000", large, small, 12, "KiB")
 	await clear()
-	boards.map(_unlink)
+
+
+func _print_memory_of_board(width: int) -> void:
+	var board := _board(width, 100)
+	await _growth([null])
+	# This fills the megabyte or so that the engine's start has left free.
+	var ballast := []
+	for index in 100_000:
+		ballast.append([index])
+	print("figure ", await _growth([board]))
+	await clear()
+	_unlink(board)
 
 
 ## The memory that it takes to add an actor for each of these values.
@@ -60,6 +74,7 @@ func _with_cells(width: int, height: int) -> Dictionary:
 	map.data = _board(width, height)
 	get_tree().root.add_child(map)
 	map.data[-1].who = _place(null)
+	await frames(2)
 	times["a re-creation beside a board"] = await measure(
 		func(): map.data[-1].who.free(), reset_all
 	)

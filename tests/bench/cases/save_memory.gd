@@ -47,7 +47,8 @@ func run() -> void:
 		var megabytes := await _write_largest(usual, SHAPES[shape])
 		var limit := FOR_VALUES + FOR_EACH_BYTE * megabytes
 		var label := "memory to load %.1f MB of %s" % [megabytes, shape]
-		bound(label, _peak_in_new_process(), roundf(limit), "MB")
+		var peak := figure_of_new_process("save_memory", "WSRF_SHAPE", "written")
+		bound(label, peak, roundf(limit), "MB")
 
 
 ## Shrinks the save until it is no longer refused, and returns its size.
@@ -83,21 +84,11 @@ func _repeat(item: String, size: float) -> String:
 	return ",".join(range(count).map(func(high): return thousand.replace("#", str(high + 1))))
 
 
-func _peak_in_new_process() -> float:
-	OS.set_environment("WSRF_SHAPE", "written")
-	var project := ["--headless", "--path", ProjectSettings.globalize_path("res://")]
-	var output := []
-	var script := ["--script", "res://bench/main.gd", "--", "save_memory", "1"]
-	OS.execute(OS.get_executable_path(), project + script, output)
-	require("peak " in output[0], "the save loads")
-	return output[0].get_slice("peak ", 1).to_float()
-
-
 func _load() -> void:
 	var peak_before := _peak_kibibytes()
 	ProjectSettings.set_setting("wsrf/operations/timeout_seconds", 600)
 	if (await WSRF.quick_load().wait()).ok:
-		print("peak ", (_peak_kibibytes() - peak_before) / 1024)
+		print("figure ", (_peak_kibibytes() - peak_before) / 1024)
 
 
 func _peak_kibibytes() -> float:
