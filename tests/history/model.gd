@@ -114,7 +114,10 @@ func _play(step: Step) -> void:
 			_arrive(step.arguments[0])
 			_set_checkpoint(" ".join(step.arguments))
 		"die":
+			# A roll back leaves the dropped numbers as they are, since the drop stays too.
+			var carried: int = now.world.souls
 			_die()
+			now.world.souls = carried
 		"perish":
 			now.drop = {level = level(), souls = now.world.souls} if now.world.souls else {}
 			now.deaths += 1
