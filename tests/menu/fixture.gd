@@ -179,3 +179,12 @@ func on_screen() -> Dictionary:
 
 func ids(model: WSRFMenuModel) -> Array:
 	return Array(model.actions).map(func(entry): return entry.id)
+
+
+func use_arabic(translations: Dictionary):
+	var words := Translation.new()
+	words.locale = "ar"
+	for word in translations:
+		words.add_message(word, translations[word])
+	TranslationServer.add_translation(words)
+	TranslationServer.set_locale("ar")

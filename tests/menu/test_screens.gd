@@ -213,12 +213,7 @@ func test_long_names_stay_text():
 
 
 func test_right_to_left():
-	var words := Translation.new()
-	words.locale = "ar"
-	for word in ARABIC:
-		words.add_message(word, ARABIC[word])
-	TranslationServer.add_translation(words)
-	TranslationServer.set_locale("ar")
+	use_arabic(ARABIC)
 	await build(6, 3)
 	await shoot_all("arabic")
 	var entry := get_viewport().gui_get_focus_owner()

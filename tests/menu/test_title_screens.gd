@@ -86,12 +86,7 @@ func test_an_ordinary_game():
 
 
 func test_right_to_left():
-	var words := Translation.new()
-	words.locale = "ar"
-	for word in ARABIC:
-		words.add_message(word, ARABIC[word])
-	TranslationServer.add_translation(words)
-	TranslationServer.set_locale("ar")
+	use_arabic(ARABIC)
 	await shoot_all("arabic")
 	await key(KEY_ESCAPE)
 	var row: Control = get_viewport().gui_get_focus_owner().get_parent()

@@ -10,6 +10,7 @@ mod encode;
 mod objects;
 pub mod parameters;
 mod plain;
+pub mod plain_data;
 mod types;
 
 use godot::prelude::*;

@@ -4,26 +4,13 @@ use godot::prelude::*;
 use wsrf_core::save::MAX_VALUE_DEPTH;
 use wsrf_core::world::{Parameters, Value};
 
-use super::{Decoder, Encoder, References};
-
-/// Plain data refers to nothing.
-struct NoReferences;
-
-impl References for NoReferences {
-    fn name(&self, _: InstanceId) -> Option<Value> {
-        None
-    }
-
-    fn find(&self, _: &Value) -> Option<Variant> {
-        None
-    }
-}
+use super::plain_data;
 
 /// An empty dictionary gives `None`. The error names the first value that is not plain.
 pub fn encode(dictionary: &AnyDictionary) -> Result<Option<Parameters>, String> {
     let value = dictionary.to_variant();
     check(&value, MAX_VALUE_DEPTH).map_err(|why| format!("parameters{why}"))?;
-    let Some(Value::Dictionary { entries, .. }) = Encoder::nested(&NoReferences, &value) else {
+    let Some(Value::Dictionary { entries, .. }) = plain_data::encode(&value) else {
         return Err("parameters is typed for something that can't be saved".to_owned());
     };
     // The game gets an untyped dictionary back, whatever it gave.
@@ -35,10 +22,7 @@ pub fn encode(dictionary: &AnyDictionary) -> Result<Option<Parameters>, String> 
 }
 
 pub fn decode(parameters: &Parameters) -> VarDictionary {
-    let value = parameters.value();
-    let decoded = Decoder::new(&NoReferences, std::iter::once(value)).decode(value);
-    let dictionary = decoded.ok().and_then(|value| value.try_to().ok());
-    dictionary.unwrap_or_default()
+    plain_data::decode_dictionary(parameters.value())
 }
 
 /// The error is the way to the wrong value, and what is wrong with it.

@@ -41,10 +41,7 @@ impl INode for DropNode {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        triggers::mistakes(&self.base())
-            .into_iter()
-            .map(GString::from)
-            .collect()
+        triggers::warnings(&self.base())
     }
 }
 

@@ -59,10 +59,7 @@ impl INode for Hazard {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        triggers::mistakes(&self.base())
-            .into_iter()
-            .map(GString::from)
-            .collect()
+        triggers::warnings(&self.base())
     }
 }
 

@@ -84,6 +84,11 @@ pub fn mistakes(trigger: &Gd<Node>) -> Vec<&'static str> {
     )
 }
 
+/// Gives the [`mistakes`] as the Scene dock shows them.
+pub fn warnings(trigger: &Gd<Node>) -> PackedStringArray {
+    mistakes(trigger).into_iter().map(GString::from).collect()
+}
+
 pub fn area_of(trigger: &Gd<Node>) -> Option<Gd<Node>> {
     trigger
         .get_parent()

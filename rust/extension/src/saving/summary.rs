@@ -4,23 +4,10 @@ use godot::prelude::*;
 use wsrf_core::world::Value;
 
 use super::state;
-use crate::codec::{Decoder, Encoder, References};
+use crate::codec::plain_data;
 use crate::ops::bridge;
 
 const HOOK: &str = "_get_save_summary";
-
-/// A summary is read when no level is loaded, so it can't refer to a node.
-struct NoReferences;
-
-impl References for NoReferences {
-    fn name(&self, _: InstanceId) -> Option<Value> {
-        Some(Value::Part(String::new()))
-    }
-
-    fn find(&self, _: &Value) -> Option<Variant> {
-        None
-    }
-}
 
 /// Asks the bridge, which runs game code. A bad answer is an error, and never stops the save.
 pub fn ask() -> Option<Value> {
@@ -38,7 +25,7 @@ pub fn ask() -> Option<Value> {
         ));
         return None;
     };
-    let plain = |value: &Variant| Encoder::nested(&NoReferences, value).filter(Value::is_plain);
+    let plain = |value: &Variant| plain_data::encode(value).filter(Value::is_plain);
     let mut entries = Vec::new();
     for (key, value) in answer.iter_shared() {
         match plain(&key).zip(plain(&value)) {
@@ -57,7 +44,7 @@ pub fn ask() -> Option<Value> {
 }
 
 pub fn decode(summary: Option<&Value>) -> VarDictionary {
-    let decode = |value| Decoder::new(&NoReferences, [value].into_iter()).decode(value);
-    let decoded = summary.and_then(|value| decode(value).ok()?.try_to().ok());
-    decoded.unwrap_or_default()
+    summary
+        .map(plain_data::decode_dictionary)
+        .unwrap_or_default()
 }
