@@ -38,7 +38,7 @@ fn debian() -> Result<()> {
         "Fetching Godot from Debian's packages into {}",
         folder.display()
     ));
-    let script = files::repo("rust/xtask/src/debian-godot.sh");
+    let script = files::repo("rust/xtask/scripts/debian-godot.sh");
     process::run(Command::new("bash").arg(script).arg(folder))
 }
 
