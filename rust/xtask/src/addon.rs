@@ -1,13 +1,16 @@
 //! Builds the addon and puts it into Godot projects.
 
-use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use crate::godot::Godot;
+use crate::platforms::{Target, manifest};
 use crate::{files, process};
+
+pub const LIBRARIES: &str = "addons/wsrf/bin";
 
 #[derive(Clone, Copy)]
 pub enum Profile {
@@ -36,14 +39,14 @@ pub fn build(profile: Profile) -> Result<PathBuf> {
     )))
 }
 
-/// Returns where `wsrf.gdextension` looks for this platform's library, from a project's root.
+/// Returns the name in `addons/wsrf/bin` of the library that [`build`] makes.
+pub fn library_name() -> String {
+    manifest::library_name(&manifest::own_triple())
+}
+
+/// Returns where that library belongs, from a project's root.
 pub fn library_path() -> String {
-    let triple = match OS {
-        "windows" => format!("{ARCH}-pc-windows-msvc"),
-        "macos" => "universal-apple-darwin".to_owned(),
-        _ => format!("{ARCH}-unknown-linux-gnu"),
-    };
-    format!("addons/wsrf/bin/{DLL_PREFIX}wsrf.{triple}{DLL_SUFFIX}")
+    format!("{LIBRARIES}/{}", library_name())
 }
 
 /// Copies the addon, without its library, into a project.
@@ -65,6 +68,10 @@ pub fn stage(godot: &Godot, library: &Path, source: &Path, name: &str) -> Result
     files::remove(&project)?;
     files::copy_all(source, &files::sources(source)?, &project)?;
     copy_sources(&project)?;
+    // A test may add the library of another platform, to export for it.
+    let mut libraries = Vec::from(Target::FROM_LINUX.map(Target::library_name));
+    libraries.push(library_name());
+    manifest::write(&project, &libraries)?;
     let stamp = import_stamp(&project)?;
     files::link(library, &project.join(library_path()))?;
 

@@ -87,33 +87,36 @@ fn unpack_checked(archive: &Path, sums: &str, folder: &Path) -> Result<()> {
 
 /// Returns a command for `gdformat` or `gdlint`. The version is fixed, since formats differ.
 pub fn gdtoolkit(tool: &str) -> Result<Command> {
-    let environment = files::cache(&format!("gdtoolkit-{GDTOOLKIT_VERSION}"));
-    let programs = environment.join(if cfg!(windows) { "Scripts" } else { "bin" });
-    let own = programs.join(format!("{tool}{EXE_SUFFIX}"));
     let fits = |program: &PathBuf| {
         process::output(Command::new(program).arg("--version"))
             .is_ok_and(|text| text.ends_with(GDTOOLKIT_VERSION))
     };
-    if let Some(program) = which::which(tool)
-        .into_iter()
-        .chain([own.clone()])
-        .find(fits)
-    {
+    if let Some(program) = which::which(tool).ok().filter(fits) {
         return Ok(Command::new(program));
     }
-    process::say(&format!(
-        "Installing gdtoolkit into {}",
-        environment.display()
-    ));
+    let package = format!("gdtoolkit=={GDTOOLKIT_VERSION}");
+    let programs = python_programs(&format!("gdtoolkit-{GDTOOLKIT_VERSION}"), &[&package], tool)?;
+    Ok(Command::new(programs.join(tool)))
+}
+
+/// Returns the folder of programs of the Python environment `name`. The packages are installed
+/// into it unless it has `program` already.
+pub fn python_programs(name: &str, packages: &[&str], program: &str) -> Result<PathBuf> {
+    let environment = files::cache(name);
+    let programs = environment.join(if cfg!(windows) { "Scripts" } else { "bin" });
+    if programs.join(format!("{program}{EXE_SUFFIX}")).exists() {
+        return Ok(programs);
+    }
+    process::say(&format!("Installing {name} into {}", environment.display()));
     let python = ["python3", "python"]
         .into_iter()
         .find_map(|name| which::which(name).ok());
-    let python = python.context("gdformat and gdlint need Python 3")?;
+    let python = python.with_context(|| format!("{program} needs Python 3"))?;
     process::run(Command::new(python).args(["-m", "venv"]).arg(&environment))
         .context("making a Python environment (Debian needs the package python3-venv)")?;
-    let package = format!("gdtoolkit=={GDTOOLKIT_VERSION}");
-    process::run(Command::new(programs.join("pip")).args(["install", "--quiet", &package]))?;
-    Ok(Command::new(own))
+    let mut pip = Command::new(programs.join("pip"));
+    process::run(pip.args(["install", "--quiet"]).args(packages))?;
+    Ok(programs)
 }
 
 #[cfg(test)]

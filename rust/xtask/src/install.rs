@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use crate::addon::{self, Profile};
+use crate::platforms::manifest;
 use crate::{files, package};
 
 /// These native classes have no prefix, so a game may already have classes of the same names.
@@ -38,8 +39,12 @@ pub fn run(options: &Options) -> Result<()> {
     } else {
         Profile::Release
     })?;
-    package::lay_out(project)?;
     files::copy(&library, &project.join(addon::library_path()))?;
+    // The libraries of other platforms stay listed, so that the game can still be exported there.
+    let mut libraries = files::list(&project.join(addon::LIBRARIES))?;
+    libraries.retain(|library| manifest::tags(library).is_some());
+    libraries.push(addon::library_name());
+    package::lay_out(project, &libraries)?;
     addon::list_extension(project)?;
 
     println!("Installed into {}", destination.display());

@@ -11,6 +11,7 @@ mod godot;
 mod install;
 mod notices;
 mod package;
+mod platforms;
 mod process;
 mod tidy;
 
@@ -33,6 +34,8 @@ enum Task {
     Engine(engine::Options),
     /// Write dist/wsrf-<version>.zip
     Package(package::Options),
+    /// Build the optimized libraries of single platforms
+    Library(platforms::Options),
     /// Build the addon and put it into a Godot project
     Install(install::Options),
     /// Measure resets, saves and loads against other ways to do them
@@ -47,6 +50,7 @@ fn main() -> ExitCode {
         Task::Tidy => tidy::run(),
         Task::Engine(options) => engine::run(&options),
         Task::Package(options) => package::run(&options),
+        Task::Library(options) => platforms::write_libraries(&options),
         Task::Install(options) => install::run(&options),
         Task::Bench(options) => bench::run(&options),
     };

@@ -4,14 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use cargo_metadata::MetadataCommand;
+use clap::ValueEnum;
 
+use crate::platforms::Target;
 use crate::{files, process};
-
-const TARGETS: [&str; 3] = [
-    "x86_64-unknown-linux-gnu",
-    "x86_64-pc-windows-msvc",
-    "aarch64-apple-darwin",
-];
 
 const INTRODUCTION: &str = "\
 The WSRF library contains Rust's standard library (MIT OR Apache-2.0,
@@ -21,6 +17,11 @@ address. The Mozilla Public License 2.0 is at https://mozilla.org/MPL/2.0/.
 ";
 
 pub fn text() -> Result<String> {
+    let targets = Target::value_variants()
+        .iter()
+        .flat_map(|target| target.parts());
+    let for_each =
+        |option: &str| Vec::from_iter(targets.clone().map(|target| format!("{option}={target}")));
     // `cargo metadata` also lists crates that only the build or other packages use.
     let mut tree = process::cargo(&[
         "tree",
@@ -29,12 +30,11 @@ pub fn text() -> Result<String> {
         "--edges",
         "normal,no-proc-macro",
     ]);
-    tree.args(["--prefix", "none"])
-        .args(TARGETS.map(|target| format!("--target={target}")));
+    tree.args(["--prefix", "none"]).args(for_each("--target"));
     let linked = process::output(&mut tree)?;
     let metadata = MetadataCommand::new()
         .current_dir(files::repo(""))
-        .other_options(TARGETS.map(|target| format!("--filter-platform={target}")))
+        .other_options(for_each("--filter-platform"))
         .exec()?;
 
     let mut notices = INTRODUCTION.to_owned();
