@@ -63,7 +63,7 @@ func play(number: int, parts: Array, length: int, written := []) -> void:
 
 func _play_session(history: Dictionary) -> Dictionary:
 	Session.write(history)
-	var process := start_godot("res://", ["--fixed-fps", "60", "--", Session.ARGUMENT])
+	var process := start_game(["--fixed-fps", "60", "--", Session.ARGUMENT])
 	var exit_code := await process.finished()
 	var played := Session.read()
 	var trouble := Array(process.trouble()).filter(func(line): return not Session.is_excused(line))

@@ -1,6 +1,8 @@
 extends "game.gd"
 ## A panic fails its operation and nothing else. rust/engine/src/faults.rs injects the panics.
 
+# needs: debug-library
+
 const FILE := "user://wsrf/quick.json"
 const PANIC := "a test has injected a fault"
 const PHASES := [

@@ -114,7 +114,7 @@ func test_a_named_room_is_found_after_its_cell_was_renamed_and_moved():
 func test_at_five_frames_a_second_the_player_lands_on_ground():
 	await visit_island()
 	var call := [get_script().resource_path, "land_slowly", Marshalls.variant_to_base64([])]
-	var game := start_godot("res://", ["--fixed-fps", "5", "--", "--child"] + call)
+	var game := start_game(["--fixed-fps", "5", "--", "--child"] + call)
 	await game.finished()
 	assert_has(game.errors, "@@ pass ")
 	assert_eq(game.exit_code, 0, game.errors)

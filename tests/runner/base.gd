@@ -4,8 +4,10 @@ extends Node
 ## The base of every engine test. Each `test_*` method runs on a new instance.
 
 const Verdict := preload("verdict.gd")
+## The settings that a second process starts with. project.godot names this file.
+const PROCESS_SETTINGS := "res://process.cfg"
 
-## Real seconds after which the test fails.
+## Real seconds after which the test fails, on a platform that is not slow.
 var timeout_seconds := 60.0
 var verdict := Verdict.new()
 
@@ -98,12 +100,17 @@ func physics_frames(count := 1) -> void:
 
 ## Waits until `condition` holds, and fails if that takes more than `seconds` of real time.
 func until(condition: Callable, seconds := 20.0) -> bool:
-	var deadline := Time.get_ticks_msec() + seconds * 1000
+	var deadline := Time.get_ticks_msec() + seconds * slowness() * 1000
 	while not condition.call():
 		if Time.get_ticks_msec() > deadline:
 			return fail("waited in vain for a condition")
 		await get_tree().process_frame
 	return true
+
+
+## By how much this platform multiplies every time limit.
+static func slowness() -> int:
+	return ProjectSettings.get_setting("tests/slowness", 1)
 
 
 ## Adds a node to the current scene, which is freed after the test.
@@ -156,7 +163,7 @@ func write_scene(path: String, root: Node) -> String:
 func in_new_process(method: String, arguments := [], settings := {}) -> Variant:
 	var process := start_process(method, arguments, settings)
 	await process.finished()
-	DirAccess.remove_absolute("res://override.cfg")
+	DirAccess.remove_absolute(PROCESS_SETTINGS)
 	var result := process.errors.get_slice("@@ pass ", 1).get_slice("\n", 0).strip_edges()
 	if "@@ pass " not in process.errors or process.exit_code != 0 or process.trouble():
 		var log_text := (process.output + process.errors).indent("  | ")
@@ -173,12 +180,22 @@ func start_process(method: String, arguments := [], settings := {}) -> WSRFTestP
 	for setting: String in settings:
 		var parts := setting.split("/", true, 1)
 		overrides.set_value(parts[0], parts[1], settings[setting])
-	overrides.save("res://override.cfg")
+	overrides.save(PROCESS_SETTINGS)
 	var call := [get_script().resource_path, method, Marshalls.variant_to_base64(arguments)]
-	return start_godot("res://", ["--fixed-fps", "60", "--", "--child"] + call)
+	return start_game(["--fixed-fps", "60", "--", "--child"] + call)
 
 
-## Starts this Godot, with no window, on a project.
+## Starts this project once more, with no window and with the same res:// and user://.
+func start_game(arguments: Array) -> WSRFTestProcess:
+	if OS.has_feature("editor"):
+		return start_godot("res://", arguments)
+	var command := [OS.get_executable_path(), "--headless", "--no-header"] + arguments
+	if OS.has_environment("WSRF_LAUNCHER"):
+		command.push_front(OS.get_environment("WSRF_LAUNCHER"))
+	return start_program(command[0], command.slice(1))
+
+
+## Starts the editor's program, with no window, on a project.
 func start_godot(project: String, arguments: Array) -> WSRFTestProcess:
 	var common := ["--headless", "--no-header", "--path", ProjectSettings.globalize_path(project)]
 	return start_program(OS.get_executable_path(), common + arguments)

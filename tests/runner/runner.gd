@@ -7,6 +7,13 @@ extends Node
 const Slate := preload("slate.gd")
 
 
+func _init() -> void:
+	# Wine sets APPDATA by itself, which would give every test file the same user://.
+	if OS.has_environment("WSRF_APPDATA"):
+		OS.set_environment("APPDATA", OS.get_environment("WSRF_APPDATA"))
+		DirAccess.make_dir_recursive_absolute(OS.get_user_data_dir())
+
+
 func _ready() -> void:
 	var arguments := OS.get_cmdline_user_args()
 	if arguments.size() < 3:
@@ -77,8 +84,9 @@ func _finish(test: WSRFTest, body: Callable) -> Variant:
 	var started := Time.get_ticks_msec()
 	_collect(body, returned)
 	while returned.is_empty() and not test.verdict.has_script_error(test.get_script()):
-		if Time.get_ticks_msec() - started > test.timeout_seconds * 1000:
-			test.fail("timed out after %s s" % test.timeout_seconds)
+		var limit := test.timeout_seconds * WSRFTest.slowness()
+		if Time.get_ticks_msec() - started > limit * 1000:
+			test.fail("timed out after %s s" % limit)
 			break
 		await get_tree().process_frame
 	# A test that resumed from a signal is still inside that emission.

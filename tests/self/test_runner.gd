@@ -67,7 +67,7 @@ func test_only_a_tests_own_assertions_count_as_checks():
 		its_process_asserts = "pass",
 	}
 	var arguments := ["--fixed-fps", "60", "--", "--test", "res://self/counting.gd"]
-	var process := start_godot("res://", arguments + verdicts.keys())
+	var process := start_game(arguments + verdicts.keys())
 	await process.finished()
 	for method in verdicts:
 		assert_has(process.errors, "@@ %s %s" % [verdicts[method], method])

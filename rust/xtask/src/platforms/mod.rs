@@ -4,6 +4,7 @@ pub mod manifest;
 mod target;
 mod template;
 mod toolchain;
+pub mod wine;
 
 pub use target::Target;
 pub use template::{Kind, template};

@@ -1,0 +1,30 @@
+//! What a test says that it needs, in a comment such as `# needs: editor, display`.
+
+use anyhow::{Result, anyhow};
+use clap::ValueEnum;
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq)]
+pub enum Need {
+    BothPhysics,
+    /// The second run of a file that needs both.
+    #[value(skip)]
+    Jolt,
+    Editor,
+    Display,
+    Templates,
+    Package,
+    OtherExtension,
+    DebugLibrary,
+}
+
+/// Returns the needs that a line of a script names, which are none for most lines.
+pub fn named_in(line: &str) -> Result<Vec<Need>> {
+    let names = line.trim_start().strip_prefix("# needs:");
+    let names = names.into_iter().flat_map(|names| names.split(','));
+    names
+        .map(|name| {
+            Need::from_str(name.trim(), false)
+                .map_err(|_| anyhow!("docs/contributing.md lists no need \"{}\"", name.trim()))
+        })
+        .collect()
+}
