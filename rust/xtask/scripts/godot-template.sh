@@ -21,8 +21,8 @@ fetch_sources() {
   mkdir -p "$work"
   cd "$work"
   # Only the makers' archives are needed. A mirror may lack Debian's own files beside them.
-  apt_in "$work/forky" forky amd64 source --download-only --tar-only godot pcre2 brotli recastnavigation || true
-  apt_in "$work/trixie" trixie amd64 source --download-only --tar-only zlib libzstd libpng1.6 mbedtls freetype libwebp || true
+  apt_in "$work/forky" forky amd64 source --download-only --tar-only godot pcre2 brotli recastnavigation libwebp || true
+  apt_in "$work/trixie" trixie amd64 source --download-only --tar-only zlib libzstd libpng1.6 mbedtls freetype || true
   for archive in *.orig.tar.{gz,xz,bz2}; do
     mkdir "${archive%%_*}"
     tar --extract --strip-components=1 --directory="${archive%%_*}" --file="$archive"
@@ -102,7 +102,7 @@ for module in "${modules[@]}"; do options+=("module_${module}_enabled=yes"); don
 [[ -e $work/ready ]] || fetch_sources
 [[ $kind != windows ]] || write_mingw_tools
 cd "$godot"
-MINGW_PREFIX=$work/mingw scons --jobs="${JOBS:-$(nproc)}" "${options[@]}"
+MINGW_PREFIX=$work/mingw scons --jobs="$(nproc)" "${options[@]}"
 # shellcheck disable=SC2086  # The name is a pattern.
 mv bin/$result "$prefix/template"
-[[ -n ${KEEP_BUILD:-} ]] || rm -rf "$work"
+rm -rf "$work"
