@@ -73,7 +73,7 @@ func _begin() -> void:
 func _play() -> Array:
 	await _controls.frames(1)
 	var picker := Picker.new(_setup, _model)
-	_deadline = Time.get_ticks_msec() + STEP_SECONDS * 1000
+	_deadline = Time.get_ticks_msec() + STEP_SECONDS * WSRFTest.slowness() * 1000
 	await _controls.play(Step.new("title" if _history.steps else "new_game"))
 	var faults := await _settle_and_judge()
 	while faults.is_empty() and is_processing():
@@ -82,7 +82,7 @@ func _play() -> Array:
 			_history.finished = true
 			break
 		_history.steps.append(step.text)
-		_deadline = Time.get_ticks_msec() + STEP_SECONDS * 1000
+		_deadline = Time.get_ticks_msec() + STEP_SECONDS * WSRFTest.slowness() * 1000
 		_model.apply(step)
 		await _controls.play(step)
 		if step.ends_process():

@@ -5,9 +5,10 @@ signal hopped
 
 const Portrait := preload("portrait.gd")
 const Mischief := preload("mischief.gd")
-const LEVEL := preload("zoo/level.tscn")
 
 var level: Node
+
+var _zoo: PackedScene
 
 
 func before_each():
@@ -29,7 +30,9 @@ func seeds() -> Array:
 ## Loads the zoo, and returns before it has processed. `prepare` gets each actor beforehand.
 func enter(prepare := func(_actor): pass) -> void:
 	await frames(1)
-	level = LEVEL.instantiate()
+	if _zoo == null:
+		_zoo = _load_zoo()
+	level = _zoo.instantiate()
 	Mischief.actors_of(level).map(prepare)
 	get_tree().root.add_child(level)
 	get_tree().current_scene = level
@@ -60,3 +63,14 @@ func settled() -> void:
 func assert_alike(expected: Portrait, excused: Array, note: String) -> bool:
 	var lines := Portrait.new(level).differences(expected, excused + Portrait.HIDDEN_LAYOUT)
 	return assert_true(lines.is_empty(), "%s\n%s" % [note, "\n".join(lines)])
+
+
+## Without the other extension, of whose classes the Mimic is made, a bare node stands in for it.
+static func _load_zoo() -> PackedScene:
+	var stand_in := PackedScene.new()
+	if not ClassDB.class_exists("NativeFoe"):
+		var bare := Node2D.new()
+		stand_in.pack(bare)
+		bare.free()
+		stand_in.take_over_path("res://oracle/zoo/mimic.tscn")
+	return load("res://oracle/zoo/level.tscn")

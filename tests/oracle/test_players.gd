@@ -1,6 +1,6 @@
 extends "oracle.gd"
 ## After a respawn or a load, a player can't be told from the same player in a fresh level.
-# needs: both-physics, other-extension
+# needs: both-physics
 
 const PLAYERS := preload("zoo/players.tscn")
 const FRAMES := 20

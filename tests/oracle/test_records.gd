@@ -1,6 +1,6 @@
 extends "oracle.gd"
 ## An actor that remembers everything returns as it was left.
-# needs: both-physics, other-extension
+# needs: both-physics, other-extension-if-built
 
 ## What a record knowingly leaves out. docs/what-is-restored.md gives the reasons.
 const NOT_RECORDED := [

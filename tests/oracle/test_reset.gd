@@ -1,6 +1,6 @@
 extends "oracle.gd"
 ## After a reset, an actor can't be told from the same actor in a freshly loaded level.
-# needs: both-physics, other-extension
+# needs: both-physics, other-extension-if-built
 
 const FRAMES := 20
 

@@ -64,12 +64,15 @@ func trouble() -> PackedStringArray:
 
 
 func _pause() -> void:
-	OS.delay_msec(5)
+	OS.delay_msec(5 * WSRFTest.slowness())
 	await Engine.get_main_loop().process_frame
 
 
+## On Windows, lines end in CRLF, and to ask for a pipe's length is an error once it has closed.
 static func _drain(pipe: FileAccess) -> String:
 	var bytes := PackedByteArray()
-	while pipe.get_length() > 0:
-		bytes.append_array(pipe.get_buffer(pipe.get_length()))
-	return bytes.get_string_from_utf8()
+	var more := pipe.get_buffer(4096)
+	while more:
+		bytes.append_array(more)
+		more = pipe.get_buffer(4096)
+	return bytes.get_string_from_utf8().replace("\r", "")

@@ -40,7 +40,7 @@ func test_a_whole_save_no_older_than_the_last_reported_outlasts_every_kill():
 
 ## Blocks, since a write may take less than a frame.
 func wait_for_write(game: WSRFTestProcess) -> void:
-	var deadline := Time.get_ticks_msec() + 5000
+	var deadline := Time.get_ticks_msec() + 5000 * slowness()
 	while Time.get_ticks_msec() < deadline and game.is_running() and not has_unfinished_file(game):
 		OS.delay_usec(50)
 

@@ -19,7 +19,7 @@ const FIGHTER := """
 
 
 func unique(extension := "") -> String:
-	return "%x%s" % [Crypto.new().generate_random_bytes(4).decode_u32(0), extension]
+	return "%x%s" % [ResourceUID.create_id() & 0xffffffff, extension]
 
 
 func script(source: String, base := "RefCounted") -> GDScript:

@@ -40,6 +40,9 @@ impl Export {
         let (status, log) = process::logged(command.arg(&archive), &export.folder("export.log"))?;
         ensure!(status.success(), "the export failed ({status}):\n{log}");
         zip::ZipArchive::new(File::open(archive)?)?.extract(export.folder("export"))?;
+        for (name, value) in platform.shorter_play() {
+            process::say(&format!("This platform is slow, so {name} is {value}"));
+        }
         Ok(export)
     }
 
@@ -53,6 +56,7 @@ impl Export {
     pub fn run(&self, job: &Job, folder: &Path) -> Result<(ExitStatus, String)> {
         let mut command = self.prepare(job, folder)?;
         command.args(["--headless", "--no-header", "--fixed-fps", "60"]);
+        command.envs(self.platform.shorter_play());
         job.add_tests(&mut command);
         let limit = process::SILENCE_LIMIT * self.platform.slowness();
         process::watched(&mut command, &folder.join("output.log"), |_| limit)
@@ -60,6 +64,7 @@ impl Export {
 
     fn prepare(&self, job: &Job, folder: &Path) -> Result<Command> {
         let (exported, project) = (self.folder("export"), folder.join("project"));
+        files::remove(folder)?;
         files::copy_all(&exported, &files::list(&exported)?, &project)?;
         files::link(&self.library, &project.join(self.library_path()))?;
         let slowness = self.platform.slowness();

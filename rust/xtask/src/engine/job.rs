@@ -51,6 +51,10 @@ impl Job {
         self.needs.contains(&need) || self.tests.iter().any(|test| test.needs.contains(&need))
     }
 
+    pub fn loads_other_extension(&self) -> bool {
+        self.needs(Need::OtherExtension) || self.needs(Need::OtherExtensionIfBuilt)
+    }
+
     pub fn run(&self, place: &Place, verbose: bool) -> Result<Tally> {
         let name = self.name();
         let started = Instant::now();
@@ -154,7 +158,7 @@ impl Job {
         contents.retain(|file| *file != library);
         files::copy_all(template, &contents, &project)?;
         files::link(&template.join(&library), &project.join(&library))?;
-        if self.needs(Need::OtherExtension) {
+        if self.loads_other_extension() {
             super::other_extension::install(&project)?;
         }
 

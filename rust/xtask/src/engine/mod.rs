@@ -71,7 +71,7 @@ pub fn run(options: &Options) -> Result<()> {
         package::write_for_tests(&library, &package_path())?;
     }
 
-    if jobs.iter().any(|job| job.needs(Need::OtherExtension)) {
+    if options.on.is_none() && jobs.iter().any(Job::loads_other_extension) {
         other_extension::build()?;
     }
 

@@ -14,6 +14,8 @@ pub enum Need {
     Templates,
     Package,
     OtherExtension,
+    /// The file runs with or without it.
+    OtherExtensionIfBuilt,
     DebugLibrary,
 }
 

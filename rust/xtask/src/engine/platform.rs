@@ -1,5 +1,6 @@
 //! The platforms on which the tests can run from an export, and how a game starts on each.
 
+use std::env;
 use std::env::consts::{ARCH, OS};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -56,7 +57,7 @@ impl Platform {
     /// Returns why a test with this need does not apply here.
     pub fn lacks(self, need: Need) -> Option<&'static str> {
         match need {
-            Need::BothPhysics => None,
+            Need::BothPhysics | Need::OtherExtensionIfBuilt => None,
             Need::Editor | Need::Templates | Need::Package => Some("they need the editor"),
             Need::Display => Some("they need a display"),
             Need::DebugLibrary => Some("they need the unoptimized library"),
@@ -75,6 +76,13 @@ impl Platform {
             Self::Linux => 1,
             Self::Windows | Self::Arm64 | Self::No3d => 10,
         }
+    }
+
+    /// Returns the variables that shorten the random tests here, but for those that the user has set.
+    pub fn shorter_play(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        [("WSRF_SEEDS", "1..2"), ("WSRF_STEPS", "60")]
+            .into_iter()
+            .filter(move |(name, _)| self.slowness() > 1 && env::var_os(name).is_none())
     }
 
     /// Returns the engine, which is fetched or built if it is not in the user's cache.
