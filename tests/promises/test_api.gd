@@ -14,7 +14,7 @@ func test_nothing_is_lost_or_changed():
 
 
 func test_all_that_is_public_is_promised():
-	if OS.has_environment("WSRF_EXTEND_API"):
+	if OS.has_environment("WSRF_EXTEND_API") and OS.has_feature("editor"):
 		var lines := _promised()
 		lines.append_array(_describe_api().filter(func(line): return line not in lines))
 		lines.sort()
@@ -33,7 +33,13 @@ func test_no_script_can_name_an_internal_class():
 
 
 func _promised() -> Array:
-	return Array(FileAccess.get_file_as_string(_path).split("\n", false))
+	var lines := Array(FileAccess.get_file_as_string(_path).split("\n", false))
+	return lines.filter(func(line): return _is_here(line.get_slice(".", 0)))
+
+
+## An export leaves out the editor's class.
+func _is_here(type: String) -> bool:
+	return type != "WSRFEditor" or OS.has_feature("editor")
 
 
 func _describe_api() -> Array:
@@ -43,7 +49,7 @@ func _describe_api() -> Array:
 			lines.append("%s extends %s" % [type, ClassDB.get_parent_class(type)])
 			lines.append_array(_members(type).map(func(member): return "%s.%s" % [type, member]))
 	for entry in ProjectSettings.get_global_class_list():
-		if entry.path.begins_with("res://addons/wsrf/"):
+		if entry.path.begins_with("res://addons/wsrf/") and _is_here(entry["class"]):
 			for method in load(entry.path).get_script_method_list():
 				if not method.name.begins_with("_") and not method.name.begins_with("@"):
 					lines.append("%s.%s" % [entry["class"], _signature(method)])
