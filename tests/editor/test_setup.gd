@@ -294,9 +294,9 @@ func test_the_chooser_offers_the_first_steps_only_once():
 	await frames(2)
 	assert_true(root.get_node("Hero/StateComponent").is_player)
 	assert_true(root.has_node("WSRFWorld"))
-	for setting in ["wsrf/game/continue_on_start", "wsrf/respawn/start_is_checkpoint"]:
-		assert_true(ProjectSettings.get_setting(setting))
-		ProjectSettings.set_setting(setting, false)
+	assert_true(ProjectSettings.get_setting("wsrf/game/continue_on_start"))
+	assert_false(ProjectSettings.get_setting("wsrf/respawn/start_is_checkpoint"))
+	ProjectSettings.set_setting("wsrf/game/continue_on_start", false)
 	ProjectSettings.set_setting("application/run/main_scene", main_scene)
 	ProjectSettings.save()
 
@@ -309,6 +309,49 @@ func test_the_chooser_offers_the_first_steps_only_once():
 	dialog.get_ok_button().pressed.emit()
 	var site = root.get_node("Well/RestSite")
 	assert_eq([site.profile, site.region], [profile, "Cave"])
+
+
+func test_the_start_is_offered_as_a_checkpoint_only_to_a_game_that_calls_respawn():
+	var root = await edit("level", level_3d())
+	for method in ["report_death", "respawn"]:
+		script("death", "extends Node\nfunc die():\n\tWSRF.%s()" % method)
+		var dialog = await command(Commands.Id.MAKE_SITE, [statue(root)])
+		var box = find_button("Respawn at the start until there is a checkpoint", dialog)
+		assert_eq(box != null, method == "respawn")
+		dialog.hide()
+
+
+func test_interaction_can_be_left_to_a_game_that_uses_the_key_on_the_node():
+	var key = InputEventKey.new()
+	key.physical_keycode = KEY_E
+	ProjectSettings.set_setting("input/use", {deadzone = 0.5, events = [key]})
+	script("hands", 'extends Node\nfunc _input(event):\n\treturn event.is_action_pressed("use")')
+	var sources = {
+		Reads = 'func _process(_d):\n\treturn Input.is_action_just_pressed(&"interact")',
+		Answers = "func activate(_player):\n\tpass",
+		Jumps = '# No interaction.\nfunc _process(_d):\n\treturn Input.is_action_pressed("jump")',
+	}
+	var nodes = []
+	for name in sources:
+		nodes.append(
+			make("Node3D", name, [], {script = script(name, "extends Node3D\n" + sources[name])})
+		)
+	var root = await edit("level", level_3d(nodes))
+	var profile = write_profile()
+	await scan()
+	for name in sources:
+		var dialog = await command(Commands.Id.MAKE_SITE, [root.get_node(str(name))])
+		var box = find_button("Leave interaction to the game", dialog)
+		if assert_eq(box != null, name != &"Jumps", name) and box:
+			box.button_pressed = true
+			dialog.choose(profile if name == &"Reads" else RestSite.PRESET_BONFIRE)
+			dialog.get_ok_button().pressed.emit()
+			assert_false(
+				root.get_node(name + "/RestSite").get_effective_profile().built_in_interaction
+			)
+			await undo()
+		else:
+			dialog.hide()
 
 
 func test_a_load_at_the_start_is_not_proposed_where_it_would_skip_a_title_screen():

@@ -11,12 +11,14 @@ const HookCompletion := preload("ui/hook_completion.gd")
 const Inspector := preload("ui/inspector.gd")
 const Look := preload("ui/look.gd")
 const Pointing := preload("ui/pointing.gd")
+const SetUpCommand := preload("ui/set_up_command.gd")
 const Warnings := preload("ui/warnings.gd")
 ## Pixels. A right button that moves further is looking around.
 const CLICK_SLACK := 4.0
 
 var _commands: Commands
 var _guides: Guides
+var _set_up: SetUpCommand
 var _view_menu: PopupMenu
 var _pressed_at := Vector2.ZERO
 var _dragged := INF
@@ -34,6 +36,7 @@ func _enter_tree() -> void:
 	set_force_draw_over_forwarding_enabled()
 	set_input_event_forwarding_always_enabled()
 	_add_menus()
+	_add_set_up()
 	_add_palette_commands()
 	_add_inspector()
 	_add_health_panel()
@@ -43,6 +46,10 @@ func _enter_tree() -> void:
 func _exit_tree() -> void:
 	while _removals:
 		_removals.pop_back().call()
+
+
+func _enable_plugin() -> void:
+	_set_up.offer()
 
 
 func _get_plugin_name() -> String:
@@ -108,6 +115,12 @@ func _add_menus() -> void:
 		add_control_to_container(bar, button)
 		_removals.append(button.free)
 		_removals.append(remove_control_from_container.bind(bar, button))
+
+
+func _add_set_up() -> void:
+	_set_up = _own(SetUpCommand.new())
+	add_tool_menu_item(SetUpCommand.LABEL, _set_up.open)
+	_removals.append(remove_tool_menu_item.bind(SetUpCommand.LABEL))
 
 
 func _add_palette_commands() -> void:

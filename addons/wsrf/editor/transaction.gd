@@ -3,14 +3,16 @@ extends RefCounted
 ## Changes that take effect at once and, when committed, become one step of the editor's undo.
 
 var _title: String
-var _root := EditorInterface.get_edited_scene_root()
+var _root: Node
 var _added: Array[Node] = []
 var _do: Array[Array] = []
 var _undo: Array[Array] = []
 
 
-func _init(title: String) -> void:
+## `root` is for a scene that is not the edited one. Such a transaction is never committed.
+func _init(title: String, root: Node = null) -> void:
 	_title = title
+	_root = root if root else EditorInterface.get_edited_scene_root()
 
 
 ## The values of the properties that the object's own class declares, in their order.

@@ -22,7 +22,8 @@ const Finding := preload("health/finding.gd")
 ## [code]RestSite.PRESET_[/code] constant, another site or a [RestSiteProfile].[br]
 ## [param options] may have [code]region[/code] (by default the enclosing one), [code]link[/code]
 ## (false copies a profile once), [code]player[/code] (a node to mark as the player),
-## [code]mark_level[/code], and [code]settings[/code] (project settings to change in the same step).
+## [code]mark_level[/code], [code]built_in_interaction[/code] (false leaves the interact key to the
+## game), and [code]settings[/code] (project settings to change in the same step).
 static func make_rest_site(
 	nodes: Array, source: Variant = RestSite.PRESET_BONFIRE, options: Dictionary = {}
 ) -> Array[RestSite]:
@@ -47,6 +48,8 @@ static func make_rest_site(
 		# A new site is a bonfire already, and its file stays short if it is left so.
 		if not is_same(source, RestSite.PRESET_BONFIRE):
 			Sites.set_up(site, source, options.get("link", true))
+		if not options.get("built_in_interaction", true):
+			Sites.leave_interaction(site)
 		sites.append(site)
 	step.commit()
 	return sites

@@ -3,10 +3,12 @@ extends "setup_chooser.gd"
 ## Make Rest Site: also picks the region and, for a project's first site, the first steps.
 
 const Proposals := preload("../setup/proposals.gd")
+const Interaction := preload("../setup/interaction.gd")
 const Sites := preload("../setup/sites.gd")
 const Choices := preload("choices.gd")
 const TextPicker := preload("text_picker.gd")
 const CONTINUE: String = "wsrf/game/continue_on_start"
+const START: String = "wsrf/respawn/start_is_checkpoint"
 ## Each setting's label and tooltip.
 const SETTINGS: Dictionary[String, Array] = {
 	CONTINUE:
@@ -14,7 +16,7 @@ const SETTINGS: Dictionary[String, Array] = {
 		"Continue from the save when the game starts",
 		"Leave this off if your title screen calls WSRF.continue_game().",
 	],
-	"wsrf/respawn/start_is_checkpoint":
+	START:
 	[
 		"Respawn at the start until there is a checkpoint",
 		"Otherwise WSRF.respawn() does nothing before a site is lit.",
@@ -23,6 +25,7 @@ const SETTINGS: Dictionary[String, Array] = {
 
 var _region: TextPicker
 var _enclosing: String
+var _leave_interaction: CheckBox
 var _mark_player: CheckBox
 var _players: OptionButton
 var _mark_level: CheckBox
@@ -38,9 +41,21 @@ func _init(nodes: Array[Node]) -> void:
 	var note := Look.caption("* is everything")
 	note.modulate.a = _about.modulate.a
 	_options.add_child(Look.row([Look.caption("Resets the region"), _region, note]))
+	_offer_own_interaction()
 	var root := EditorInterface.get_edited_scene_root()
 	if Nodes.find_all(root, "RestSite").is_empty() and not _project.has_site():
 		_offer_first_steps(root)
+
+
+func _offer_own_interaction() -> void:
+	for node in _nodes:
+		var clash := Interaction.describe(node, _project)
+		if clash:
+			_leave_interaction = Look.check(Interaction.OFFER, false)
+			_options.add_child(Look.text(clash + " One press would do both things.", WIDTH))
+			_options.add_child(_leave_interaction)
+			_options.add_child(Look.hint(Interaction.REMEDY, WIDTH))
+			return
 
 
 func _offer_first_steps(root: Node) -> void:
@@ -54,13 +69,19 @@ func _offer_first_steps(root: Node) -> void:
 	# Any other main scene may be a title screen, which a load at the start would skip.
 	var main_scene: String = ProjectSettings.get_setting("application/run/main_scene")
 	var starts_here := ResourceUID.ensure_path(main_scene) in ["", root.scene_file_path]
-	var loads_already: bool = ProjectSettings.get_setting("wsrf/save/load_on_start")
+	var is_needed: Dictionary[String, bool] = {
+		CONTINUE: not ProjectSettings.get_setting("wsrf/save/load_on_start"),
+		# A reported death needs no checkpoint.
+		START: _project.any_script_matches('WSRF\\.respawn\\b|Call\\("respawn"'),
+	}
 	for setting in SETTINGS:
-		if not ProjectSettings.get_setting(setting) and not (setting == CONTINUE and loads_already):
+		if is_needed[setting] and not ProjectSettings.get_setting(setting):
 			var is_ticked := starts_here or setting != CONTINUE
 			_settings[setting] = Look.check(SETTINGS[setting][0], is_ticked, SETTINGS[setting][1])
 			_options.add_child(_settings[setting])
-	_options.add_child(Look.hint("Then call WSRF.report_death() where your player dies.", WIDTH))
+	if not (is_needed[START] or _project.any_script_matches("report_death")):
+		var words := "Then call WSRF.report_death() where your player dies, or set its dies_when."
+		_options.add_child(Look.hint(words, WIDTH))
 
 
 func _offer_player(root: Node) -> void:
@@ -93,6 +114,8 @@ func _confirm() -> void:
 		options.region = region if region else "*"
 	if _mark_player and _mark_player.button_pressed:
 		options.player = _players.get_selected_metadata()
+	if _leave_interaction and _leave_interaction.button_pressed:
+		options.built_in_interaction = false
 	options.mark_level = _mark_level != null and _mark_level.button_pressed
 	for setting in _settings:
 		if _settings[setting].button_pressed:
