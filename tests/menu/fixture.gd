@@ -79,9 +79,10 @@ func make_site(title: String, place := Vector2.ZERO) -> Node2D:
 
 
 func with_shape(object: Node, radius := 8.0) -> Node:
+	# By name, so that this script also loads in an engine without 3D.
 	var flat := object is Node2D
-	var shape = CollisionShape2D.new() if flat else CollisionShape3D.new()
-	shape.shape = CircleShape2D.new() if flat else SphereShape3D.new()
+	var shape = ClassDB.instantiate("CollisionShape2D" if flat else "CollisionShape3D")
+	shape.shape = ClassDB.instantiate("CircleShape2D" if flat else "SphereShape3D")
 	shape.shape.radius = radius
 	object.add_child(shape)
 	return object

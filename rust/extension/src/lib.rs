@@ -23,8 +23,10 @@ use godot::prelude::*;
 
 struct Extension;
 
+engine::entry_symbol!(wsrf_init, wsrf_start_godot_rust);
+
 // SAFETY: this is the library's only entry point, and the engine calls it as godot-rust expects.
-#[gdextension(entry_symbol = wsrf_init)]
+#[gdextension(entry_symbol = wsrf_start_godot_rust)]
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {
         match stage {

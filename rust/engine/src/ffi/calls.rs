@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
 
-use super::{Method, objects};
+use super::{Method, lookups, objects};
 use crate::cache;
 
 include!(concat!(env!("OUT_DIR"), "/calls.rs"));
@@ -20,7 +20,7 @@ unsafe fn call<R: Returned>(
     checks_class: bool,
     arguments: &[sys::GDExtensionConstTypePtr],
 ) -> R {
-    let Some(method) = method else {
+    let Some((method, engine)) = method.zip(lookups::direct()) else {
         return R::default();
     };
     let object = if checks_class {
@@ -31,7 +31,7 @@ unsafe fn call<R: Returned>(
     let Some(object) = object else {
         return R::default();
     };
-    let call = sys::interface_fn!(object_method_bind_ptrcall);
+    let call = engine.ptrcall;
     // SAFETY: the object is alive and of the method's class, and the caller guarantees the types.
     unsafe { R::receive(|result| call(method.bind, object, arguments.as_ptr(), result)) }
 }

@@ -10,7 +10,7 @@ use godot::classes::ClassDb;
 use godot::prelude::*;
 use godot::sys;
 
-use crate::ffi::{Class, Method};
+use crate::ffi::{Class, Method, lookups};
 
 /// An entry holds `Class.property`, the getter's name, its signature's hash, its index argument and
 /// its plain type. `build.rs` makes the table, sorted by the first of these.
@@ -168,13 +168,13 @@ impl Getters {
 
     /// Reads the present values. Gives false if there is no such object of this class.
     pub fn read(&self, id: InstanceId, buffer: &mut RowBuffer) -> bool {
-        let Some(object) = self.class.pointer(id) else {
+        let Some((object, engine)) = self.class.pointer(id).zip(lookups::direct()) else {
             return false;
         };
         let row = &mut buffer.0;
         row.clear();
         row.resize(self.size.div_ceil(8), 0);
-        let call = sys::interface_fn!(object_method_bind_ptrcall);
+        let call = engine.ptrcall;
         for getter in &self.getters {
             let arguments = [(&raw const getter.index).cast()];
             let result = row.as_mut_ptr().wrapping_byte_add(getter.span.start).cast();

@@ -5,7 +5,7 @@ use godot::classes::class_db::ApiType;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
 
-use super::Class;
+use super::{Class, lookups};
 
 #[derive(Clone, Copy)]
 pub struct Method {
@@ -27,7 +27,7 @@ impl Method {
             return None;
         }
         let name = StringName::from(name);
-        let find = sys::interface_fn!(classdb_get_method_bind);
+        let find = lookups::direct()?.find;
         // SAFETY: the engine accepts any names and any hash, and returns null for an unknown method.
         let bind = unsafe { find(class.sys().cast(), name.sys().cast(), hash) };
         let class = Class::named(class);
@@ -37,12 +37,12 @@ impl Method {
     /// Calls the method as a script would, so the engine checks the argument.
     #[inline]
     pub fn call(self, id: InstanceId, argument: Option<&Variant>) -> Variant {
-        let Some(object) = self.class.pointer(id) else {
+        let Some((object, engine)) = self.class.pointer(id).zip(lookups::direct()) else {
             return Variant::nil();
         };
         let argument = argument.map(Variant::var_sys);
         let (arguments, count) = (argument.as_slice().as_ptr(), argument.is_some().into());
-        let call = sys::interface_fn!(object_method_bind_call);
+        let call = engine.call;
         let error = &mut sys::default_call_error();
         // SAFETY: the object is of the method's class, and the engine always writes a result.
         unsafe {

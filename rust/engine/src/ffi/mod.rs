@@ -5,8 +5,10 @@
 //! or is of another class, the call returns a default value.
 
 mod calls;
+pub mod entry;
 pub mod getters;
 mod images;
+mod lookups;
 mod method;
 mod objects;
 pub mod string_lists;
@@ -16,6 +18,6 @@ mod walks;
 pub use calls::*;
 pub use images::SoleImage;
 pub use method::Method;
-pub use objects::{Class, is_alive, node, object};
+pub use objects::{Class, has_class, is_alive, node, object};
 pub use variants::{construct, entry, is_same, items};
 pub use walks::{branch, children, internal_children, lineage, whole_branch};

@@ -20,6 +20,19 @@ impl Class {
         Self(unsafe { sys::interface_fn!(classdb_get_class_tag)(name.sys().cast()) })
     }
 
+    #[inline]
+    fn of<T: GodotClass>() -> Self {
+        cache::classes(|classes| {
+            *classes
+                .entry(T::class_id())
+                .or_insert_with(|| Self::named(&T::class_id().to_string_name()))
+        })
+    }
+
+    pub fn exists(self) -> bool {
+        !self.0.is_null()
+    }
+
     /// Returns the object if it is alive and of this class. The pointer is valid until game code runs.
     #[inline]
     pub fn pointer(self, id: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
@@ -42,19 +55,20 @@ pub fn is_alive(id: InstanceId) -> bool {
     pointer(id).is_some()
 }
 
+/// False in an engine that was built without this class. Methods of other classes that take or
+/// give it are then missing too.
+pub fn has_class<T: GodotClass>() -> bool {
+    Class::of::<T>().exists()
+}
+
 /// Returns the node with this ID, if it is alive and a `T`.
 #[inline]
 pub fn node<T>(id: InstanceId) -> Option<Gd<T>>
 where
     T: Inherits<Node> + Bounds<Declarer = DeclEngine, Memory = MemManual>,
 {
-    let class = cache::classes(|classes| {
-        *classes
-            .entry(T::class_id())
-            .or_insert_with(|| Class::named(&T::class_id().to_string_name()))
-    });
     // SAFETY: the object is a live `T`, and nodes are not reference-counted.
-    unsafe { wrap(class.pointer(id)?) }
+    unsafe { wrap(Class::of::<T>().pointer(id)?) }
 }
 
 /// Returns the object with this ID, if it is alive.

@@ -7,6 +7,7 @@ mod auto_names;
 pub mod awaits;
 mod branch_scenes;
 pub mod callables;
+pub mod declared_classes;
 mod holders;
 pub mod overlaps;
 pub mod scene_tiles;

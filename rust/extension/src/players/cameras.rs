@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use godot::classes::{Camera2D, Camera3D};
+use godot::classes::{Camera2D, Camera3D, Viewport};
 use godot::prelude::*;
 
 use super::pose::{position_of, set_position};
@@ -65,7 +65,7 @@ pub fn snap(player: &Gd<Node>) {
     let Some(viewport) = player.get_viewport() else {
         return;
     };
-    if let Some(mut camera) = viewport.get_camera_3d() {
+    if let Some(mut camera) = camera_3d(&viewport) {
         camera.reset_physics_interpolation();
     }
     let own = branch
@@ -139,8 +139,12 @@ fn current_camera(player: &Gd<Node>) -> Option<Gd<Node>> {
     if player.is_class("Node2D") {
         viewport.get_camera_2d().map(Gd::upcast)
     } else {
-        viewport.get_camera_3d().map(Gd::upcast)
+        camera_3d(&viewport).map(Gd::upcast)
     }
+}
+
+fn camera_3d(viewport: &Gd<Viewport>) -> Option<Gd<Camera3D>> {
+    engine::ffi::has_class::<Camera3D>().then(|| viewport.get_camera_3d())?
 }
 
 fn is_on_screen(player: &Gd<Node>) -> bool {
@@ -152,9 +156,9 @@ fn is_on_screen(player: &Gd<Node>) -> bool {
             let on_screen = player.get_global_transform_with_canvas().origin;
             viewport.get_visible_rect().contains_point(on_screen)
         }
-        Err(_) => viewport
-            .get_camera_3d()
-            .is_some_and(|camera| camera.is_position_in_frustum(position)),
+        Err(_) => {
+            camera_3d(&viewport).is_some_and(|camera| camera.is_position_in_frustum(position))
+        }
     }
 }
 

@@ -23,6 +23,14 @@ pub fn take(left_out: Option<Gd<Node>>) -> Option<Screenshot> {
     if !settings::screenshots() {
         return None;
     }
+    if !has_webp() {
+        engine::note_once(
+            "no webp".to_owned(),
+            "saves get no screenshots, because this build of Godot lacks the module webp. \
+             Use a template that has it, or turn wsrf/save/screenshots off.",
+        );
+        return None;
+    }
     if let Some((image, is_linear)) = draw(left_out) {
         let encode = Box::new(move || encode(image.into_inner(), is_linear));
         state(|state| state.screenshot = Some(Arc::new(LazyLock::new(encode))));
@@ -32,10 +40,18 @@ pub fn take(left_out: Option<Gd<Node>>) -> Option<Screenshot> {
 
 pub fn decode(file: &[u8]) -> Option<Gd<Texture2D>> {
     let mut image = Image::new_gd();
-    if file.is_empty() || image.load_webp_from_buffer(&file.into()) != godot::global::Error::OK {
+    if file.is_empty()
+        || !has_webp()
+        || image.load_webp_from_buffer(&file.into()) != godot::global::Error::OK
+    {
         return None;
     }
     ImageTexture::create_from_image(&image).map(Gd::upcast)
+}
+
+fn has_webp() -> bool {
+    let pixel = Image::create_empty(1, 1, false, Format::RGB8);
+    pixel.is_some_and(|pixel| !pixel.save_webp_to_buffer().is_empty())
 }
 
 /// Draws one frame that is never shown. Returns it, and whether its colours are linear.

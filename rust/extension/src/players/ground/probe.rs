@@ -1,6 +1,7 @@
 //! A probe asks the physics server about the ground under a player's body, wherever that might
 //! stand. 2D points are held as 3D ones whose `z` is zero.
 
+use engine::ffi::has_class;
 use godot::classes::{
     BoxShape3D, CharacterBody2D, CharacterBody3D, CollisionObject2D, CollisionObject3D,
     PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters2D,
@@ -26,9 +27,10 @@ pub struct Probe {
     pub floats: bool,
 }
 
+/// An engine that was built without physics has no space. A probe finds nothing there.
 enum Space {
-    Flat(Gd<PhysicsDirectSpaceState2D>),
-    Spatial(Gd<PhysicsDirectSpaceState3D>),
+    Flat(Option<Gd<PhysicsDirectSpaceState2D>>),
+    Spatial(Option<Gd<PhysicsDirectSpaceState3D>>),
 }
 
 /// This is what a player stands on.
@@ -122,7 +124,11 @@ impl Probe {
     }
 
     fn flat(body: Gd<Node2D>, position: Vector3) -> Option<Self> {
-        let space = Space::Flat(body.get_world_2d()?.get_direct_space_state()?);
+        let space = Space::Flat(if has_class::<PhysicsDirectSpaceState2D>() {
+            Some(body.get_world_2d()?.get_direct_space_state()?)
+        } else {
+            None
+        });
         let mut probe = Self::new(space, position, lift(Vector2::DOWN));
         if let Ok(object) = body.clone().try_cast::<CollisionObject2D>() {
             (probe.body, probe.mask) = (object.get_rid(), object.get_collision_mask());
@@ -137,7 +143,11 @@ impl Probe {
     }
 
     fn spatial(body: Gd<Node3D>, position: Vector3) -> Option<Self> {
-        let space = Space::Spatial(body.get_world_3d()?.get_direct_space_state()?);
+        let space = Space::Spatial(if has_class::<PhysicsDirectSpaceState3D>() {
+            Some(body.get_world_3d()?.get_direct_space_state()?)
+        } else {
+            None
+        });
         let mut probe = Self::new(space, position, Vector3::DOWN);
         if let Ok(object) = body.clone().try_cast::<CollisionObject3D>() {
             (probe.body, probe.mask) = (object.get_rid(), object.get_collision_mask());
@@ -202,14 +212,15 @@ impl Probe {
             }};
         }
         let hits = match &self.space {
-            Space::Flat(space) => intersect!(
+            Space::Flat(None) | Space::Spatial(None) => return Vec::new(),
+            Space::Flat(Some(space)) => intersect!(
                 space,
                 PhysicsShapeQueryParameters2D,
                 RectangleShape2D,
                 flatten(bounds.size),
                 Transform2D::IDENTITY.translated(flatten(centre))
             ),
-            Space::Spatial(space) => intersect!(
+            Space::Spatial(Some(space)) => intersect!(
                 space,
                 PhysicsShapeQueryParameters3D,
                 BoxShape3D,
@@ -270,7 +281,8 @@ impl Probe {
         }
         let same = std::convert::identity::<Vector3>;
         match &self.space {
-            Space::Flat(space) => cast!(
+            Space::Flat(None) | Space::Spatial(None) => None,
+            Space::Flat(Some(space)) => cast!(
                 space,
                 PhysicsRayQueryParameters2D,
                 PhysicsServer2D,
@@ -278,7 +290,7 @@ impl Probe {
                 flatten,
                 lift
             ),
-            Space::Spatial(space) => cast!(
+            Space::Spatial(Some(space)) => cast!(
                 space,
                 PhysicsRayQueryParameters3D,
                 PhysicsServer3D,
