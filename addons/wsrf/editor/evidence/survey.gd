@@ -2,8 +2,18 @@
 extends RefCounted
 ## Reads the project's files for Set Up Game, a little at a time. To cancel, stop calling `step`.
 
+const Cast := preload("cast.gd")
+const DeathLines := preload("death_lines.gd")
+const Endings := preload("endings.gd")
+const Game := preload("game.gd")
+const Levels := preload("levels.gd")
+const PlayerValues := preload("player_values.gd")
+const Progress := preload("progress.gd")
 const Project := preload("../project.gd")
 const Proposal := preload("proposal.gd")
+const Settings := preload("settings.gd")
+const SiteValues := preload("site_values.gd")
+const StandIn := preload("stand_in.gd")
 
 ## Complete once `step` has returned false.
 var proposals: Array[Proposal] = []
@@ -14,15 +24,35 @@ var current := ""
 
 var _steps: Array[Callable] = []
 var _done := 0
+var _game: Game
+var _cast: Cast
+var _levels: Levels
+var _deaths: DeathLines
+var _progress: Progress
+var _stand_in := StandIn.new()
+## The proposals of the cast that still lack their values, by scene.
+var _unfilled: Dictionary[String, Array] = {}
 
 
-func _init(_project := Project.new(false)) -> void:
-	pass
+func _init(project := Project.new(false)) -> void:
+	_game = Game.new(project)
+	_cast = Cast.new(_game)
+	_levels = Levels.new(_game, _cast)
+	_deaths = DeathLines.new(_game)
+	_progress = Progress.new(_game)
+	unread = _game.scenes.unread
+	var scenes := project.files(["tscn"])
+	_plan(_game.read, _game.files())
+	_plan(_cast.add_scene, scenes)
+	_plan(_read_code, ["res://project.godot"])
+	_plan(_propose_for_scene, scenes)
+	_plan(_propose_for_project, ["res://project.godot"])
 
 
 ## Does the work for one file. False once nothing is left.
 func step() -> bool:
 	if _done < _steps.size():
+		current = _steps[_done].get_bound_arguments()[0]
 		_steps[_done].call()
 		_done += 1
 	return _done < _steps.size()
@@ -38,3 +68,50 @@ func finish() -> Array[Proposal]:
 	while step():
 		pass
 	return proposals
+
+
+func _plan(work: Callable, files: PackedStringArray) -> void:
+	for file in files:
+		_steps.append(work.bind(file))
+
+
+func _read_code(_file: String) -> void:
+	for source in _game.scenes.sources.all:
+		_deaths.add_script(source)
+		_progress.add_script(source)
+	_cast.settle_players()
+	for proposal in _cast.found:
+		_unfilled.get_or_add(proposal.scene, []).append(proposal)
+
+
+func _propose_for_scene(scene: String) -> void:
+	_add(_levels.proposal_for(scene))
+	for proposal: Proposal in _unfilled.get(scene, []):
+		_fill(proposal)
+		_add(proposal)
+
+
+func _propose_for_project(_file: String) -> void:
+	for name in _game.uses.autoloads:
+		_add(_progress.proposal_for(name))
+	proposals.append_array(_deaths.proposals)
+	proposals.append_array(Settings.new(_game, _levels).proposals)
+
+
+func _fill(proposal: Proposal) -> void:
+	var verdict := _cast.found[proposal]
+	if proposal.role == Proposal.SITE:
+		SiteValues.fill(proposal, verdict)
+		return
+	var actor := _stand_in.build(verdict.thing)
+	if proposal.role == "player":
+		var player := PlayerValues.new(_game, verdict.thing, actor)
+		proposal.values = player.values(_deaths.is_death_reported)
+	else:
+		proposal.values = Endings.values_for(verdict.thing, actor, Proposal.PRESETS[proposal.role])
+	actor.free()
+
+
+func _add(proposal: Proposal) -> void:
+	if proposal:
+		proposals.append(proposal)

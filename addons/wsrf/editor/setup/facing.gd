@@ -49,7 +49,7 @@ static func _node_named(name: String, part: Node, actor: Node) -> Node:
 	var found := Patterns.of(declared % name.trim_suffix("()")).search(Nodes.source_of(part))
 	if found:
 		return part.get_node_or_null(found.get_string(1))
-	if part.get(name) is Node:
+	if name in Nodes.variables_of(part).map(_name_of) and part.get(name) is Node:
 		return part.get(name)
 	if name == "get_parent()":
 		return part.get_parent()
@@ -68,3 +68,7 @@ static func _is_body(node: Node, actor: Node) -> bool:
 static func _is_head(node: Node) -> bool:
 	var has_camera := not Nodes.find_all(node, "Camera3D").is_empty()
 	return has_camera and node.name.containsn("head")
+
+
+static func _name_of(variable: Dictionary) -> String:
+	return variable.name

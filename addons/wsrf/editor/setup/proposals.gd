@@ -126,11 +126,11 @@ static func keepable(actor: Node) -> PackedStringArray:
 
 ## Candidates for a player's `persistent_properties`.
 static func belongings(actor: Node) -> PackedStringArray:
-	var is_wealth := func(path: String) -> bool:
+	var is_kept := func(path: String) -> bool:
 		var part := actor.get_node(path.get_slice(":", 0)) if ":" in path else actor
 		# These parts only show what the player has.
-		return _is_wealth(path.split(":")[-1]) and not (part is Control or part is AnimationMixer)
-	var found := PackedStringArray(Array(keepable(actor)).filter(is_wealth))
+		return is_wealth(path.split(":")[-1]) and not (part is Control or part is AnimationMixer)
+	var found := PackedStringArray(Array(keepable(actor)).filter(is_kept))
 	return found + Vitals.raised_maximums(actor)
 
 
@@ -161,7 +161,7 @@ static func players(root: Node) -> Array[Node]:
 	return found
 
 
-static func _is_wealth(variable: String) -> bool:
+static func is_wealth(variable: String) -> bool:
 	return Patterns.matches(WEALTH, variable) and not Patterns.matches(NOT_WEALTH, variable)
 
 

@@ -51,7 +51,7 @@ static func _all(actor: Node) -> Array[Dictionary]:
 		for name: String in names:
 			var vital := Patterns.of(VITAL).search(name)
 			if vital:
-				var maximum := _maximum_of(vital.get_string(1), names + constants)
+				var maximum := maximum_of(vital.get_string(1), names + constants)
 				found.append({part = part, name = name, maximum = maximum})
 	return found
 
@@ -60,7 +60,7 @@ static func _is_number(variable: Dictionary) -> bool:
 	return variable.type in NUMBERS
 
 
-static func _maximum_of(word: String, names: Array) -> String:
+static func maximum_of(word: String, names: Array) -> String:
 	var stem := word.trim_suffix("s") + "s?(_count|_charges|_points)?"
 	var pattern := "(?i)^_?({0}_?{1}|{1}_?{0})$".format([MOST, stem])
 	for name: String in names:
