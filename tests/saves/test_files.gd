@@ -47,7 +47,10 @@ func test_a_full_disk_fails_the_save_and_leaves_the_old_one():
 	if OS.get_name() == "Linux":
 		DirAccess.open("user://").create_link("/dev/full", aside)
 	else:
+		# To Windows a folder in the way looks like a lock, so the save tries further names.
 		DirAccess.make_dir_absolute(aside)
+		for attempt in range(1, 9):
+			DirAccess.make_dir_absolute("%s.%d.%d.tmp" % [FILE, attempt, OS.get_process_id()])
 	node("A").health = 2
 	var result := await ends(WSRF.quick_save(), "save_failed", WSRFResult.STATUS_FAILED)
 	assert_has(result.message, "No space left" if OS.get_name() == "Linux" else "quick.json")
@@ -55,6 +58,16 @@ func test_a_full_disk_fails_the_save_and_leaves_the_old_one():
 	DirAccess.remove_absolute(aside)
 	await save_health(3)
 	assert_eq(await loaded_health(), 3)
+
+
+func test_a_backup_that_cannot_be_replaced_stops_no_save_and_no_deletion():
+	await save_health(1)
+	write_file(FILE + ".bak/in_the_way", "")
+	expect_warning("quick.json.bak can't be replaced")
+	await save_health(2)
+	assert_eq(await loaded_health(), 2)
+	expect_warning("quick.json.bak can't be deleted")
+	assert_eq([WSRF.delete_save("quick"), WSRF.has_save()], [true, false])
 
 
 func test_a_file_that_went_through_an_editor_loads_the_same():

@@ -113,6 +113,25 @@ func test_no_autosave_brings_back_a_deleted_slot():
 	assert_eq([await saves_in(), slots()], [0, []])
 
 
+func test_a_deletion_stops_autosaves_only_if_the_games_own_file_is_gone():
+	WSRF.active_slot = "Hero"
+	await light("Camp")
+	var ignores_case := WSRF.delete_save("hero")
+	set_save("autosave_seconds", 0.5)
+	assert_eq([await saves_in() == 0, WSRF.has_save("Hero")], [ignores_case, not ignores_case])
+
+
+func test_autosaves_go_on_after_a_deletion_that_failed():
+	await light("Camp")
+	DirAccess.remove_absolute("user://wsrf/1.json")
+	DirAccess.make_dir_absolute("user://wsrf/1.json")
+	expect_error("1.json can't be deleted")
+	assert_false(WSRF.delete_save("1"))
+	DirAccess.remove_absolute("user://wsrf/1.json")
+	set_save("autosave_seconds", 0.5)
+	assert_true(await saves_in() > 0)
+
+
 func test_a_hold_puts_off_automatic_saves_and_refuses_others():
 	WSRF.hold_saves("intro")
 	WSRF.hold_saves("music")

@@ -3,6 +3,12 @@ extends "slots_test.gd"
 
 const ON_QUIT := {"wsrf/save/save_on_quit": true}
 
+var codes := []
+
+
+func _enter_tree():
+	WSRF.operation_completed.connect(func(result): codes.append(result.code))
+
 
 func before_each():
 	await make_game()
@@ -16,6 +22,21 @@ func test_continue_on_start_takes_the_newest_save():
 	WSRF.delete_save("1")
 	WSRF.delete_save("2")
 	assert_eq(await in_new_process("game_at_start", [], settings), ["quick", -1])
+
+
+func test_continue_on_start_fails_if_the_saves_cannot_be_read():
+	var settings := {"wsrf/game/continue_on_start": true, "wsrf/save/directory": "missing"}
+	assert_eq(await in_new_process("codes_at_start", [], settings), [])
+	# Linux refuses so long a name, while other systems may call the folder missing.
+	if OS.get_name() == "Linux":
+		settings["wsrf/save/directory"] = "x".repeat(300)
+		assert_eq(await in_new_process("codes_at_start", [], settings), ["read_failed"])
+
+
+func codes_at_start():
+	await until(func(): return not WSRF.is_busy())
+	await frames(2)
+	return codes
 
 
 func game_at_start():

@@ -3,7 +3,9 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
+
+use super::flush;
 
 pub trait Source: Read + Seek {}
 impl<T: Read + Seek> Source for T {}
@@ -13,13 +15,15 @@ pub trait Disk {
     type Claim;
 
     fn open(&self, file: &Path) -> io::Result<Box<dyn Source>>;
+    /// Tells when a file was last written, even while it is locked.
+    fn written_at(&self, file: &Path) -> io::Result<SystemTime>;
     /// Returns the names of the files in a folder.
     fn list(&self, folder: &Path) -> io::Result<Vec<String>>;
     fn make_folder(&self, folder: &Path) -> io::Result<()>;
     /// Creates or replaces a file, and returns once its content is on the disk itself.
     fn write(&self, file: &Path, content: &mut dyn Read) -> io::Result<Self::Claim>;
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
-    /// Makes the names in a folder outlast a power cut.
+    /// Makes the names in a folder outlast a power cut. Many file systems can't.
     fn flush_folder(&self, folder: &Path) -> io::Result<()>;
     fn remove(&self, file: &Path) -> io::Result<()>;
     /// Removes a file, unless some process has a claim on it.
@@ -38,13 +42,13 @@ pub trait Disk {
     }
 }
 
-fn is_lock(error: &io::Error) -> bool {
+pub(super) fn is_lock(error: &io::Error) -> bool {
     use ErrorKind::{Interrupted, PermissionDenied, ResourceBusy, WouldBlock};
-    // Windows' sharing violation, lock violation and mapped file have no kind of their own.
+    // Windows' sharing violation, lock violation, pending deletion and mapped file have no kind.
     matches!(
         error.kind(),
         Interrupted | PermissionDenied | ResourceBusy | WouldBlock
-    ) || (cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33 | 1224)))
+    ) || (cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33 | 303 | 1224)))
 }
 
 #[derive(Clone, Copy, Default)]
@@ -55,11 +59,11 @@ impl Disk for RealDisk {
     type Claim = File;
 
     fn open(&self, file: &Path) -> io::Result<Box<dyn Source>> {
-        // Opening a pipe would never return.
-        if !fs::metadata(file)?.is_file() {
-            return Err(io::Error::other("it is not a file"));
-        }
-        Ok(Box::new(File::open(file)?))
+        Ok(Box::new(open_file(file)?))
+    }
+
+    fn written_at(&self, file: &Path) -> io::Result<SystemTime> {
+        fs::metadata(file)?.modified()
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
@@ -74,9 +78,10 @@ impl Disk for RealDisk {
             .take_while(|path| !path.exists())
             .collect();
         fs::create_dir_all(folder)?;
-        new.iter()
-            .filter_map(|path| path.parent())
-            .try_for_each(|above| self.flush_folder(above))
+        for above in new.iter().filter_map(|path| path.parent()) {
+            _ = flush::folder(above);
+        }
+        Ok(())
     }
 
     fn write(&self, file: &Path, content: &mut dyn Read) -> io::Result<File> {
@@ -91,56 +96,62 @@ impl Disk for RealDisk {
         let mut buffer = io::BufWriter::with_capacity(1 << 18, claim);
         io::copy(content, &mut buffer)?;
         let claim = buffer.into_inner()?;
-        claim.sync_all()?;
+        flush::file(&claim)?;
         Ok(claim)
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        fs::rename(from, to)
-    }
-
-    #[cfg(not(windows))]
-    fn flush_folder(&self, folder: &Path) -> io::Result<()> {
-        match File::open(folder)?.sync_all() {
-            // Some network and removable file systems can't flush a folder.
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    ErrorKind::InvalidInput | ErrorKind::Unsupported
-                ) =>
-            {
-                Ok(())
+        // Windows gives the same error for a lock, which is worth waiting for.
+        fs::rename(from, to).map_err(|error| {
+            if is_read_only(to) {
+                io::Error::other("it is read-only")
+            } else {
+                error
             }
-            outcome => outcome,
-        }
+        })
     }
 
-    /// Errors are ignored. Only some of Windows' file systems can flush a folder, and the others
-    /// each refuse in their own way.
-    #[cfg(windows)]
     fn flush_folder(&self, folder: &Path) -> io::Result<()> {
-        use std::os::windows::fs::OpenOptionsExt;
-        const OPENS_FOLDERS: u32 = 0x0200_0000;
-        let folder = File::options()
-            .write(true)
-            .custom_flags(OPENS_FOLDERS)
-            .open(folder);
-        _ = folder.and_then(|folder| folder.sync_all());
-        Ok(())
+        flush::folder(folder)
     }
 
     fn remove(&self, file: &Path) -> io::Result<()> {
-        fs::remove_file(file)
+        // On NTFS this removes a read-only file too, but not on FAT or on a network drive.
+        fs::remove_file(file).or_else(|error| {
+            if !is_read_only(file) {
+                return Err(error);
+            }
+            let mut permissions = fs::metadata(file)?.permissions();
+            #[expect(
+                clippy::permissions_set_readonly_false,
+                reason = "only Windows gets here"
+            )]
+            permissions.set_readonly(false);
+            fs::set_permissions(file, permissions)?;
+            fs::remove_file(file)
+        })
     }
 
     fn remove_unclaimed(&self, file: &Path) -> io::Result<()> {
-        // With both kinds of access, opening a pipe returns at once.
-        let claim = File::options().read(true).write(true).open(file)?;
-        claim.try_lock()?;
-        fs::remove_file(file)
+        let unclaimed = open_file(file)?;
+        unclaimed.try_lock_shared()?;
+        self.remove(file)
     }
 
     fn pause(&self, time: Duration) {
         std::thread::sleep(time);
     }
+}
+
+fn open_file(file: &Path) -> io::Result<File> {
+    // Opening a pipe would never return.
+    if !fs::metadata(file)?.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    File::open(file)
+}
+
+/// Only on Windows does this flag keep a file from being replaced or removed.
+fn is_read_only(file: &Path) -> bool {
+    cfg!(windows) && fs::metadata(file).is_ok_and(|found| found.permissions().readonly())
 }

@@ -1,17 +1,20 @@
 //! This module reads the files of the save folder within the limits, and replaces each atomically.
 
-use std::cmp::Reverse;
 use std::io::{self, ErrorKind, Read, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use super::disk::is_lock;
 use super::reader::Head;
 use super::text::PIECE_BYTES;
-use super::{Disk, Slot, Source, Summary, limits};
+use super::{Disk, Slot, Source, limits};
 use crate::ops::{Code, Problem};
 
 pub(super) const MAIN: &str = "";
 pub(super) const BACKUP: &str = ".bak";
-pub(super) const DAMAGED: &str = ".damaged";
+/// The second name serves while the first can't be written.
+pub(super) const DAMAGED: [&str; 2] = [".damaged", ".damaged-2"];
+/// This empty file says that the backup may hold progress that is nowhere else.
+pub(super) const UNCHECKED: &str = ".bak.keep";
 const TEMPORARY: &str = ".tmp";
 
 #[derive(Clone)]
@@ -21,63 +24,33 @@ pub struct Folder<D> {
     pub max_bytes: u64,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Listing {
-    pub slot: Slot,
-    pub summary: Summary,
-    pub kept: bool,
-    pub is_future: bool,
-}
-
 impl<D: Disk> Folder<D> {
     /// Tells whether the slot has a file, even a damaged one.
     pub fn has(&self, slot: &Slot) -> bool {
-        let opened = self.disk.open(&self.file(slot, MAIN));
-        !opened.is_err_and(|error| is_absent(&error))
+        self.exists(&self.file(slot, MAIN))
     }
 
-    /// Lists the saves, newest first. A damaged file is described by its backup, and is left out if
-    /// it has none.
-    pub fn list(&self) -> Vec<Listing> {
-        let files = self.disk.list(&self.path).unwrap_or_default();
-        let slots = files.iter().filter_map(|file| Slot::of_file(file));
-        let mut listings: Vec<_> = slots.filter_map(|slot| self.listing(slot)).collect();
-        listings.sort_by_key(|one| (Reverse(one.summary.saved_at), one.slot.clone()));
-        listings
+    pub(super) fn exists(&self, file: &Path) -> bool {
+        !self.disk.open(file).is_err_and(|error| is_absent(&error))
     }
 
-    /// Returns the slot of the newest save that is no kept copy.
-    pub fn newest(&self) -> Result<Slot, Problem> {
-        let newest = self.list().into_iter().find(|listing| !listing.kept);
-        let none = || Problem::new(Code::NoSave, "There is no save to continue.");
-        newest.map(|listing| listing.slot).ok_or_else(none)
-    }
-
-    fn listing(&self, slot: Slot) -> Option<Listing> {
-        let (summary, is_future) = [MAIN, BACKUP].into_iter().find_map(|ending| {
-            let head = self.head(&self.file(&slot, ending)).ok()?;
-            Some((head.summary()?, head.is_future()))
-        })?;
-        Some(Listing {
-            kept: slot.keeps(summary.saved_at),
-            slot,
-            summary,
-            is_future,
+    /// Tells whether two paths with the same content are one file, as `Hero.json` and `hero.json`
+    /// are on Windows and macOS. Each file system has its own rules, so this asks the disk: it then
+    /// opens both names, but lists only one.
+    pub(super) fn is_one_file(&self, paths: [&Path; 2]) -> bool {
+        let names = self.disk.retry_while_locked(|| self.disk.list(&self.path));
+        names.is_ok_and(|names| {
+            let is_listed = |path: &&Path| names.iter().any(|name| self.path.join(name) == *path);
+            !paths.iter().all(is_listed) && paths.iter().all(|path| self.exists(path))
         })
     }
 
-    /// Deletes the slot's files. Returns false if the slot had no save.
-    pub fn delete(&self, slot: &Slot) -> io::Result<bool> {
-        let remove = |ending| match self
-            .disk
-            .retry_while_locked(|| self.disk.remove(&self.file(slot, ending)))
-        {
+    /// Removes a file. Returns false if there was none.
+    pub(super) fn remove(&self, file: &Path) -> io::Result<bool> {
+        match self.disk.retry_while_locked(|| self.disk.remove(file)) {
             Err(error) if is_absent(&error) => Ok(false),
-            outcome => outcome.map(|()| true),
-        };
-        remove(DAMAGED)?;
-        remove(BACKUP)?;
-        remove(MAIN)
+            outcome => outcome.map(|()| true).map_err(cannot(file, "deleted")),
+        }
     }
 
     pub fn no_save(&self, slot: &Slot) -> Problem {
@@ -137,45 +110,80 @@ impl<D: Disk> Folder<D> {
     }
 
     pub(super) fn copy(&self, from: &Path, to: &Path) -> io::Result<()> {
-        self.put(to, || self.disk.open(from))
+        let source = self.disk.retry_while_locked(|| self.disk.open(from));
+        self.put(to, &mut *source.map_err(cannot(from, "read"))?)
     }
 
     /// Replaces `file`. After a kill or a power cut at any moment, the file is either as it was or
     /// has all of the new content.
-    pub(super) fn put<R: Read>(
+    pub(super) fn put(&self, file: &Path, content: &mut dyn Source) -> io::Result<()> {
+        let disk = &self.disk;
+        let (temporary, claim) = self
+            .write_beside(file, content)
+            .map_err(cannot(file, "written"))?;
+        let renamed = disk.retry_while_locked(|| disk.rename(&temporary, file));
+        drop(claim);
+        if let Err(error) = renamed {
+            // If the temporary file can't be removed either, then it is the one that is locked.
+            return Err(match disk.remove(&temporary) {
+                Err(other) if is_lock(&other) => cannot(&temporary, "renamed")(error),
+                _ => cannot(file, "replaced")(error),
+            });
+        }
+        self.flush();
+        Ok(())
+    }
+
+    /// Writes a temporary file. Each try has another name, since the file that a killed process left
+    /// may be locked or read-only.
+    fn write_beside(
         &self,
         file: &Path,
-        content: impl Fn() -> io::Result<R>,
-    ) -> io::Result<()> {
-        let disk = &self.disk;
-        // Two running copies of the game must not write into one file.
-        let mut temporary = file.as_os_str().to_owned();
-        temporary.push(format!(".{}{TEMPORARY}", std::process::id()));
-        let temporary = Path::new(&temporary);
-        let written = disk
-            .retry_while_locked(|| disk.write(temporary, &mut content()?))
-            .and_then(|_claim| disk.retry_while_locked(|| disk.rename(temporary, file)));
-        if written.is_err() {
-            _ = disk.remove(temporary);
-            return written;
-        }
-        disk.retry_while_locked(|| disk.flush_folder(&self.path))
+        content: &mut dyn Source,
+    ) -> io::Result<(PathBuf, D::Claim)> {
+        let mut tries = 0;
+        self.disk.retry_while_locked(|| {
+            let mut temporary = file.to_owned();
+            if tries > 0 {
+                temporary.add_extension(tries.to_string());
+            }
+            tries += 1;
+            // Two running copies of the game must not write into one file.
+            temporary.add_extension(format!("{}{TEMPORARY}", std::process::id()));
+            content.rewind()?;
+            let claim = self.disk.write(&temporary, content);
+            if claim.is_err() {
+                _ = self.disk.remove(&temporary);
+            }
+            Ok((temporary, claim?))
+        })
+    }
+
+    /// A failure is ignored, because the files are whole and in place all the same.
+    pub(super) fn flush(&self) {
+        _ = self.disk.flush_folder(&self.path);
     }
 
     /// Removes the temporary files that killed processes left while they wrote to this slot. That
     /// of another running copy of the game stays.
     pub(super) fn remove_temporary_files(&self, slot: &Slot) {
+        let origin = slot.origin().to_lowercase();
         for file in self.disk.list(&self.path).unwrap_or_default() {
             let owner = file
                 .strip_suffix(TEMPORARY)
                 .and_then(|rest| Slot::of_file(&rest[..rest.rfind(".json")? + ".json".len()]));
-            if owner.is_some_and(|owner| owner.origin() == slot.origin()) {
+            if owner.is_some_and(|owner| owner.origin().to_lowercase() == origin) {
                 _ = self.disk.remove_unclaimed(&self.path.join(file));
             }
         }
     }
 }
 
-fn is_absent(error: &io::Error) -> bool {
+/// Returns a function that turns an error into a clause which names the file.
+pub(super) fn cannot(file: &Path, what: &str) -> impl Fn(io::Error) -> io::Error {
+    move |error| io::Error::other(format!("{} can't be {what} ({error})", file.display()))
+}
+
+pub(super) fn is_absent(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }

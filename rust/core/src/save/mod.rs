@@ -1,10 +1,12 @@
 //! This module reads, writes and stores save files. `docs/save-format.md` describes their bytes.
 
 mod disk;
+mod flush;
 mod folder;
 mod format;
 mod kept;
 mod limits;
+mod listing;
 mod origin;
 mod reader;
 mod slot;
@@ -20,8 +22,9 @@ use crate::ops::Progress;
 use crate::world::{Ledger, Value};
 
 pub use disk::{Disk, RealDisk, Source};
-pub use folder::{Folder, Listing};
+pub use folder::Folder;
 pub use limits::too_deep;
+pub use listing::{Listing, Locked, Survey};
 pub use origin::{Content, NoSlot, Origin};
 pub use reader::{FORMAT_VERSION, Head, Reading, read};
 pub use serde_json::Value as Json;

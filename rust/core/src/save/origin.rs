@@ -69,6 +69,11 @@ impl Origin {
         }
     }
 
+    /// Returns the slots that the game was loaded from or saved to.
+    pub fn own_slots(&self) -> impl Iterator<Item = &str> {
+        self.own.iter().map(String::as_str)
+    }
+
     fn is_deleted(&self, slot: &str) -> bool {
         self.deleted.contains(slot)
     }

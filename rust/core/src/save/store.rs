@@ -3,10 +3,10 @@
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
-use std::io;
+use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 
-use super::folder::{BACKUP, DAMAGED, MAIN};
+use super::folder::{BACKUP, DAMAGED, MAIN, UNCHECKED, cannot};
 use super::{Disk, Folder, Preview, Reading, Save, Slot, Writer, kept, read};
 use crate::ops::{Code, Problem};
 
@@ -16,6 +16,7 @@ use crate::ops::{Code, Problem};
 pub struct Store {
     seen: BTreeMap<PathBuf, u64>,
     writer: Writer,
+    warnings: Vec<String>,
 }
 
 /// A fingerprint identifies the content that a slot had when it was read.
@@ -36,7 +37,7 @@ enum Found {
 impl<D: Disk> Folder<D> {
     /// Reads a slot, or its backup if the file is damaged. Loading changes no file.
     pub fn load(&self, slot: &Slot) -> Result<(Reading, Fingerprint), Problem> {
-        let main = self.file(slot, MAIN);
+        let [main, backup] = [MAIN, BACKUP].map(|ending| self.file(slot, ending));
         let load = |file: &Path| {
             let bytes = self.bytes(file)?;
             let reading = read(&bytes, self.max_bytes)?;
@@ -49,16 +50,22 @@ impl<D: Disk> Folder<D> {
         let failure = format!("{} can't be loaded: {message}", main.display());
         match code {
             Code::NoSave => Err(self.no_save(slot)),
-            Code::CorruptSave => match load(&self.file(slot, BACKUP)) {
+            Code::CorruptSave => match load(&backup) {
                 Ok((mut reading, fingerprint)) => {
                     let warning = format!("{failure}. Its backup, the save before it, was loaded.");
                     reading.warnings.insert(0, warning);
                     reading.is_backup = true;
                     Ok((reading, fingerprint))
                 }
-                Err(backup) => {
-                    let message = format!("{failure}. Nor can its backup: {}.", backup.message);
-                    Err(Problem::new(code, message))
+                Err(other) => {
+                    let (backup, why) = (backup.display(), other.message);
+                    let message = format!("{failure}. Nor can its backup, {backup}: {why}.");
+                    // A backup that is only locked may well load later.
+                    let is_locked = other.code == Code::ReadFailed;
+                    Err(Problem::new(
+                        if is_locked { other.code } else { code },
+                        message,
+                    ))
                 }
             },
             _ => Err(Problem::new(code, failure + ".")),
@@ -77,6 +84,29 @@ impl Store {
         self.seen.clear();
     }
 
+    /// Returns what has gone wrong since the last call without stopping a save or a deletion.
+    #[must_use]
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// Deletes a slot's files. Returns false if it had no save. The save goes first, so that a
+    /// deletion which fails has changed nothing.
+    pub fn delete(&mut self, folder: &Folder<impl Disk>, slot: &Slot) -> Result<bool, Problem> {
+        let name = slot.name();
+        let had_save = folder.remove(&folder.file(slot, MAIN)).map_err(|why| {
+            let message = format!("The save \"{name}\" was not deleted: {why}.");
+            Problem::new(Code::SaveFailed, message)
+        })?;
+        for ending in [BACKUP, UNCHECKED].into_iter().chain(DAMAGED) {
+            if let Err(why) = folder.remove(&folder.file(slot, ending)) {
+                self.warnings
+                    .push(format!("The save \"{name}\" is gone, but {why}."));
+            }
+        }
+        Ok(had_save)
+    }
+
     /// Writes the save, and returns only once it would outlast a power cut.
     pub fn save(
         &mut self,
@@ -84,9 +114,9 @@ impl Store {
         slot: &Slot,
         save: &Save,
     ) -> Result<(), Problem> {
-        let main = folder.file(slot, MAIN);
         let failure = |code, why: &dyn std::fmt::Display| {
-            Problem::new(code, format!("{} was not saved: {why}.", main.display()))
+            let name = slot.name();
+            Problem::new(code, format!("The slot \"{name}\" was not saved: {why}."))
         };
         let mut write = |save| self.writer.write(save, folder.max_bytes);
         let mut text = write(save);
@@ -107,79 +137,130 @@ impl Store {
     /// Replaces the slot's file. Until the last step puts the new file in place, the old one is
     /// only copied, never moved, so the slot always has a save.
     fn replace(&mut self, folder: &Folder<impl Disk>, slot: &Slot, bytes: &[u8]) -> io::Result<()> {
-        let [main, backup] = [MAIN, BACKUP].map(|ending| folder.file(slot, ending));
-        folder
-            .disk
-            .retry_while_locked(|| folder.disk.make_folder(&folder.path))?;
-        let seen = self.seen.get(&main).copied();
-        let found = examine(folder, &main, seen)?;
-        let (latest, progress) = match found {
-            Found::Nothing | Found::Damaged => (&backup, examine(folder, &backup, seen)?),
-            _ => (&main, found),
-        };
-        let just_kept = match progress {
-            Found::Unseen | Found::Unsupported => Some(keep(folder, slot, latest)?),
-            _ => None,
-        };
-        match found {
-            Found::Seen | Found::Unseen => folder.copy(&main, &backup)?,
+        let (disk, main) = (&folder.disk, folder.file(slot, MAIN));
+        disk.retry_while_locked(|| disk.make_folder(&folder.path))
+            .map_err(cannot(&folder.path, "made"))?;
+        let found = self.examine(folder, slot, MAIN)?;
+        let mut just_kept = found.keep_if_unseen(folder, slot, MAIN)?;
+        if found == Found::Damaged {
             // The damaged file is copied, since a person may still be able to repair it.
-            Found::Damaged => folder.copy(&main, &folder.file(slot, DAMAGED))?,
-            Found::Nothing | Found::Unsupported => {}
+            let [first, second] = DAMAGED.map(|ending| folder.file(slot, ending));
+            folder
+                .copy(&main, &first)
+                .or_else(|why| folder.copy(&main, &second).or(Err(why)))?;
         }
-        folder.put(&main, || Ok(bytes))?;
+        let mut backed_up = self.check_backup(folder, slot, found)?.map(|kept| {
+            just_kept = just_kept.take().or(kept);
+        });
+        if backed_up.is_ok() && matches!(found, Found::Seen | Found::Unseen) {
+            backed_up = folder.copy(&main, &folder.file(slot, BACKUP));
+        }
+        folder.put(&main, &mut Cursor::new(bytes))?;
         self.seen.insert(main, hash(bytes));
+        if let Err(why) = backed_up {
+            let name = slot.name();
+            self.warnings.push(format!(
+                "The slot \"{name}\" was saved, but its backup stays as it was: {why}."
+            ));
+        }
         // The save is safe now, so errors in tidying up are ignored. A later save tries again.
         for surplus in just_kept
             .iter()
             .flat_map(|new| kept::surplus(folder.list(), new))
         {
-            _ = folder.delete(&surplus);
+            _ = self.delete(folder, &surplus);
         }
         folder.remove_temporary_files(slot);
         Ok(())
     }
+
+    /// The backup of a damaged or missing file may be the only copy of some progress, so this keeps
+    /// it aside before any save replaces it. If that fails, a mark passes the task on to the next
+    /// save, and the inner error says why. The outer error means that no mark could be left.
+    fn check_backup(
+        &self,
+        folder: &Folder<impl Disk>,
+        slot: &Slot,
+        main: Found,
+    ) -> io::Result<io::Result<Option<Slot>>> {
+        let mark = folder.file(slot, UNCHECKED);
+        let is_marked = folder.exists(&mark);
+        if !is_marked && !matches!(main, Found::Nothing | Found::Damaged) {
+            return Ok(Ok(None));
+        }
+        let kept = self
+            .examine(folder, slot, BACKUP)
+            .and_then(|found| found.keep_if_unseen(folder, slot, BACKUP));
+        if kept.is_err() && !is_marked {
+            folder.put(&mark, &mut io::empty())?;
+        }
+        Ok(kept.and_then(|kept| folder.remove(&mark).map(|_| kept)))
+    }
+
+    fn examine(&self, folder: &Folder<impl Disk>, slot: &Slot, ending: &str) -> io::Result<Found> {
+        let file = folder.file(slot, ending);
+        let found = folder.bytes(&file).and_then(|bytes| {
+            if self.has_seen(folder, &folder.file(slot, MAIN), hash(&bytes)) {
+                Ok(Found::Seen)
+            } else {
+                read(&bytes, folder.max_bytes).map(|_| Found::Unseen)
+            }
+        });
+        found.or_else(|Problem { code, message }| match code {
+            Code::NoSave => Ok(Found::Nothing),
+            Code::CorruptSave => Ok(Found::Damaged),
+            Code::FutureVersion | Code::SaveTooLarge => Ok(Found::Unsupported),
+            _ => Err(io::Error::other(format!(
+                "{} may hold progress, and {message}",
+                file.display()
+            ))),
+        })
+    }
+
+    /// Tells whether this game has loaded or written that content in this file, by any of its names.
+    fn has_seen(&self, folder: &Folder<impl Disk>, main: &Path, content: u64) -> bool {
+        let is_other_name =
+            |path: &Path| path.parent() == main.parent() && folder.is_one_file([path, main]);
+        self.seen.get(main) == Some(&content)
+            || self
+                .seen
+                .iter()
+                .any(|(path, seen)| *seen == content && is_other_name(path))
+    }
 }
 
-fn examine(folder: &Folder<impl Disk>, file: &Path, seen: Option<u64>) -> io::Result<Found> {
-    let found = folder.bytes(file).and_then(|bytes| {
-        if seen == Some(hash(&bytes)) {
-            Ok(Found::Seen)
-        } else {
-            read(&bytes, folder.max_bytes).map(|_| Found::Unseen)
-        }
-    });
-    found.or_else(|problem| match problem.code {
-        Code::NoSave => Ok(Found::Nothing),
-        Code::CorruptSave => Ok(Found::Damaged),
-        Code::FutureVersion | Code::SaveTooLarge => Ok(Found::Unsupported),
-        _ => Err(io::Error::other(format!(
-            "a file is in its place, and {}",
-            problem.message
-        ))),
-    })
+impl Found {
+    fn keep_if_unseen(
+        self,
+        folder: &Folder<impl Disk>,
+        slot: &Slot,
+        ending: &str,
+    ) -> io::Result<Option<Slot>> {
+        let is_unseen = matches!(self, Self::Unseen | Self::Unsupported);
+        let kept = is_unseen.then(|| keep(folder, slot, &folder.file(slot, ending)));
+        kept.transpose()
+    }
 }
 
 /// Copies a file to a slot named after its time, unless an interrupted save has done so already.
 fn keep(folder: &Folder<impl Disk>, slot: &Slot, file: &Path) -> io::Result<Slot> {
-    let summary = folder
-        .disk
-        .retry_while_locked(|| folder.head(file))?
-        .summary();
+    let head = folder.disk.retry_while_locked(|| folder.head(file));
+    let summary = head.map_err(cannot(file, "read"))?.summary();
     let saved_at = summary.unwrap_or_default().saved_at;
-    let content = |file: &Path| folder.bytes(file).ok();
-    let is_free = |kept: &Slot| {
-        let is_same = |there| Some(there) == content(file);
-        kept != slot
-            && (!folder.has(kept) || content(&folder.file(kept, MAIN)).is_some_and(is_same))
-    };
-    let kept = (1..u16::MAX)
-        .map(|copy| slot.kept(saved_at, copy))
-        .find(is_free);
-    let kept =
-        kept.ok_or_else(|| io::Error::other("no name is free for keeping the earlier save"))?;
-    folder.copy(file, &folder.file(&kept, MAIN))?;
-    Ok(kept)
+    let content = |file: &Path| folder.bytes(file).map_err(|problem| problem.code);
+    let names = (1..u16::MAX).map(|copy| slot.kept(saved_at, copy));
+    for kept in names.filter(|kept| kept != slot) {
+        let place = folder.file(&kept, MAIN);
+        match content(&place) {
+            Err(Code::NoSave) => folder.copy(file, &place)?,
+            Ok(there) if content(file).is_ok_and(|here| here == there) => folder.flush(),
+            _ => continue,
+        }
+        return Ok(kept);
+    }
+    Err(io::Error::other(
+        "no name is free for keeping the earlier save",
+    ))
 }
 
 fn hash(bytes: &[u8]) -> u64 {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use wsrf_core::save::{Disk, Source};
 
@@ -22,6 +22,13 @@ pub enum Fault {
     Kill,
 }
 
+/// Another program has a file in one of these ways. Nobody can replace or remove it meanwhile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hold {
+    Exclusive,
+    Readable,
+}
+
 #[derive(Clone, Default)]
 pub struct TestDisk(Rc<RefCell<State>>);
 
@@ -33,6 +40,19 @@ struct State {
     calls: usize,
     fault: Option<(usize, Fault)>,
     waited: Duration,
+    held: BTreeMap<PathBuf, Hold>,
+    ignores_case: bool,
+    has_refused_a_flush: bool,
+}
+
+impl State {
+    /// Returns the name under which the disk has this file.
+    fn name(&self, file: &Path) -> PathBuf {
+        let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+        let mut names = self.files.keys().map(PathBuf::as_path);
+        let other = names.find(|name| self.ignores_case && folded(name) == folded(file));
+        other.unwrap_or(file).to_owned()
+    }
 }
 
 impl TestDisk {
@@ -46,13 +66,35 @@ impl TestDisk {
         })))
     }
 
+    pub fn ignoring_case() -> Self {
+        let disk = Self::default();
+        disk.0.borrow_mut().ignores_case = true;
+        disk
+    }
+
+    pub fn hold(&self, name: &str, hold: Hold) {
+        self.0.borrow_mut().held.insert(name.into(), hold);
+    }
+
+    pub fn release(&self) {
+        self.0.borrow_mut().held.clear();
+    }
+
+    pub fn waited(&self) -> Duration {
+        self.0.borrow().waited
+    }
+
     pub fn files(&self) -> Files {
         self.0.borrow().files.clone()
     }
 
     /// Returns the folders that a power cut may leave. Of the changes since the last flush, none,
-    /// any one, or all may have reached the disk.
+    /// any one, or all may have reached the disk. A disk that refuses to flush promises nothing, so
+    /// its power is not cut.
     pub fn after_power_cut(&self) -> Vec<Files> {
+        if self.0.borrow().has_refused_a_flush {
+            return vec![self.files()];
+        }
         let State { files, flushed, .. } = &*self.0.borrow();
         let changed = files
             .iter()
@@ -65,6 +107,10 @@ impl TestDisk {
         with_one.chain([flushed.clone(), files.clone()]).collect()
     }
 
+    pub fn has_refused_a_flush(&self) -> bool {
+        self.0.borrow().has_refused_a_flush
+    }
+
     pub fn calls(&self) -> usize {
         self.0.borrow().calls
     }
@@ -75,6 +121,13 @@ impl TestDisk {
 
     pub fn set(&self, name: &str, bytes: impl Into<Vec<u8>>) {
         self.0.borrow_mut().files.insert(name.into(), bytes.into());
+    }
+
+    fn refuse_if_held(&self, file: &Path, holds: &[Hold]) -> io::Result<()> {
+        match self.0.borrow().held.get(file) {
+            Some(hold) if holds.contains(hold) => Err(ErrorKind::PermissionDenied.into()),
+            _ => Ok(()),
+        }
     }
 
     fn call<T>(&self, work: impl FnOnce(&mut State) -> Option<T>) -> io::Result<T> {
@@ -93,12 +146,19 @@ impl TestDisk {
     }
 }
 
+const ANY_HOLD: &[Hold] = &[Hold::Exclusive, Hold::Readable];
+
 impl Disk for TestDisk {
     type Claim = ();
 
     fn open(&self, file: &Path) -> io::Result<Box<dyn Source>> {
-        let bytes = self.call(|state| state.files.get(file).cloned())?;
+        self.refuse_if_held(file, &[Hold::Exclusive])?;
+        let bytes = self.call(|state| state.files.get(&state.name(file)).cloned())?;
         Ok(Box::new(Cursor::new(bytes)))
+    }
+
+    fn written_at(&self, _: &Path) -> io::Result<SystemTime> {
+        self.call(|_| Some(UNIX_EPOCH + Duration::from_secs(1)))
     }
 
     fn list(&self, _: &Path) -> io::Result<Vec<String>> {
@@ -119,6 +179,7 @@ impl Disk for TestDisk {
 
     /// A write counts as two calls, so that a fault can leave half a file.
     fn write(&self, file: &Path, content: &mut dyn Read) -> io::Result<()> {
+        self.refuse_if_held(file, ANY_HOLD)?;
         let mut bytes = Vec::new();
         content.read_to_end(&mut bytes)?;
         for end in [bytes.len() / 2, bytes.len()] {
@@ -131,8 +192,10 @@ impl Disk for TestDisk {
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        self.refuse_if_held(to, ANY_HOLD)?;
         self.call(|state| {
             let bytes = state.files.remove(from)?;
+            state.files.remove(&state.name(to));
             state.files.insert(to.into(), bytes);
             Some(())
         })
@@ -143,10 +206,15 @@ impl Disk for TestDisk {
             state.flushed = state.files.clone();
             Some(())
         })
+        .inspect_err(|error| {
+            let is_killed = error.kind() == ErrorKind::Other;
+            self.0.borrow_mut().has_refused_a_flush = !is_killed;
+        })
     }
 
     fn remove(&self, file: &Path) -> io::Result<()> {
-        self.call(|state| state.files.remove(file))?;
+        self.refuse_if_held(file, ANY_HOLD)?;
+        self.call(|state| state.files.remove(&state.name(file)))?;
         Ok(())
     }
 

@@ -57,6 +57,9 @@ fn check(fault: Fault) {
                 let case = format!("{fault:?} at call {at} in {:?}", files.keys());
                 let (disk, succeeded) = attempt(&files, was_loaded, Some((at, fault)));
                 assert!(succeeded || (fault != Fault::Lock && at < calls), "{case}");
+                assert!(succeeded || !disk.has_refused_a_flush(), "{case}");
+                // A killed process reports nothing.
+                let succeeded = succeeded && (fault != Fault::Kill || at == calls);
                 for left in disk.after_power_cut() {
                     let folder = folder(TestDisk::with(left, None));
                     let after = loaded(&folder, &quick());

@@ -5,4 +5,8 @@ mod any;
 mod disk;
 mod faults;
 mod format;
+mod locks;
+mod names;
 mod store;
+#[cfg(windows)]
+mod windows;

@@ -1,7 +1,7 @@
 //! These tests check backups, kept saves and listings.
 
 use wsrf_core::ops::Code;
-use wsrf_core::save::{Folder, Save, Slot, Store, Writer};
+use wsrf_core::save::{Disk, Folder, Save, Slot, Store, Writer};
 
 use crate::disk::TestDisk;
 use crate::format::utf16;
@@ -32,13 +32,13 @@ pub fn text(saved_at: u64) -> String {
     Writer::default().write(&save(saved_at), u64::MAX).unwrap()
 }
 
-pub fn loaded(folder: &TestFolder, slot: &Slot) -> Result<u64, Code> {
+pub fn loaded(folder: &Folder<impl Disk>, slot: &Slot) -> Result<u64, Code> {
     let loaded = folder.load(slot).map_err(|problem| problem.code);
     loaded.map(|(reading, _)| reading.save.saved_at)
 }
 
 /// Loads each kept save, and returns its time.
-pub fn kept(folder: &TestFolder) -> Vec<u64> {
+pub fn kept(folder: &Folder<impl Disk>) -> Vec<u64> {
     let kept = folder.list().into_iter().filter(|listing| listing.kept);
     kept.map(|listing| loaded(folder, &listing.slot).unwrap())
         .collect()
@@ -78,11 +78,12 @@ fn a_damaged_file_loads_from_a_backup_that_it_never_replaces() {
 
 #[test]
 fn no_file_is_no_save_and_no_good_copy_is_corrupt() {
-    let (folder, _) = played(&[1, 2]);
+    let (folder, mut store) = played(&[1, 2]);
     folder.disk.set("quick.json", "");
     folder.disk.set("quick.json.bak", "{");
     assert_eq!(loaded(&folder, &quick()), Err(Code::CorruptSave));
-    assert!(folder.delete(&quick()).unwrap() && !folder.delete(&quick()).unwrap());
+    let mut delete = || store.delete(&folder, &quick()).unwrap();
+    assert!(delete() && !delete());
     assert_eq!(loaded(&folder, &quick()), Err(Code::NoSave));
     assert!(folder.disk.files().is_empty());
 }

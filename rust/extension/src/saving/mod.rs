@@ -19,7 +19,8 @@ use godot::classes::{Os, ProjectSettings};
 use godot::prelude::*;
 use wsrf_core::ops::{Code, Problem, Progress};
 use wsrf_core::save::{
-    Fingerprint, Folder, Listing, Origin, Preview, Quarantined, Reading, RealDisk, Save, Store,
+    Fingerprint, Folder, Listing, Locked, Origin, Preview, Quarantined, Reading, RealDisk, Save,
+    Store,
 };
 use wsrf_core::world::Ledger;
 
@@ -76,12 +77,16 @@ pub fn require_save(slot: &Slot) -> Result<(), Problem> {
     }
 }
 
-/// Succeeds if there is a save that is no kept copy, or one is being written.
+/// Succeeds if there may be a save that is no kept copy, or one is being written.
 pub fn require_any_save() -> Result<(), Problem> {
     if state(|state| state.writes.values().any(|write| write.strong_count() > 0)) {
         return Ok(());
     }
-    folder().newest().map(drop)
+    // A save that can't be read now is left to the load, whose failure the player is told of.
+    match folder().newest() {
+        Err(problem) if problem.code == Code::NoSave => Err(problem),
+        _ => Ok(()),
+    }
 }
 
 pub fn capture(ledger: Ledger, progress: Progress) -> SaveData {
@@ -121,9 +126,13 @@ pub fn write(slot: &Slot, save_data: &SaveData, screenshot: Option<Screenshot>) 
         let _underway = underway;
         let mut save = Arc::unwrap_or_clone(save_data);
         save.preview.screenshot = screenshot.map(|file| file.to_vec()).unwrap_or_default();
-        store.save(&folder, &slot, &save)
+        let saved = store.save(&folder, &slot, &save);
+        saved.map(|()| store.take_warnings())
     };
-    worker::run(Code::SaveFailed, write, Ok)
+    worker::run(Code::SaveFailed, write, |warnings| {
+        warn(warnings);
+        Ok(())
+    })
 }
 
 /// Reads the slot or, with none, the newest. The read begins once every earlier write is done.
@@ -143,20 +152,37 @@ pub fn wait_for_writes() -> Result<(), Problem> {
 }
 
 pub fn list() -> Vec<Listing> {
-    folder().list()
+    let survey = folder().survey().map_err(engine::warn).unwrap_or_default();
+    for Locked { why, .. } in survey.locked {
+        engine::warn(format!("The list of saves may be out of date: {why}."));
+    }
+    survey.listings
 }
 
 /// Deletes a slot's files after every earlier write, and blocks until that is done.
 pub fn delete(slot: Slot) -> Result<bool, Problem> {
-    state(|state| state.origin.note_deleted(slot.name()));
     let folder = folder();
-    let delete = move |_: &mut Store| {
-        folder.delete(&slot).map_err(|why| {
-            let message = format!("the save \"{}\" can't be deleted: {why}.", slot.name());
-            Problem::new(Code::SaveFailed, message)
-        })
+    // Where the disk ignores letter case, the game's own slot may be this one by another name.
+    let mut gone = state(|state| Vec::from_iter(state.origin.own_slots().flat_map(Slot::new)));
+    let delete = move |store: &mut Store| {
+        gone.retain(|own| *own != slot && folder.has(own));
+        let had_save = store.delete(&folder, &slot)?;
+        gone.retain(|own| !folder.has(own));
+        gone.push(slot);
+        Ok((had_save, gone, store.take_warnings()))
     };
-    worker::run(Code::SaveFailed, delete, Ok).wait()
+    let (had_save, gone, warnings) = worker::run(Code::SaveFailed, delete, Ok).wait()?;
+    for slot in gone {
+        state(|state| state.origin.note_deleted(slot.name()));
+    }
+    warn(warnings);
+    Ok(had_save)
+}
+
+fn warn(warnings: Vec<String>) {
+    for warning in warnings {
+        engine::warn(warning);
+    }
 }
 
 /// Notes that a load is being applied.
