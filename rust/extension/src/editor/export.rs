@@ -1,24 +1,26 @@
 //! Keeps editor code out of exported games, and adds the lists that such a game can't work out: the
-//! scripts that may have pending work, their finales, and the UID of each file.
+//! scripts that may have pending work, their finales, and the UID of each file. An export that
+//! has no library for WSRF fails here.
 
 use std::path::PathBuf;
 
 use godot::classes::editor_export_platform::ExportMessageType;
 use godot::classes::editor_export_preset::{ExportFilter, FileExportMode};
 use godot::classes::{
-    DirAccess, EditorExportPlugin, EditorExportPreset, FileAccess, IEditorExportPlugin,
+    DirAccess, EditorExportPlugin, EditorExportPreset, FileAccess, IEditorExportPlugin, Os,
     ProjectSettings, ResourceLoader, Script,
 };
 use godot::prelude::*;
 use wsrf_core::script::Outline;
 use wsrf_core::world::{Finale, may_have_pending_work};
 
-use super::pack;
+use super::{libraries, pack};
 use crate::project::files;
 use crate::snapshot::{FINALE_LIST, OUTLINES};
 
 const EDITOR_FOLDER: &str = "addons/wsrf/editor/";
 const HEALTH_CHECK: &str = "res://addons/wsrf/editor/health/health_check.gd";
+const NO_LIBRARY: &str = "res://addons/wsrf/bin/(the missing library)";
 const UNSEEN_WORK: &str = "res://addons/wsrf/unseen_work.txt";
 
 #[derive(GodotClass)]
@@ -26,6 +28,7 @@ const UNSEEN_WORK: &str = "res://addons/wsrf/unseen_work.txt";
 pub struct ExportPlugin {
     base: Base<EditorExportPlugin>,
     destination: PathBuf,
+    lacks_a_library: bool,
 }
 
 #[godot_api]
@@ -61,13 +64,18 @@ impl IEditorExportPlugin for ExportPlugin {
         }
     }
 
-    fn export_file(&mut self, path: GString, _: GString, _: PackedStringArray) {
+    fn export_file(&mut self, path: GString, _: GString, features: PackedStringArray) {
         if is_editor_code(&path.to_string()) {
             self.base_mut().skip();
+        } else if path.ends_with("/wsrf.gdextension") {
+            self.require_libraries(path, features);
         }
     }
 
     fn export_end(&mut self) {
+        if std::mem::take(&mut self.lacks_a_library) {
+            fail_on_the_command_line();
+        }
         let files = pack::list(&self.destination).unwrap_or_default();
         if let Some(file) = files.iter().find(|file| is_editor_code(file)) {
             self.report(
@@ -94,10 +102,47 @@ impl IEditorExportPlugin for ExportPlugin {
 }
 
 impl ExportPlugin {
+    fn require_libraries(&mut self, manifest: GString, features: PackedStringArray) {
+        let (platform, preset) = (
+            self.base().get_export_platform(),
+            self.base().get_export_preset(),
+        );
+        let (Some(platform), Some(preset)) = (platform, preset) else {
+            return;
+        };
+        let export = libraries::Export {
+            manifest,
+            platform: platform.get_os_name(),
+            preset,
+            features,
+        };
+        for message in export.missing_libraries() {
+            self.report(ExportMessageType::ERROR, &message);
+            self.lacks_a_library = true;
+        }
+        // A plugin's error stops no export, but a library that can't be copied does.
+        if self.lacks_a_library {
+            self.base_mut()
+                .add_shared_object(NO_LIBRARY, &PackedStringArray::new(), "");
+        }
+    }
+
     fn report(&self, kind: ExportMessageType, message: &str) {
         if let Some(mut platform) = self.base().get_export_platform() {
             platform.add_message(kind, "WSRF", message);
         }
+    }
+}
+
+/// The export of a pack copies no library, so it would still end with the status 0. Godot asks to quit
+/// right after the export, and the last status that is asked for counts.
+fn fail_on_the_command_line() {
+    let arguments = Os::singleton().get_cmdline_args();
+    let is_export = |argument: &GString| argument.begins_with("--export-");
+    if arguments.as_slice().iter().any(is_export)
+        && let Some(mut tree) = engine::tree()
+    {
+        tree.call_deferred("quit", &[1.to_variant()]);
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod export;
 mod ids;
+mod libraries;
 mod pack;
 mod rules;
 mod state;
