@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::platforms::{Target, wine};
 use crate::process::{self, cargo};
 use crate::{demo, engine, fetch, files, godot, tidy};
 
@@ -12,6 +13,9 @@ pub fn everything(skips: engine::Skips) -> Result<()> {
     process::say("Running the Rust tests");
     let libraries = ["--package", "wsrf-core", "--package", "godot-cell@0.5.5"];
     process::run(cargo(&["test", "--quiet"]).args(libraries))?;
+    if !cfg!(windows) {
+        wine::test_core(skips)?;
+    }
     // xtask is tested alone. With other packages its dependencies get other features, and Windows
     // can't replace the running program with that new build.
     process::run(&mut cargo(&["test", "--quiet", "--package", "xtask"]))?;
@@ -39,18 +43,22 @@ pub fn lint() -> Result<()> {
         "-D",
         "warnings",
     ];
-    // The web has no threads.
-    let without_threads = ["check", "--package", "wsrf", "--no-default-features"];
     let outcomes = [
         process::run(&mut cargo(&["fmt", "--all", "--check"])),
         tidy::run(),
         gdtoolkit("gdformat", &["--check"]),
         gdtoolkit("gdlint", &[]),
         process::run(&mut cargo(&clippy)),
-        process::run(&mut cargo(&without_threads)),
+        check_web(),
         check_types(),
     ];
     outcomes.into_iter().collect()
+}
+
+/// The web has no threads, and pointers of 32 bits. Nothing is linked, so this needs no Emscripten.
+fn check_web() -> Result<()> {
+    process::say("Checking that the extension compiles for the web");
+    process::run(&mut Target::Web.cargo(&["check", "--package", "wsrf"])?)
 }
 
 /// Has Godot compile the addon and the demo, with untyped declarations as errors.

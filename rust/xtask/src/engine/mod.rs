@@ -43,9 +43,9 @@ pub struct Options {
 
 #[derive(clap::Args, Clone, Copy, Default)]
 pub struct Skips {
-    /// Pass even if test files are skipped, for lack of a display or of export templates
+    /// Pass even if tests are skipped, for lack of a display, export templates or Wine
     #[arg(long)]
-    allow_skips: bool,
+    pub allow_skips: bool,
 }
 
 impl Options {

@@ -1,11 +1,13 @@
-//! Fetches Wine, which runs Windows programs on Linux.
+//! Fetches Wine, which runs Windows programs on Linux, and runs the core's tests with it.
 
 use std::env::consts::ARCH;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
+use super::Target;
+use crate::engine::Skips;
 use crate::{files, process};
 
 /// Returns the program that runs a Windows program, and fetches Wine if it is missing.
@@ -22,4 +24,24 @@ pub fn launcher() -> Result<PathBuf> {
         process::run(Command::new("bash").arg(script).arg(folder))?;
     }
     Ok(launcher)
+}
+
+/// Runs the core's tests as Windows programs, so that saves meet real locks and case-blind names.
+pub fn test_core(skips: Skips) -> Result<()> {
+    process::say("Running the core's tests under Wine");
+    let command = launcher().and_then(|wine| {
+        let mut command = Target::Windows.cargo(&["test", "--quiet", "--package", "wsrf-core"])?;
+        command.env(Target::Windows.variable("RUNNER"), wine);
+        Ok(command)
+    });
+    match command {
+        Err(error) if skips.allow_skips => {
+            println!("skip  the core's tests under Wine: {error:#}");
+            Ok(())
+        }
+        command => process::run(
+            &mut command
+                .context("the tests under Wine can't run, which fails without --allow-skips")?,
+        ),
+    }
 }
