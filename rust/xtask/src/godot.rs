@@ -7,14 +7,17 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::official::Release;
 use crate::{fetch, files, process};
 
 pub struct Godot {
     program: PathBuf,
+    templates: Option<PathBuf>,
 }
 
 impl Godot {
-    /// Tries `$GODOT`, then `PATH`, then Debian's packages, then the official release.
+    /// Tries `$GODOT`, then the official release that `$GODOT_VERSION` names, then `PATH`, then
+    /// Debian's packages, then the usual official release.
     pub fn find() -> Result<Self> {
         if let Some(program) = env::var_os("GODOT").map(PathBuf::from) {
             ensure!(
@@ -22,19 +25,38 @@ impl Godot {
                 "$GODOT is {}, which does not run as Godot 4.5 or later",
                 program.display()
             );
-            return Ok(Self { program });
+            return Ok(Self::at(program));
+        }
+        if let Ok(version) = env::var("GODOT_VERSION") {
+            let release = Release::new(&version).context("reading $GODOT_VERSION")?;
+            // The tests export only for Linux.
+            let templates = cfg!(target_os = "linux").then(|| release.templates());
+            return Ok(Self {
+                templates: templates.transpose()?,
+                program: release.editor()?,
+            });
         }
         let installed = ["godot", "godot4", "Godot"]
             .into_iter()
             .filter_map(|name| which::which(name).ok());
-        let mut known = installed.chain([fetch::debian_path(), fetch::official_path()]);
+        let mut known = installed.chain([fetch::debian_path(), Release::default().editor_path()]);
         let program = match known.find(|program| is_usable(program)) {
             Some(program) => program,
             None => fetch::godot().context(
                 "found no Godot 4.5 or later, and could not fetch one; set $GODOT to yours",
             )?,
         };
-        Ok(Self { program })
+        Ok(Self::at(program))
+    }
+
+    /// Debian's Godot has its export templates with it.
+    fn at(program: PathBuf) -> Self {
+        let folder = program.with_file_name("root/usr/bin");
+        let has_templates = folder.join("godot-template-release").exists();
+        Self {
+            program,
+            templates: has_templates.then_some(folder),
+        }
     }
 
     pub fn command(&self, project: &Path) -> Command {
@@ -61,13 +83,9 @@ impl Godot {
         command
     }
 
-    /// Returns the folder of the export templates, which only Debian's Godot comes with.
+    /// Returns the folder of `godot-template-debug` and `godot-template-release`.
     pub fn export_templates(&self) -> Option<PathBuf> {
-        let folder = self.program.with_file_name("root/usr/bin");
-        folder
-            .join("godot-template-release")
-            .exists()
-            .then_some(folder)
+        self.templates.clone()
     }
 }
 

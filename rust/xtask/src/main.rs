@@ -10,10 +10,12 @@ mod files;
 mod godot;
 mod install;
 mod notices;
+mod official;
 mod package;
 mod platforms;
 mod process;
 mod tidy;
+mod version;
 
 use std::process::ExitCode;
 
@@ -36,6 +38,8 @@ enum Task {
     Package(package::Options),
     /// Build the optimized libraries of single platforms
     Library(platforms::Options),
+    /// Check that Cargo.toml, plugin.cfg and a tag have the same version, and print it
+    Version(version::Options),
     /// Build the addon and put it into a Godot project
     Install(install::Options),
     /// Measure resets, saves and loads against other ways to do them
@@ -51,6 +55,7 @@ fn main() -> ExitCode {
         Task::Engine(options) => engine::run(&options),
         Task::Package(options) => package::run(&options),
         Task::Library(options) => platforms::write_libraries(&options),
+        Task::Version(options) => version::run(&options),
         Task::Install(options) => install::run(&options),
         Task::Bench(options) => bench::run(&options),
     };

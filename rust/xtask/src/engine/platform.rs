@@ -94,7 +94,7 @@ impl Platform {
         let (template, launcher) = match self {
             Self::Linux => {
                 let folder = godot.export_templates();
-                let folder = folder.context("only Debian's Godot has export templates")?;
+                let folder = folder.context("this Godot came without export templates")?;
                 (folder.join("godot-template-debug"), None)
             }
             Self::Windows => (platforms::template(Kind::Windows)?, Some(wine::launcher()?)),
