@@ -65,7 +65,7 @@ func test_an_own_scene_manager_changes_the_level_and_keeps_its_player():
 			loads += 1
 		"""
 	var manager = add_global(make("Node", "LevelManager", [hero()], {script = script("m", source)}))
-	WSRF.bridge = recipe("An own scene manager").new()
+	WSRF.bridge = recipe("Your own scene manager").new()
 	await manager.load_level(level("Yard", [site(), actor("Rat", StateComponent.PRESET_ENEMY)]))
 	await succeed(WSRF.activate_site(scene.get_node("Site")))
 	scene.get_node("Rat").free()
@@ -77,7 +77,7 @@ func test_an_own_scene_manager_changes_the_level_and_keeps_its_player():
 
 func test_an_own_save_file_holds_the_world():
 	ProjectSettings.set_setting("wsrf/save/mode", WSRF.SAVE_PROJECT)
-	WSRF.bridge = recipe("An own save file").new()
+	WSRF.bridge = recipe("Your own save file").new()
 	WSRF.bridge.deaths = 4
 	await open_scene(level("Yard", [hero(), site(), actor("Ogre", StateComponent.PRESET_BOSS)]))
 	scene.get_node("Ogre").free()
