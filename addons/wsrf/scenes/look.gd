@@ -1,9 +1,9 @@
 extends Node
-## Shows `flame` while the site is lit. Replace this whole branch with the game's own look.
+## Shows `flame` while the site is activated. Replace this whole branch with the game's own look.
 
 ## The site whose state it shows.
 @export var site: RestSite
-## A 2D or 3D node, visible only while the site is lit.
+## A 2D or 3D node, visible only while the site is activated.
 @export var flame: Node
 
 

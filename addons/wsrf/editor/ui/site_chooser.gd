@@ -19,7 +19,7 @@ const SETTINGS: Dictionary[String, Array] = {
 	START:
 	[
 		"Respawn at the start until there is a checkpoint",
-		"Otherwise WSRF.respawn() does nothing before a site is lit.",
+		"Otherwise WSRF.respawn() does nothing before a site is activated.",
 	],
 }
 

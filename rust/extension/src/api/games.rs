@@ -41,7 +41,7 @@ impl Wsrf {
 
     /// Adds one to [member cycle] and forgets the worlds, but keeps the players' persistent values and
     /// the saved autoloads. It opens `scene_path`, or else `wsrf/game/first_scene`, or else the present
-    /// level anew. With `keep_sites`, the sites stay lit.
+    /// level anew. With `keep_sites`, the sites stay activated.
     #[func]
     fn new_game_plus(
         #[opt(default = "")] scene_path: GString,

@@ -23,7 +23,7 @@ impl Wsrf {
         MenuModel::of(&id, player_index).ok().map(Gd::from_object)
     }
 
-    /// Opens a site's menu. False if the site has no menu to show, if an operation holds the lock,
+    /// Opens a site's menu. False if the site has no menu to show, if WSRF is busy,
     /// or if another menu is open.
     #[func]
     fn open_menu(&self, site: Variant, #[opt(default = 0)] player_index: i64) -> bool {

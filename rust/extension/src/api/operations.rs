@@ -62,7 +62,7 @@ impl Wsrf {
     }
 
     /// Lets an operation with `TRANSITION_MANUAL` go on, once the game has faded out. It also counts
-    /// from inside the started signal. False if no such barrier lies ahead of the operation with this ID.
+    /// from inside the started signal. False if the operation with this ID has no such transition ahead.
     #[func]
     fn continue_transition(id: i64) -> bool {
         main_thread_only!("WSRF.continue_transition");

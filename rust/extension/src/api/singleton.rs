@@ -78,7 +78,7 @@ impl Wsrf {
     /// An accepted request begins. A refused one emits nothing on `WSRF`.
     #[signal]
     fn operation_started(ticket: Gd<Ticket>);
-    /// An accepted request has ended, in whatever way. The lock is already open.
+    /// An accepted request has ended, in whatever way. It no longer keeps WSRF busy.
     #[signal]
     fn operation_completed(result: Gd<ResultObject>);
     /// A reset begins: one that was asked for, or that of a rest or a respawn.
@@ -100,7 +100,7 @@ impl Wsrf {
     /// A site was found.
     #[signal]
     fn site_discovered(site_id: GString);
-    /// A site was lit.
+    /// A site was activated.
     #[signal]
     fn site_activated(site_id: GString);
     /// A player's current site or checkpoint has changed to this site.

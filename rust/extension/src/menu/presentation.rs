@@ -17,7 +17,7 @@ use crate::sites::RestSite;
 #[derive(GodotClass)]
 #[class(no_init, rename = WSRFPresentation)]
 pub struct Presentation {
-    /// The site that was lit, or null once it is freed.
+    /// The site that was activated, or null once it is freed.
     #[var(get, no_set)]
     site: PhantomVar<Option<Gd<RestSite>>>,
     /// Its ID.
@@ -26,7 +26,7 @@ pub struct Presentation {
     /// The player's node, or null if there is none.
     #[var(get, no_set)]
     player: PhantomVar<Option<Gd<Node>>>,
-    /// The player who lit it.
+    /// The player who activated it.
     #[var(no_set)]
     player_index: i64,
     /// The activation message as it was shown: translated, with the site's name filled in. Empty

@@ -146,7 +146,7 @@ macro_rules! class_with_groups {
                 /// How the site is found. `WSRF.discover_site` works in every mode.
                 #[export(enum = (Proximity = 0, Manual = 1))]
                 discovery_mode, get_discovery_mode, set_discovery_mode: [i64] in plain.activation.discovery_mode;
-                /// How the site is lit. `WSRF.activate_site` works in every mode.
+                /// How the site is activated. `WSRF.activate_site` works in every mode.
                 #[export(enum = (Interaction = 0, Manual = 1, Proximity = 2))]
                 activation_mode, get_activation_mode, set_activation_mode: [i64] in plain.activation.activation_mode;
                 /// Shows a prompt to a player inside the proximity area, and makes the interact
@@ -240,14 +240,14 @@ macro_rules! class_with_groups {
                 /// site's name. An empty one shows nothing.
                 #[export]
                 discovery_message, get_discovery_message, set_discovery_message: [GString] in plain.presentation.discovery_message;
-                /// Shown when the site is lit. It is translated, and `{name}` stands for the
+                /// Shown on activation. It is translated, and `{name}` stands for the
                 /// site's name. An empty one shows nothing.
                 #[export]
                 activation_message, get_activation_message, set_activation_message: [GString] in plain.presentation.activation_message;
                 /// Whether WSRF shows the two messages.
                 #[export]
                 show_messages, get_show_messages, set_show_messages: [bool] in plain.presentation.show_messages;
-                /// WSRF plays it once, when the site is lit.
+                /// WSRF plays it once, when the site is activated.
                 #[export]
                 activation_sound, get_activation_sound, set_activation_sound: [Option<Gd<godot::classes::AudioStream>>] in assets.activation_sound;
                 /// An effect for the game to play, from `WSRF.activation_presentation_requested`.
@@ -323,10 +323,10 @@ macro_rules! class_with_groups {
                 $crate::sites::groups::refresh_inspector(&*self.base());
             }
 
-            /// Lit by interaction. Offers Rest, Fast Travel and Leave. These are the defaults.
+            /// Activated by interaction. Offers Rest, Fast Travel and Leave. These are the defaults.
             #[constant]
             const PRESET_BONFIRE: i64 = wsrf_core::site::Preset::Bonfire as i64;
-            /// Lit by a touch, and the checkpoint again on each return. No menu, rest or travel.
+            /// Activated by a touch, and the checkpoint again on each return. No menu, rest or travel.
             #[constant]
             const PRESET_CHECKPOINT: i64 = wsrf_core::site::Preset::Checkpoint as i64;
             /// Offers Save and Leave. No rest or travel.

@@ -81,14 +81,14 @@ class_with_groups! {
         /// A player found the site.
         #[signal]
         fn discovered();
-        /// A player lit the site. It does not fire again after a load: see `state_restored`.
+        /// A player activated the site. It does not fire again after a load: see `state_restored`.
         #[signal]
         fn activated();
         /// A rest here has ended well.
         #[signal]
         fn rested();
         /// Gives the site's `STATE_` after it registers, after a load and after a new game, so that a
-        /// bonfire knows whether to look lit.
+        /// bonfire knows whether to show its flame.
         #[signal]
         fn state_restored(state: i64);
 
@@ -164,10 +164,10 @@ impl RestSite {
     /// No player has found the site.
     #[constant]
     const STATE_UNDISCOVERED: i64 = SiteState::Undiscovered as i64;
-    /// The site was found, but is not lit.
+    /// The site was found, but is not activated.
     #[constant]
     const STATE_DISCOVERED: i64 = SiteState::Discovered as i64;
-    /// The site is lit.
+    /// The site is activated.
     #[constant]
     const STATE_ACTIVATED: i64 = SiteState::Activated as i64;
     /// The activation group comes from the site.

@@ -48,10 +48,10 @@ impl SiteInfo {
     /// No player has found it.
     #[constant]
     const STATE_UNDISCOVERED: i64 = SiteState::Undiscovered as i64;
-    /// Found, but not lit.
+    /// Found, but not activated.
     #[constant]
     const STATE_DISCOVERED: i64 = SiteState::Discovered as i64;
-    /// Lit: players can respawn at it and travel to it.
+    /// Activated: players can respawn at it and travel to it.
     #[constant]
     const STATE_ACTIVATED: i64 = SiteState::Activated as i64;
 }
