@@ -37,6 +37,15 @@ func set_value(node: Node, property: String, value: Variant) -> void:
 	_step([&"_write", node, {property: value}], [&"_write", node, {property: node.get(property)}])
 
 
+## A resource that has a file of its own is saved with the scene.
+func set_on_resource(resource: Resource, property: String, value: Variant) -> void:
+	var before: Variant = resource.get(property)
+	_step(
+		[&"_write_resource", resource, property, value],
+		[&"_write_resource", resource, property, before]
+	)
+
+
 ## Runs `change`, which may write any of the properties in the node's snapshot.
 func edit(node: Node, change: Callable) -> void:
 	var before := snapshot(node)
@@ -111,6 +120,11 @@ func _write(node: Node, values: Dictionary) -> void:
 			node.set(property, values[property])
 	node.notify_property_list_changed()
 	node.update_configuration_warnings()
+
+
+func _write_resource(resource: Resource, property: String, value: Variant) -> void:
+	resource.set(property, value)
+	EditorInterface.set_object_edited(resource, true)
 
 
 func _write_setting(setting: String, value: Variant) -> void:

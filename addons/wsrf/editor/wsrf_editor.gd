@@ -15,6 +15,7 @@ const SpawnPoints := preload("spawn_points.gd")
 const Doors := preload("setup/doors.gd")
 const Sites := preload("setup/sites.gd")
 const HealthCheck := preload("health/health_check.gd")
+const Playtest := preload("playtest/session.gd")
 const Finding := preload("health/finding.gd")
 
 
@@ -154,6 +155,16 @@ static func save_profile(site: Node, path: String) -> RestSiteProfile:
 ## [code]scene_path[/code], [code]node_path[/code], [code]can_fix()[/code] and [code]fix()[/code].
 static func health_check(node: Node = null) -> Array[Finding]:
 	return HealthCheck.new().of_node(node) if node else HealthCheck.new().of_project()
+
+
+## Plays those levels from their files, or all if none is named. Await it for the findings, which
+## are like Health Check's but have no [code]node[/code]. A [code]fix()[/code] opens the scene to
+## which it belongs, and does not save it.
+static func playtest(scenes: PackedStringArray = []) -> Array[Finding]:
+	var session := Playtest.new(scenes)
+	while session.step():
+		await (Engine.get_main_loop() as SceneTree).process_frame
+	return Array(session.findings, TYPE_OBJECT, &"RefCounted", Finding)
 
 
 ## Captures, imports and assigns the site's thumbnail. Await it for the file's path, which is empty
