@@ -4,6 +4,7 @@ extends "base.gd"
 # needs: editor, display
 # The screenshots, which the manual uses, are left beside the project's copy.
 
+const SmallGame := preload("small_game.gd")
 const TITLE := "World State Reset Framework"
 
 var _progress: Node
@@ -232,6 +233,27 @@ func continue_playing():
 	assert_eq(level.get_node("Hero").coins, 7)
 	var marker = level.get_node("OldStatue/RespawnPoint")
 	assert_near(level.get_node("Hero").position, marker.global_position, 0.1)
+
+
+func test_set_up_game_from_the_tools_menu():
+	var level = SmallGame.write(self, game)
+	await scan()
+	await edit(level.get_file().get_basename())
+	await click(Vector2(92, 21))
+	await pick_entry("Tools")
+	await pick_entry("Set Up Game…")
+	await until(func(): return find_scripted("proposal_table.gd").visible, 90)
+	await shoot_dialog("set-up", "set_up_dialog.gd")
+	await confirm("set_up_dialog.gd")
+	await until(func(): return find_button("Close") != null, 90)
+	await shoot_dialog("set-up-done", "set_up_dialog.gd")
+	assert_true(EditorInterface.get_edited_scene_root().has_node("Slime/StateComponent"))
+	await press(find_button("Take Back Last Apply"))
+	await until(
+		func(): return not EditorInterface.get_edited_scene_root().has_node("WSRFWorld"), 90
+	)
+	await press(find_button("Close"))
+	assert_eq(find_type("StateComponent", EditorInterface.get_edited_scene_root()), [])
 
 
 func test_a_right_click_in_the_3d_view_but_not_a_drag():

@@ -64,6 +64,10 @@ func any_script_matches(pattern: String) -> bool:
 	return false
 
 
+func calls_respawn() -> bool:
+	return any_script_matches('WSRF\\.respawn\\b|Call\\("respawn"')
+
+
 func has_site() -> bool:
 	for path in files(["tscn"]):
 		if 'type="RestSite"' in text(path):

@@ -2,10 +2,14 @@ extends SceneTree
 ## Set Up Game without a window. It exits with 1 if it can't change a file, and 2 if it is misused.
 
 const USAGE := "godot --headless -s addons/wsrf/editor/set_up.gd -- [--apply | --undo] [--json]"
-## This is a game's process, but it must leave the player's saves alone.
-const SAVING: PackedStringArray = [
-	"wsrf/game/continue_on_start", "wsrf/save/load_on_start", "wsrf/save/save_on_quit"
-]
+const OPTIONS: PackedStringArray = ["--apply", "--json", "--undo"]
+## This is a game's process, which runs one frame at the end. It must leave the saves alone.
+const IDLE: Dictionary[String, Variant] = {
+	"wsrf/game/continue_on_start": false,
+	"wsrf/save/load_on_start": false,
+	"wsrf/save/save_on_quit": false,
+	"wsrf/save/autoloads": [],
+}
 
 var _lines: PackedStringArray = []
 
@@ -13,6 +17,8 @@ var _lines: PackedStringArray = []
 func _init() -> void:
 	# What the game's scripts print would spoil the JSON.
 	Engine.print_to_stdout = false
+	# A scene that lacks a texture can still be marked, as in the editor.
+	ResourceLoader.set_abort_on_missing_resources(false)
 
 
 ## The autoloads exist by now, which scripts need to compile, but they have not entered the tree.
@@ -23,10 +29,9 @@ func _initialize() -> void:
 	)
 	for autoload: Node in autoloads:
 		root.remove_child(autoload)
-	quit(1)
 	var code := _run(OS.get_cmdline_user_args())
-	for setting in SAVING:
-		ProjectSettings.set_setting(setting, false)
+	for setting in IDLE:
+		ProjectSettings.set_setting(setting, IDLE[setting])
 	for autoload: Node in autoloads:
 		autoload.free()
 	Engine.print_to_stdout = true
@@ -38,10 +43,10 @@ func _initialize() -> void:
 
 func _run(arguments: PackedStringArray) -> int:
 	for argument in arguments:
-		if argument not in ["--apply", "--json", "--undo"]:
+		if argument not in OPTIONS:
 			return _misused("%s is no option." % argument)
 	for argument in OS.get_cmdline_args():
-		if argument in ["--apply", "--json", "--undo"]:
+		if argument in OPTIONS:
 			return _misused("%s must come after a lone --." % argument)
 	if "--undo" in arguments:
 		return _undo() if arguments.size() == 1 else _misused("--undo takes no other option.")

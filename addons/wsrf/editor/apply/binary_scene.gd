@@ -3,18 +3,23 @@ extends RefCounted
 ## Turns a binary scene into text and back, so that it is changed as a text scene is.
 ## No node is made on the way, so no script of the game can alter what is stored.
 
+const Project := preload("../project.gd")
+
 ## How a compressed scene begins, and how `FileAccess` wants the same data to begin.
 const COMPRESSED := "RSCC"
 const READABLE := "GCPF"
 const HAS_UID := 2
 
 
-## Empty if it can't be done.
+## Empty if it can't be done, or if a file that it uses is missing and would be dropped.
 static func to_text(path: String) -> String:
+	if not Array(Project.dependencies(path)).all(ResourceLoader.exists):
+		return ""
 	var folder := DirAccess.create_temp("wsrf")
 	var copy := folder.get_current_dir().path_join("scene.tscn")
 	var scene := ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
-	return FileAccess.get_file_as_string(copy) if ResourceSaver.save(scene, copy) == OK else ""
+	var is_saved := scene != null and ResourceSaver.save(scene, copy) == OK
+	return FileAccess.get_file_as_string(copy) if is_saved else ""
 
 
 ## The bytes for the file at `path`, with its UID. Empty if it can't be done.

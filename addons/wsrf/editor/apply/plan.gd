@@ -92,7 +92,7 @@ func _change(path: String, proposals: Array) -> void:
 	var is_binary := path.get_extension() == "scn"
 	var before := BinaryScene.to_text(path) if is_binary else bytes.get_string_from_utf8()
 	if before.is_empty() or not (is_binary or Lines.encode(before, bytes) == bytes):
-		errors.append("%s can't be read%s." % [path, "" if is_binary else " as UTF-8 text"])
+		errors.append("%s %s." % [path, "does not load whole" if is_binary else "is no UTF-8 text"])
 		return
 	var after := _edited(path, before, proposals)
 	if after != before:

@@ -36,8 +36,10 @@ func _init(game: Game, levels: Levels) -> void:
 			why = "The game would continue from its save as it starts, and skip its title screen."
 			why += " Or let a button call WSRF.continue_game()."
 		_propose("wsrf/game/continue_on_start", true, first == main, why)
-	why = "Before the first site, a respawn returns the player to the level's start."
-	_propose("wsrf/respawn/start_is_checkpoint", true, true, why)
+	# A reported death needs no checkpoint.
+	if game.project.calls_respawn():
+		why = "Before the first site, a respawn returns the player to the level's start."
+		_propose("wsrf/respawn/start_is_checkpoint", true, true, why)
 	var events := WSRF.AUTOSAVE_CONSUMED | WSRF.AUTOSAVE_DOOR | WSRF.AUTOSAVE_DEATH
 	_propose(
 		"wsrf/save/autosave", events, true, "Saves after a boss, a pickup, a door and a death."

@@ -7,7 +7,7 @@ const Project := preload("../project.gd")
 const Patterns := preload("patterns.gd")
 
 const OFFER := "Leave interaction to the game"
-const REMEDY := "The site then has no prompt. Your script uses it with WSRF.interact(self)."
+const REMEDY := "Coming near then activates the site, and WSRF.interact(self) opens its menu."
 const COMMENT := "(?m)^\\s*#.*"
 ## How a node waits for a player who reads the key itself.
 const ANSWERS := "(?i)interact|func (activate|use)\\("

@@ -97,11 +97,13 @@ static func set_up(site: RestSite, source: Variant, link: bool) -> void:
 	site.local_overrides = overrides
 
 
-## The site gets no prompt and reads no key, whatever its profile says.
+## The site gets no prompt and reads no key, whatever its profile says. Coming near activates it.
 static func leave_interaction(site: RestSite) -> void:
 	if site.profile and not site.local_overrides & RestSite.OVERRIDE_ACTIVATION:
 		override(site, RestSite.OVERRIDE_ACTIVATION, true)
 	site.built_in_interaction = false
+	if site.activation_mode == RestSite.ACTIVATION_INTERACTION:
+		site.activation_mode = RestSite.ACTIVATION_PROXIMITY
 
 
 ## The `OVERRIDE_` flag of each property that a profile holds.

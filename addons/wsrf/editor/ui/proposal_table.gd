@@ -24,6 +24,7 @@ const HEADINGS: Dictionary[String, String] = {
 var _rows: Dictionary[Proposal, TreeItem] = {}
 ## The ticks that leave a site's interaction to the game. Each holds the values that do so.
 var _offers: Dictionary[Proposal, TreeItem] = {}
+var _paths_by_name: Dictionary[String, Dictionary] = {}
 
 
 func _init() -> void:
@@ -39,19 +40,17 @@ func _init() -> void:
 		set_column_title(column, Column.find_key(column).capitalize())
 		set_column_title_alignment(column, HORIZONTAL_ALIGNMENT_LEFT)
 		set_column_clip_content(column, true)
-		set_column_expand_ratio(column, [3, 3, 6][column])
+		set_column_expand_ratio(column, [5, 5, 11][column])
 	item_edited.connect(_on_edited)
 
 
 func fill(proposals: Array[Proposal]) -> void:
-	clear()
-	_rows.clear()
-	_offers.clear()
 	create_item()
 	var groups: Dictionary[String, Array] = {}
 	for heading: String in HEADINGS.values():
 		groups[heading] = []
 	for proposal in proposals:
+		_paths_by_name.get_or_add(proposal.scene.get_file(), {})[proposal.scene] = true
 		groups[HEADINGS.get(proposal.role, ACTORS)].append(proposal)
 	for heading in groups:
 		if groups[heading]:
@@ -102,10 +101,13 @@ static func _leaves_the_key(values: Dictionary) -> bool:
 	return not values.get("built_in_interaction", true) and values.get("can_rest", true)
 
 
-static func _place_of(proposal: Proposal) -> String:
+## A file gets its folder where another has the same name.
+func _place_of(proposal: Proposal) -> String:
 	if proposal.role in [Proposal.SETTING, Proposal.AUTOLOAD]:
 		return proposal.node
 	var file := proposal.scene.get_file()
+	if _paths_by_name[file].size() > 1:
+		file = proposal.scene.trim_prefix("res://")
 	if proposal.line:
 		return "%s, line %d" % [file, proposal.line]
 	return file if proposal.node == "." else "%s, %s" % [file, proposal.node]

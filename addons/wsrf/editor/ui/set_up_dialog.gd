@@ -48,7 +48,8 @@ func _init(survey: Survey) -> void:
 	for control: Control in [_message, _bar, _table, _details]:
 		column.add_child(control)
 	add_child(column)
-	_take_back = add_button("Take Back Last Apply", true)
+	# On the right it would take the place of Apply, and catch a double click.
+	_take_back = add_button("Take Back Last Apply")
 	_take_back.pressed.connect(_on_take_back)
 	_table.ticks_changed.connect(_count_ticks)
 	confirmed.connect(_on_apply)

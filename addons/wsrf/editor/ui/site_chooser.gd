@@ -72,7 +72,7 @@ func _offer_first_steps(root: Node) -> void:
 	var is_needed: Dictionary[String, bool] = {
 		CONTINUE: not ProjectSettings.get_setting("wsrf/save/load_on_start"),
 		# A reported death needs no checkpoint.
-		START: _project.any_script_matches('WSRF\\.respawn\\b|Call\\("respawn"'),
+		START: _project.calls_respawn(),
 	}
 	for setting in SETTINGS:
 		if is_needed[setting] and not ProjectSettings.get_setting(setting):
