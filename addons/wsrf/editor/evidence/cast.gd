@@ -5,7 +5,9 @@ extends RefCounted
 const Game := preload("game.gd")
 const Part := preload("part.gd")
 const Proposal := preload("proposal.gd")
+const Tally := preload("tally.gd")
 const Verdict := preload("verdict.gd")
+const Words := preload("words.gd")
 
 ## The verdict behind each proposal.
 var found: Dictionary[Proposal, Verdict] = {}
@@ -29,6 +31,10 @@ func add_scene(scene: String) -> void:
 			_add_root(scene, verdict)
 	elif not root.is_marked() or _game.is_place(root):
 		built_in[scene] = PackedStringArray()
+		var is_in_a_place := func(place: Dictionary) -> bool:
+			return _game.verdict_on(place.scene) == null
+		if verdict and not root.is_marked() and _game.uses.places_of(scene).any(is_in_a_place):
+			_add_tally(scene, ".", root)
 		_add_children(scene, root, ".", _connections_by_node(root))
 
 
@@ -52,24 +58,21 @@ func settle_players() -> void:
 func _rank(player: Verdict) -> int:
 	var scene := player.thing.scene
 	var is_used := scene.is_empty() or _game.uses.is_used(scene)
-	return 2 * int(is_used) + int("player" in player.hints)
+	if player.thing.root.is_marked_as_player():
+		return 3
+	return 2 * int(is_used) + int("player" in player.hints or player.thing.has("Camera"))
 
 
 func _needs_its_own(scene: String, verdict: Verdict) -> bool:
 	var uses := _game.uses
 	if verdict.thing.root.is_marked() or uses.is_only_a_base(scene):
 		return false
-	if uses.is_autoload(scene) and verdict.role != "player":
-		return false
-	var base := verdict.thing.root.instance_of
-	while _game.scenes.root_of(base):
-		if uses.is_used(base) and _game.role_of(base) == verdict.role:
-			return false
-		base = _game.scenes.root_of(base).instance_of
+	if uses.is_autoload(scene):
+		return verdict.role == "player"
 	var is_in_an_actor := func(place: Dictionary) -> bool: return _game.role_of(place.scene) != ""
 	var places := uses.places_of(scene)
 	var is_a_piece := places and places.all(is_in_an_actor) and verdict.thing.spawner.is_empty()
-	return verdict.role in Game.OWN_LIVES or not is_a_piece
+	return (verdict.role in Game.OWN_LIVES and verdict.sure) or not is_a_piece
 
 
 ## Where a level has marked its own instance, a component in the scene would be a second one.
@@ -94,15 +97,19 @@ func _add_children(scene: String, parent: Part, path: String, connections: Dicti
 			if not part.is_marked():
 				_add(scene, at, verdict)
 		elif not part.is_marked() and not _game.role_of(part.instance_of):
+			if (
+				part.added_in == scene
+				and part.instance_of.is_empty()
+				and _game.verdict_on(scene) == null
+			):
+				_add_tally(scene, at, part)
 			_add_children(scene, part, at, connections)
 
 
 ## Null for a node that only groups others, and for an instance that its own scene speaks for.
 func _judge(scene: String, part: Part, connections: Array) -> Verdict:
 	var base := _game.scenes.root_of(part.instance_of)
-	if part.added_in != scene or _game.role_of(part.instance_of):
-		return null
-	if base and base.source == part.source:
+	if part.added_in != scene or (base and not _differs(part, base)):
 		return null
 	var is_active := part.source or part.is_unread or part.is_a("CharacterBody", "RigidBody")
 	if not (is_active or (connections and part.is_a("Area"))) or _game.is_place(part):
@@ -119,8 +126,27 @@ func _judge(scene: String, part: Part, connections: Array) -> Verdict:
 	)
 
 
+## Whether an instance needs a verdict of its own. An addon's scene is not the game's to change.
+func _differs(part: Part, base: Part) -> bool:
+	var role := _game.role_of(part.instance_of)
+	if role.is_empty():
+		return part.source != base.source
+	var is_boss: bool = part.values.get("is_boss") == "true" or Words.main_kind(part.name) == "boss"
+	return (role == "enemy" and is_boss) or part.instance_of.begins_with("res://addons/")
+
+
 func _is_whole(verdict: Verdict) -> bool:
 	return verdict.habits.is_seen or verdict.habits.is_character
+
+
+func _add_tally(scene: String, node: String, part: Part) -> void:
+	var counted := Tally.counted_by(part.source) if part.source else ""
+	if counted and not _game.is_place(part):
+		var verdict := Verdict.new(_game.thing_of(part))
+		verdict.role = "permanent_shortcut"
+		verdict.sure = not part.is_spatial() or not verdict.habits.is_seen
+		verdict.reason = "It counts the %s, which must last as the pickups stay taken." % counted
+		_add(scene, node, verdict)
 
 
 func _add(scene: String, node: String, verdict: Verdict) -> void:

@@ -12,6 +12,7 @@ const Words := preload("words.gd")
 
 ## A node with one of these roles is no part of the node above it.
 const OWN_LIVES: PackedStringArray = ["player", "enemy", "boss", "unique_pickup", "site"]
+const GROUND := ["TileMap", "TileMapLayer", "GridMap", "WorldEnvironment", "DirectionalLight3D"]
 
 var project: Project
 var scenes: Scenes
@@ -19,6 +20,7 @@ var uses := Uses.new()
 
 var _verdicts: Dictionary[String, Verdict] = {}
 var _places: Dictionary[Part, bool] = {}
+var _solids: Dictionary[Part, bool] = {}
 var _scripts_used := 0
 
 
@@ -56,7 +58,11 @@ func verdict_on(scene: String) -> Verdict:
 	if scene not in _verdicts:
 		var root := scenes.root_of(scene)
 		_verdicts[scene] = null
-		if root and not is_place(root):
+		if (
+			root
+			and not is_place(root)
+			and (scene != uses.main_scene or root.is_a("CollisionObject"))
+		):
 			_verdicts[scene] = Verdict.new(thing_of(root, scene))
 	return _verdicts[scene]
 
@@ -94,17 +100,43 @@ func is_place(part: Part) -> bool:
 
 
 func _holds_a_place(part: Part) -> bool:
-	var kinds := Words.kinds_in(part.name)
-	# A wall that breaks may be made of tiles, and a chest may hold its reward.
-	if part.source and kinds and kinds[-1] in ["permanent_shortcut", "breakable_prop", "trap"]:
-		return false
-	if part.is_a("TileMap", "TileMapLayer", "GridMap", "WorldEnvironment", "DirectionalLight3D"):
+	var children: Array[Part] = part.children.values()
+	var kind := Words.main_kind(part.name)
+	var is_single := kind == "boss" or not part.name.ends_with("s")
+	# A wall that breaks may be made of tiles, and a chest or a boss may hold its reward.
+	if kind not in ["", "level", Words.PIECE, Words.STATELESS]:
+		if (
+			(part.source or (is_single and not part.is_a.callv(GROUND)))
+			and not children.any(_holds_a_fighter)
+		):
+			return false
+	if part.is_a.callv(GROUND) or (kind == "level" and children.any(_is_solid)):
 		return true
-	for child: Part in part.children.values():
-		if child.type == "WSRFWorld" or _stands_alone(child) or is_place(child):
+	var is_prop := part.source != null and kind != "level"
+	for child in children:
+		var is_reward := is_prop and role_of(child.instance_of) == "unique_pickup"
+		var is_character := child.source != null and child.is_a("CharacterBody")
+		if child.type == "WSRFWorld" or is_place(child):
+			return true
+		if not is_reward and (is_character or _stands_alone(child)):
 			return true
 	return false
 
 
+func _holds_a_fighter(part: Part) -> bool:
+	if part.instance_of:
+		return role_of(part.instance_of) in ["player", "enemy", "boss"]
+	return part.children.values().any(_holds_a_fighter)
+
+
+func _is_solid(part: Part) -> bool:
+	if part not in _solids:
+		_solids[part] = (
+			part.is_a("StaticBody", "CSGShape3D") or part.children.values().any(_is_solid)
+		)
+	return _solids[part]
+
+
 func _stands_alone(part: Part) -> bool:
-	return part.is_marked() or (part.instance_of != "" and role_of(part.instance_of) in OWN_LIVES)
+	var role := role_of(part.instance_of)
+	return role in OWN_LIVES if role else part.is_marked()

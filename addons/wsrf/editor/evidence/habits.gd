@@ -12,8 +12,10 @@ const STEERS := (
 )
 const MOVES := (
 	"move_and_(slide|collide)|\\b(linear_)?velocity(\\.[xyz])?\\s*[-+]?=[^=]|apply_\\w*(impulse"
-	+ "|force)|(position|origin)(\\.[xyz])?\\s*([-+]=|=.*(move_toward|lerp))"
-	+ "|\\b(global_)?translate\\w*\\(|progress(_ratio)?\\s*\\+=|move_local_[xy]"
+	+ "|force)|(?<![\\w.])((self|owner|parent|actor|enemy"
+	+ "|get_parent\\(\\))\\.)?((global_)?(position|transform\\.origin)(\\.[xyz])?\\s*([-+]="
+	+ "|=.*(move_toward|lerp|\\+))|(global_)?translate\\w*\\(|move_local_[xy])"
+	+ '|progress(_ratio)?\\s*\\+=|tween_property\\(self, *"(global_)?position'
 )
 const HEALTH := (
 	"(?im)^(@.*)?var _?(current_?|cur_|curr_|max_?|enemy_|boss_)?(health|hp|hit_?points|life|lives"
@@ -24,7 +26,7 @@ const IS_HURT := (
 	+ "|hurt|die|died|death|kill|killed|stomp\\w*|squash\\w*)\\("
 )
 const BREAKS := "(?im)^func _?(on_)?(break|shatter|smash|destruct|crack|cut|chop)\\w*\\("
-const HURT_PART := "(?i)hurt_?(box|area)|health(?!_?bar)|damage_?(able|receiver)"
+const HURT_PART := "(?i)hurt_?(box|area)|health(?!_?bar)|damage_?(able|receiver)|destruct|breakable"
 const HARMS := (
 	"(?i)(?<!self|super)\\.(_?(take|receive|apply|deal|get|on|do)_?(damage|dmg|hit|hurt)\\w*"
 	+ "|damage\\w*|hit|hurt\\w*|die|kill\\w*|respawn\\w*|game_over|(lose|reduce|decrease"
@@ -59,21 +61,21 @@ const OPENS := (
 	+ "|pulled|looted|toggled|switched|flipped)\\b|^func _?(open|unlock|pull)(_?(door|gate|chest"
 	+ "|lever))?\\(|(play|travel)\\(&?[\"']\\w*open"
 )
-const LOCKS := "(?im)^(@.*)?var \\w*(lock|key)"
+const LOCKS := "(?im)^(@.*)?var (\\w*_)?((un)?lock(ed)?|keys?)(_|\\b)|\\b(has|use)_key"
 const SWITCHES := (
 	"(?im)^(@.*)?var _?(is_?|has_|was_)?(on|active|activated|pressed|triggered|used)\\b"
 	+ "|\\.(open|unlock|toggle|activate)\\w*\\("
 )
 const LEADS_AWAY := (
-	"(?i)change_scene|(change|load|switch|goto|go_to|next|transition_to|enter)_?(new_|next_"
-	+ "|to_)?(level|scene|room|map|world|stage|area)|@export_file|var (target|next"
-	+ "|destination)_(scene|level)"
+	"(?im)change_scene|(change|load|switch|goto|go_to|next|transition_to)_?(new_|next_"
+	+ "|to_)?(level|scene|room|map|world|stage)|@export_file\\(.*scn|^@export.*var (target"
+	+ "|destination|connected|new|to)_(scene|level|room|map)"
 )
 const TALKS := "(?i)dialog|\\btalk|conversation"
 const SETS_RESPAWN := (
-	"(?i)(check_?point|respawn|spawn_?(point|pos|loc)|last_(bonfire|bench|save))\\w*\\s*=[^=]"
-	+ "|(set|save|update|activate|register|reach)\\w*(check_?point|respawn|spawn_?(point"
-	+ "|pos))\\w*\\(|check_?point\\w*\\.emit"
+	"(?im)^\\s+[\\w.]*(check_?point|respawn_?(p|l)|spawn_?(point|pos|loc)|last_(bonfire|bench"
+	+ "|save|spawn))\\w*\\s*=[^=]|(set|save|update|activate|register|reach)\\w*(check_?point"
+	+ "|respawn|spawn_?(point|pos))\\w*\\(|check_?point\\w*\\.emit"
 )
 const SAVES := "(?i)\\.save(_?(game|data|progress|player)\\w*)?\\("
 const WAITS := "create_timer|create_tween|timeout|\\.start\\(|_process\\("
@@ -82,6 +84,10 @@ const GIVES_WAY := (
 	+ "|crumbl\\w+|collaps\\w+)(?![a-z])"
 )
 const EXPIRES := "(?i)life_?(time|span)|screen_exited|time_to_live|max_(range|distance)|travell?ed"
+const BOX := "(?i)(hit|hurt)_?(box|area)"
+const RECEIVES := "(?im)^signal (damaged|hurt|\\w*(received|taken))|^(@.*)?var \\w*health"
+const REWARDS := "(?im)^(@.*)?var _?(has|is|was|already)_(dropped|given|rewarded|claimed)\\b"
+const REMOVES := "(?<![\\w.])_?(body|area|enemy|other)(\\.get_parent\\(\\))?\\.queue_free"
 
 var is_character: bool
 var is_loose: bool
@@ -95,6 +101,8 @@ var is_mortal: bool
 var breaks: bool
 var harms: bool
 var hunts: bool
+## It looks ahead or turns around, as a creature does and a saw does not.
+var turns: bool
 var spawns: bool
 var is_touched: bool
 var is_used: bool
@@ -112,6 +120,8 @@ var saves: bool
 ## A timer, a tween or an animation changes it in play.
 var runs: bool
 var gives_way: bool
+## It hands out a reward once.
+var rewards: bool
 
 
 func _init(thing: Thing) -> void:
@@ -121,13 +131,16 @@ func _init(thing: Thing) -> void:
 
 
 func _read_body(thing: Thing) -> void:
-	is_character = thing.root.is_a("CharacterBody")
+	# A plain root may only wrap the body.
+	var is_wrapper := not thing.root.is_a("CollisionObject")
+	is_character = thing.root.is_a("CharacterBody") or (is_wrapper and thing.has("CharacterBody"))
 	is_loose = thing.root.is_a("RigidBody")
 	is_solid = thing.has("PhysicsBody", "CSGShape3D")
 	is_seen = (
 		thing.has("Sprite", "AnimatedSprite", "GeometryInstance3D", "Polygon2D", "MeshInstance2D")
+		or thing.has("Line2D", "GPUParticles2D", "CPUParticles2D", "TileMapLayer")
 		or thing.says("func _draw\\(")
-		or thing.parts.values().any(_is_model)
+		or thing.parts.values().any(_is_drawn_otherwise)
 	)
 	steers = thing.says(STEERS)
 	moves = thing.says(MOVES)
@@ -141,12 +154,30 @@ func _read_body(thing: Thing) -> void:
 func _read_fighting(thing: Thing) -> void:
 	has_health = thing.says(HEALTH)
 	breaks = thing.says(BREAKS)
-	is_mortal = has_health or breaks or thing.says(IS_HURT) or thing.has_named(HURT_PART)
-	harms = thing.root_says(HARMS) or thing.root_says(HAS_DAMAGE) or thing.has_named(HARM_PART)
-	# A hurt box hands the damage that it takes on to its owner, which harms nobody else.
-	harms = harms or (not is_mortal and (thing.says(HARMS) or thing.says(HAS_DAMAGE)))
 	hunts = thing.has("NavigationAgent") or thing.says(HUNTS) or thing.has_named(HUNT_PART)
+	turns = thing.has("RayCast") or thing.says("flip_h|scale\\.x")
 	spawns = thing.says("\\.instantiate\\(")
+	is_mortal = has_health or breaks or thing.says(IS_HURT)
+	is_mortal = is_mortal or (thing.is_placed and thing.root_says("(?m)^func destroy\\("))
+	harms = thing.root_says(HARMS) or thing.root_says(HAS_DAMAGE) or thing.root_says(REMOVES)
+	for part: Thing.Part in thing.parts.values().slice(1):
+		_read_box(part)
+	# A part that takes damage hands it on to its owner, which harms nobody else.
+	harms = harms or (not is_mortal and (thing.says(HARMS) or thing.says(HAS_DAMAGE)))
+
+
+## Games disagree on which of a hit box and a hurt box deals the damage, so its script decides.
+func _read_box(part: Thing.Part) -> void:
+	var title := part.title()
+	var source := part.source if Patterns.matches(BOX, title) else null
+	if source and (source.says(IS_HURT) or source.says(RECEIVES)):
+		is_mortal = true
+	elif source and source.says(HAS_DAMAGE):
+		harms = true
+	elif Patterns.matches(HURT_PART, title):
+		is_mortal = true
+	elif Patterns.matches(HARM_PART, title):
+		harms = harms or moves or hunts or not is_mortal
 
 
 func _read_use(thing: Thing) -> void:
@@ -159,9 +190,11 @@ func _read_use(thing: Thing) -> void:
 	switches = thing.says(SWITCHES)
 	leads_away = thing.says(LEADS_AWAY)
 	talks = thing.says(TALKS) or thing.has_named(TALKS)
-	sets_respawn = thing.says(SETS_RESPAWN)
+	sets_respawn = thing.says(SETS_RESPAWN) or thing.root_says("(?m)^func (rest|sit)\\(")
 	saves = thing.says(SAVES)
+	rewards = spawns and thing.root_says(REWARDS)
 
 
-static func _is_model(part: Thing.Part) -> bool:
-	return part.instance_of != "" and part.instance_of.get_extension() != "tscn"
+## By an imported model, or by a plain rectangle that stands in for a picture.
+static func _is_drawn_otherwise(part: Thing.Part) -> bool:
+	return part.is_model() or part.child_of_type("ColorRect") or part.child_of_type("TextureRect")

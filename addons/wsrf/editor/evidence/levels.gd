@@ -14,13 +14,14 @@ const Source := preload("source.gd")
 const Words := preload("words.gd")
 
 const TRIAL := "(?i)(?<![a-z])(tests?|debug|sandbox|template|examples?|old|unused)(?![a-z])"
-const MENU := "(?i)menu|title|splash|credits|intro|game_?over|cutscene|background|loading"
+const MENU := "(?i)menu|title|splash|credits|game_?over|cutscene|background|loading|select|screen"
 const SWAPS := "(?s)^(?=.*add_child)(?=.*instantiate\\()(?=.*(?i:level|room|map|world|stage|scene))"
 
 var _game: Game
 var _cast: Cast
 var _contents: Dictionary[Part, int] = {}
 var _holders: Dictionary[String, bool] = {}
+var _lack_a_player: Variant
 
 
 func _init(game: Game, cast: Cast) -> void:
@@ -85,9 +86,18 @@ func _holds_levels(scene: String) -> bool:
 	for source in sources:
 		if source.says(SWAPS):
 			named.append_array(_game.uses.named_by(source.path))
-			if has_player(scene) or named.any(_could_be_one):
+			if named.any(_could_be_one):
 				return true
-	return has_player(scene) and not _is_called_a_level(scene)
+	return has_player(scene) and not _is_called_a_level(scene) and _has_levels_without_a_player()
+
+
+## Such levels need a main scene, or an autoload, that brings the player.
+func _has_levels_without_a_player() -> bool:
+	if _lack_a_player == null:
+		var lacks := func(scene: String) -> bool:
+			return _could_be_one(scene) and not has_player(scene)
+		_lack_a_player = Array(_game.project.files(["tscn"])).any(lacks)
+	return _lack_a_player
 
 
 ## What the scene has outside the levels in it, which go into `inner`.
@@ -123,8 +133,11 @@ func _is_played(scene: String) -> bool:
 	if root.is_a("Control", "CanvasLayer"):
 		return false
 	if contents & ACTORS:
-		return _is_called_a_level(scene) or (contents & (GROUND | SKY) and _game.is_place(root))
-	return contents & GROUND != 0 and not contents & BUTTONS and _is_called_a_level(scene)
+		# A title screen may show some actors too.
+		var has_ground := contents & (GROUND | SKY) != 0 and _game.is_place(root)
+		var is_title := contents & BUTTONS != 0 and scene == _game.uses.main_scene
+		return _is_called_a_level(scene) or (has_ground and not is_title)
+	return contents & GROUND != 0 and _is_called_a_level(scene)
 
 
 func _starts(scene: String) -> bool:
@@ -138,14 +151,15 @@ func _is_named(scene: String) -> bool:
 func _is_called_a_level(scene: String) -> bool:
 	var root := _game.scenes.root_of(scene)
 	var kinds := Words.kinds_in(scene.get_file().get_basename() + " " + root.name)
-	if kinds.is_empty() and _game.is_place(root):
+	if "level" not in kinds and _game.is_place(root) and not root.is_a("TileMap", "TileMapLayer"):
 		kinds = Words.kinds_in(scene.get_base_dir().get_file())
 	return "level" in kinds and kinds[-1] not in [Words.PIECE, Words.STATELESS]
 
 
 func _how_it_is_held(scene: String) -> String:
 	for place: Dictionary in _game.uses.places_of(scene):
-		return "It lies under %s." % place.scene.get_file()
+		if is_holder(place.scene) and _game.uses.is_used(place.scene):
+			return "It lies under %s." % place.scene.get_file()
 	if scene == _game.uses.main_scene:
 		return "It is the main scene."
 	for file: String in _game.uses.namers_of(scene) + [_game.uses.path_builder_of(scene)]:
@@ -189,12 +203,14 @@ func _flags(part: Part) -> int:
 
 
 static func _own_flags(part: Part) -> int:
+	if part.is_marked_as_player():
+		return PLAYER
 	if part.is_a(
 		"TileMap", "TileMapLayer", "GridMap", "StaticBody", "CSGShape3D", "NavigationRegion"
 	):
 		return GROUND
 	if part.is_a("WorldEnvironment", "DirectionalLight3D"):
 		return SKY
-	if part.type == "Node3D" and part.instance_of and part.instance_of.get_extension() != "tscn":
+	if part.is_model():
 		return GROUND
 	return BUTTONS if part.is_a("BaseButton") else 0

@@ -27,7 +27,13 @@ func preset_of(node: Node, otherwise: int = StateComponent.PRESET_CUSTOM) -> int
 	var thing := _game.thing_of(part, scene)
 	for connection in node.get_incoming_connections():
 		thing.called.append(connection.callable.get_method())
-	var role := Verdict.new(thing).role
+	var verdict := Verdict.new(thing)
+	var role := verdict.role
+	# A node that has no script yet has only its name.
+	if role.is_empty() and thing.scripts.is_empty() and not _game.is_place(part):
+		role = (
+			verdict.hints.find_key(Verdict.NAMED) if Verdict.NAMED in verdict.hints.values() else ""
+		)
 	return Proposal.PRESETS.get("permanent_shortcut" if role == Proposal.SITE else role, otherwise)
 
 

@@ -6,6 +6,9 @@ extends RefCounted
 const Part := preload("part.gd")
 const Source := preload("source.gd")
 
+## The classes that each class is, in both spellings of `is_a`.
+static var _lineages: Dictionary[String, Dictionary] = {}
+
 var name := ""
 ## The engine's class.
 var type := "Node"
@@ -54,15 +57,31 @@ func copy_for(scene: String) -> Part:
 
 ## Whether it is of one of these classes. `Area` stands for both `Area2D` and `Area3D`.
 func is_a(...classes: Array) -> bool:
+	if type not in _lineages:
+		_lineages[type] = {}
+		var above := type
+		while ClassDB.class_exists(above):
+			_lineages[type][above] = true
+			_lineages[type][above.trim_suffix("2D").trim_suffix("3D")] = true
+			above = ClassDB.get_parent_class(above)
 	for wanted: String in classes:
-		for full: String in [wanted, wanted + "2D", wanted + "3D"]:
-			if ClassDB.class_exists(type) and ClassDB.is_parent_class(type, full):
-				return true
+		if wanted in _lineages[type]:
+			return true
 	return false
 
 
 func is_spatial() -> bool:
 	return is_a("Node2D", "Node3D")
+
+
+## Whether it is an instance of an imported model.
+func is_model() -> bool:
+	return instance_of != "" and instance_of.get_extension() not in ["tscn", "scn"]
+
+
+## Its name, and those of its scene and its script.
+func title() -> String:
+	return "%s %s %s" % [name, instance_of.get_file(), " ".join(source.names) if source else ""]
 
 
 func child_of_type(wanted: String) -> Part:
@@ -75,6 +94,11 @@ func child_of_type(wanted: String) -> Part:
 ## Whether it has WSRF's nodes already.
 func is_marked() -> bool:
 	return child_of_type("StateComponent") != null or child_of_type("RestSite") != null
+
+
+func is_marked_as_player() -> bool:
+	var component := child_of_type("StateComponent")
+	return component != null and component.values.get("is_player") == "true"
 
 
 ## The path of `to`, which is given from the node at `from`. The root's path is `.`.

@@ -21,9 +21,10 @@ const NOT_EARNED := (
 )
 const SERVICE := (
 	"(?i)audio|sound|music|sfx|setting|option|config|input|transition|loader|logger|debug|console"
-	+ "|menu|hud|(?<![a-z])ui|network|lobby|scene"
+	+ "|menu|hud|(?<![a-z])ui|network|lobby|scene|dialog"
 )
-const WRITE := "(?:\\[.*\\]|\\.\\w+)?(?:\\s*[-+*|]?=(?!=)|\\.(?:append|push_|erase|add))"
+const WRITE := "(?:\\[.*\\]|\\.\\w+)*(?:\\s*[-+*|]?=(?!=)|\\.(?:append|push_|erase|add))"
+const STORE := "(^|_)(save|saved|persist\\w*|data|state|world)($|_)"
 const DATA: PackedStringArray = ["", "int", "float", "bool", "String", "Array", "Dictionary"]
 
 var _game: Game
@@ -58,11 +59,16 @@ func proposal_for(name: String) -> Proposal:
 		if _is_data(source, variable) and not Patterns.matches(NOT_EARNED, plain):
 			if _is_written(name, source, variable):
 				var is_earned := Proposals.is_wealth(plain) or Patterns.matches(EARNED, plain)
-				if is_earned:
+				var is_store := (
+					source.type_of(variable) not in ["", "int", "float", "bool", "String"]
+				)
+				if is_earned or (is_store and Patterns.matches(STORE, plain)):
 					earned.append(variable)
 				elif "%s.%s" % [name, variable] in _written:
 					changed.append(variable)
-	var is_service := Patterns.matches(SERVICE, name)
+	var is_service := (
+		Patterns.matches(SERVICE, name) or (root and root.is_a("Control", "CanvasLayer"))
+	)
 	if earned.is_empty() and (changed.is_empty() or is_service):
 		return null
 	var only_a_place := Array(earned).all(func(it: String) -> bool: return it.containsn("level"))

@@ -13,12 +13,13 @@ const MEMBER := (
 )
 const EXTENDS := "(?m)^(?:@\\w+\\s+)*(?:class_name\\s+\\w+\\s+)?extends\\s+[\"']?([^\"'\\s]+)"
 const CLASS_NAME := "(?m)^(?:@\\w+\\s+|extends\\s+\\S+\\s+)*class_name\\s+(\\w+)"
+const NOISE := "(?<=\\()[ \\t]+|(?<=\\S)[ \\t]+(?=\\))"
 
 ## The file that has the text, which is a scene for a built-in script.
 var path: String
 ## The script's own text without comments. Each line is where it was.
 var own_code: String
-## That, and the code of the scripts that it extends.
+## That without the spaces inside brackets, and the code of the scripts that it extends.
 var code: String
 ## The class or the path after `extends`.
 var base_name := ""
@@ -40,7 +41,7 @@ var _answers: Dictionary[String, bool] = {}
 func _init(file: String, text: String) -> void:
 	path = file
 	own_code = Patterns.of(COMMENT).sub(text.replace("\r", ""), "", true)
-	code = own_code
+	code = Patterns.of(NOISE).sub(own_code, "", true)
 	base_name = Patterns.group(EXTENDS, code)
 	native = base_name if ClassDB.class_exists(base_name) else ""
 	names.append(Patterns.group(CLASS_NAME, code))

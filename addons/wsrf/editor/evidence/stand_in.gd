@@ -6,6 +6,7 @@ extends RefCounted
 const Part := preload("part.gd")
 const Patterns := preload("../setup/patterns.gd")
 const Source := preload("source.gd")
+const Sources := preload("sources.gd")
 const Thing := preload("thing.gd")
 
 const PLAIN_TYPE := (
@@ -18,7 +19,13 @@ const KEYWORD := (
 	+ "|false|script|_static_init)$"
 )
 
+var _sources: Sources
+var _taken := ClassDB.class_get_method_list("Object") + ClassDB.class_get_signal_list("Object")
 var _scripts: Dictionary[Source, GDScript] = {}
+
+
+func _init(sources: Sources) -> void:
+	_sources = sources
 
 
 ## The caller frees it.
@@ -30,6 +37,8 @@ func build(thing: Thing) -> Node:
 		node.name = part.name if part.name else "Node"
 		if part.source:
 			node.set_script(_script_for(part.source))
+		for group in part.groups:
+			node.add_to_group(group)
 		nodes[path] = node
 		if path != ".":
 			nodes[Part.join(path, "..")].add_child(node)
@@ -43,9 +52,7 @@ func build(thing: Thing) -> Node:
 
 ## The few classes that the proposals tell apart. An imported model counts as a mesh.
 static func _class_for(part: Part) -> String:
-	if part.instance_of and part.instance_of.get_extension() != "tscn" and part.is_a("Node3D"):
-		return "MeshInstance3D"
-	if part.is_a("GeometryInstance3D"):
+	if part.is_model() or part.is_a("GeometryInstance3D"):
 		return "MeshInstance3D"
 	for type: String in ["Camera3D", "Node3D", "Node2D"]:
 		if part.is_a(type):
@@ -73,7 +80,7 @@ func _script_for(source: Source) -> GDScript:
 
 
 ## One line for each member, by its name, so that even a broken script gives one that compiles.
-static func _declarations(source: Source) -> Dictionary[String, String]:
+func _declarations(source: Source) -> Dictionary[String, String]:
 	var lines: Dictionary[String, String] = {}
 	for name in source.constants:
 		var is_int := Patterns.matches("=\\s*-?\\d+\\s*$", source.constants[name])
@@ -90,8 +97,7 @@ static func _declarations(source: Source) -> Dictionary[String, String]:
 		lines[name] = "signal %s(%s)" % [name, _parameters(source.signals[name])]
 	for name in source.functions:
 		lines[name] = "func %s(%s) -> void: pass" % [name, _parameters(source.functions[name])]
-	var taken := ClassDB.class_get_method_list("Object") + ClassDB.class_get_signal_list("Object")
-	for member in taken:
+	for member in _taken:
 		lines.erase(member.name)
 	for name: String in lines.keys():
 		if not _is_free(name):
@@ -99,9 +105,10 @@ static func _declarations(source: Source) -> Dictionary[String, String]:
 	return lines
 
 
-static func _type_for(source: Source, variable: String) -> String:
+func _type_for(source: Source, variable: String) -> String:
 	var type := source.type_of(variable)
 	var item := Patterns.group("^\\s*:\\s*Array\\[(\\w+)\\]", source.variables[variable])
+	item = _sources.named(item).native if _sources.named(item) else item
 	if ClassDB.class_exists(item) and ClassDB.is_parent_class(item, "Node"):
 		return "Array[Node]"
 	if Patterns.matches(PLAIN_TYPE, type):

@@ -6,6 +6,7 @@ const Cast := preload("cast.gd")
 const DeathLines := preload("death_lines.gd")
 const Endings := preload("endings.gd")
 const Game := preload("game.gd")
+const Interaction := preload("../setup/interaction.gd")
 const Levels := preload("levels.gd")
 const PlayerValues := preload("player_values.gd")
 const Progress := preload("progress.gd")
@@ -29,7 +30,7 @@ var _cast: Cast
 var _levels: Levels
 var _deaths: DeathLines
 var _progress: Progress
-var _stand_in := StandIn.new()
+var _stand_in: StandIn
 ## The proposals of the cast that still lack their values, by scene.
 var _unfilled: Dictionary[String, Array] = {}
 
@@ -38,8 +39,9 @@ func _init(project := Project.new(false)) -> void:
 	_game = Game.new(project)
 	_cast = Cast.new(_game)
 	_levels = Levels.new(_game, _cast)
-	_deaths = DeathLines.new(_game)
+	_deaths = DeathLines.new(_game, _levels.is_level)
 	_progress = Progress.new(_game)
+	_stand_in = StandIn.new(_game.scenes.sources)
 	unread = _game.scenes.unread
 	var scenes := project.files(["tscn"])
 	_plan(_game.read, _game.files())
@@ -100,11 +102,10 @@ func _propose_for_project(_file: String) -> void:
 
 func _fill(proposal: Proposal) -> void:
 	var verdict := _cast.found[proposal]
-	if proposal.role == Proposal.SITE:
-		SiteValues.fill(proposal, verdict)
-		return
 	var actor := _stand_in.build(verdict.thing)
-	if proposal.role == "player":
+	if proposal.role == Proposal.SITE:
+		SiteValues.fill(proposal, verdict, Interaction.describe(actor, _game.project))
+	elif proposal.role == "player":
 		var player := PlayerValues.new(_game, verdict.thing, actor)
 		proposal.values = player.values(_deaths.is_death_reported)
 	else:

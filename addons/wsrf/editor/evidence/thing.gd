@@ -14,6 +14,7 @@ const FREES_ITS_OWNER := (
 	+ "|enemy|boss|character|host|agent|root)(_node)?\\."
 	+ FREE
 )
+const CARRIER := "(?i)(throw|carry|carri|lift|grabb)able"
 
 var root: Part
 ## The scene of which it is the root. Empty for a node that is built into another scene.
@@ -29,6 +30,8 @@ var called: PackedStringArray = []
 ## The names of the scenes that it inherits.
 var bases: PackedStringArray = []
 var is_placed := false
+## Whether a part lets the player carry or throw it. That part is left out, as it is seldom at work.
+var is_carried := false
 ## The file that names its scene, and so makes it in play. Empty if there is none.
 var spawner := ""
 
@@ -75,13 +78,8 @@ func has(...classes: Array) -> bool:
 
 ## Whether a part under the root has such a name, scene or script.
 func has_named(pattern: String) -> bool:
-	for part: Part in parts.values().slice(1):
-		var names := [part.name, part.instance_of.get_file()]
-		if part.source:
-			names.append_array(part.source.names)
-		if Patterns.matches(pattern, " ".join(names)):
-			return true
-	return false
+	var is_named := func(part: Part) -> bool: return Patterns.matches(pattern, part.title())
+	return parts.values().slice(1).any(is_named)
 
 
 func has_animation(pattern: String) -> bool:
@@ -106,5 +104,7 @@ func is_freed_by_its_scene() -> bool:
 func _gather(part: Part, path: String, stands_alone: Callable) -> void:
 	parts[path] = part
 	for child: Part in part.children.values():
-		if not child.is_a("Control", "CanvasLayer") and not stands_alone.call(child):
+		if child.source and Patterns.matches(CARRIER, child.name):
+			is_carried = true
+		elif not child.is_a("Control", "CanvasLayer") and not stands_alone.call(child):
 			_gather(child, child.name if path == "." else path + "/" + child.name, stands_alone)

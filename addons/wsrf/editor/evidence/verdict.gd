@@ -10,10 +10,12 @@ const Words := preload("words.gd")
 
 ## The weight of the main word of its own name. Alone, that gives an unticked proposal.
 const NAMED := 15
+## The same where an unknown word follows it, as in "slime goo".
+const QUALIFIED := 12
 ## The weight of any other word, of a group, a base or a folder.
 const HINTED := 7
 ## A role is sure only if it leads the next by this much.
-const LEAD := 5
+const LEAD := 3
 const BOSS_CODE := "(?i)boss_?(defeated|died|dead|killed|beaten|slain|health|hp|bar|fight|music)"
 
 var thing: Thing
@@ -44,9 +46,9 @@ func _read_names() -> void:
 		var kinds := Words.kinds_in(name)
 		for kind in kinds:
 			_hint(kind, HINTED)
-		if kinds and not is_named and kinds[-1] != "level":
+		if kinds and not is_named and not Words.is_vague(name):
 			is_named = true
-			_hint(kinds[-1], NAMED)
+			_hint(kinds[-1], NAMED if Words.ends_plainly(name) else QUALIFIED)
 	var folders := thing.scene.trim_prefix("res://").get_base_dir().split("/", false)
 	folders.reverse()
 	for folder in folders:
@@ -67,19 +69,25 @@ func _weigh(cases: Cases) -> void:
 	for kind in hints:
 		if kind not in ["boss", "level"]:
 			totals[kind] = totals.get(kind, 0) + hints[kind]
-	var best: String = totals.find_key(totals.values().max())
-	var total: int = totals[best]
-	totals.erase(best)
-	var is_inert := thing.scripts.is_empty() and not thing.root.is_unread
-	if total < NAMED or best in [Words.PIECE, Words.STATELESS]:
+	# Of two equal totals, the one that owes less to a name wins.
+	var ranked := totals.keys()
+	var rank := func(kind: String) -> Array: return [totals[kind], cases.weights.get(kind, 0)]
+	ranked.sort_custom(func(a: String, b: String) -> bool: return rank.call(a) > rank.call(b))
+	var best: String = ranked[0]
+	if totals[best] < NAMED or best in [Words.PIECE, Words.STATELESS]:
 		return
-	if best not in cases.reasons and is_inert and best != "site":
+	var is_inert := thing.scripts.is_empty() and not thing.root.is_unread
+	if best not in cases.reasons and (not habits.is_seen or (is_inert and best != "site")):
 		return
 	role = best
-	sure = total >= Cases.CLEAR and total - totals.values().max() >= LEAD
+	sure = totals[best] >= Cases.CLEAR and totals[best] - totals[ranked[1]] >= LEAD
 	reason = cases.reasons.get(role, "Only its name suggests this") + "."
 	if role in cases.reasons and role in hints:
 		reason += " Its name, group or folder agrees."
+	var may_be_unseen := habits.is_solid or role in ["player", "site", "runtime_actor"]
+	if not (habits.is_seen or may_be_unseen) and cases.weights[role] < Cases.CLEAR:
+		sure = false
+		reason += " But nothing of it is drawn."
 	if thing.root.is_unread:
 		sure = false
 		reason += " Its script could not be read."
@@ -91,6 +99,10 @@ func _promote() -> void:
 	var has_switch := source != null and "is_boss" in source.variables
 	var is_switched_on: bool = thing.root.values.get("is_boss") == "true"
 	var is_told := not has_switch and source and Patterns.matches(BOSS_CODE, source.own_code)
+	is_told = (
+		is_told
+		or (not has_switch and Patterns.matches(BOSS_CODE, " ".join(thing.root.children.keys())))
+	)
 	var is_minion := Patterns.matches(
 		"(?i)minion|summon|spawn", thing.root.name + thing.scene.get_file()
 	)

@@ -22,6 +22,7 @@ const LISTS: Dictionary[String, String] = {
 		"pickup pickable collectible collectable item loot coin gem key keycard powerup upgrade"
 		+ " potion heart star diamond fruit cherry apple banana orb crystal gold money ammo medkit"
 		+ " healthpack pack kit relic artifact token scroll treasure rupee ring ability drop"
+		+ " health mana xp exp"
 	),
 	"permanent_shortcut":
 	(
@@ -31,7 +32,7 @@ const LISTS: Dictionary[String, String] = {
 	"breakable_prop":
 	(
 		"breakable destructible destructable destroyable crate barrel pot vase urn jar box brick"
-		+ " bush grass pushable throwable cracked"
+		+ " bush grass plant pushable throwable cracked"
 	),
 	"trap":
 	(
@@ -44,24 +45,35 @@ const LISTS: Dictionary[String, String] = {
 		"bullet projectile arrow missile rocket grenade bomb fireball shot bolt laser beam spell"
 		+ " shell casing debris shard fragment gib explosion effect fx vfx particle impact dust"
 		+ " smoke spark splash blood puff poof trail decal corpse ragdoll shockwave slash blast"
-		+ " boomerang shuriken"
+		+ " boomerang shuriken ball spear dart knife dagger spit pellet flash chunk piece"
+		+ " destroyed broken shattered"
 	),
-	"site": "checkpoint bonfire campfire savepoint shrine bench waypoint waystone grace",
-	"level": "level world stage map room dungeon arena zone area overworld floor chapter",
+	"site":
+	(
+		"checkpoint bonfire campfire savepoint shrine bench waypoint waystone grace save respawn"
+		+ " respawnpoint site savestation"
+	),
+	"level": "level world stage map room dungeon arena overworld chapter",
 	PIECE:
 	(
 		"hitbox hurtbox component state machine camera cam controller manager system model skin"
 		+ " mesh rig sprite visual hud ui gui menu bar label detector detection sensor weapon gun"
 		+ " sword holder handler stats sound audio sfx music light shadow spawner generator"
 		+ " interactable interaction marker indicator icon cursor crosshair preview"
+		+ " point counter magnet path pathfinder vision"
 	),
 	STATELESS:
 	(
 		"npc villager merchant shopkeeper shop vendor companion pet ally friend sign dialog dialogue"
-		+ " portal teleporter teleport warp exit transition goal finish platform ladder spring"
+		+ " portal teleporter teleport warp exit transition goal finish ladder spring"
 		+ " trampoline background killzone deathzone"
 	),
 }
+## These words have other meanings too, so they never settle a role.
+const VAGUE := (
+	"box plate elevator lift barrier lock ring pack kit drop blade ball piece plant guard waypoint"
+	+ " ability scroll laser beam save respawn site health mana"
+)
 
 static var _kinds: Dictionary[String, String] = {}
 
@@ -79,6 +91,28 @@ static func kinds_in(name: String) -> PackedStringArray:
 		if kind:
 			kinds.append(kind)
 	return kinds
+
+
+## What the last telling word of a name suggests. Empty if it has none.
+static func main_kind(name: String) -> String:
+	var kinds := kinds_in(name)
+	return kinds[-1] if kinds else ""
+
+
+## Whether the name ends in a telling word, as "slime" does and "slime goo" does not.
+static func ends_plainly(name: String) -> bool:
+	var words := Array(split(name)).filter(func(word: String) -> bool: return word.length() > 1)
+	return not words.is_empty() and (_kind_of(words[-1]) or _kind_of("".join(words.slice(-2))))
+
+
+static func is_vague(name: String) -> bool:
+	var words := Array(split(name))
+	var plain := words.filter(func(word: String) -> bool: return word not in VAGUE.split(" "))
+	var kind := main_kind(name)
+	return (
+		kind not in kinds_in(" ".join(plain))
+		and (words.size() < 2 or _kind_of("".join(words.slice(-2))) != kind)
+	)
 
 
 static func split(name: String) -> PackedStringArray:

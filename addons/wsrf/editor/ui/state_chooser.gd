@@ -5,6 +5,7 @@ extends "chooser.gd"
 ## The user would rather add the state once, in the scene of which the nodes are instances.
 signal source_wanted(scene_path: String, preset: int)
 
+const Likely := preload("../evidence/likely.gd")
 const Proposals := preload("../setup/proposals.gd")
 const Vitals := preload("../setup/vitals.gd")
 const Choices := preload("choices.gd")
@@ -37,7 +38,9 @@ func _init(nodes: Array[Node]) -> void:
 	super("Add State", nodes)
 	_about.custom_minimum_size.y = 0
 	_arrange()
-	for preset in PRESETS:
+	var likely := _likely_preset(nodes[0])
+	var others := PRESETS.keys().filter(func(preset: int) -> bool: return preset != likely)
+	for preset: int in [likely] + others:
 		_add_entry(null, PRESETS[preset][0], PRESETS[preset][1], preset, "state_component")
 	var root := EditorInterface.get_edited_scene_root()
 	var source := nodes[0].scene_file_path
@@ -47,7 +50,7 @@ func _init(nodes: Array[Node]) -> void:
 		button.tooltip_text = "One component in that scene serves its instances in every level."
 		custom_action.connect(_open_source.bind(source).unbind(1))
 	var component := Nodes.component_of(nodes[0])
-	choose(component.behavior_preset if component else _likely_preset(nodes[0]))
+	choose(component.behavior_preset if component else likely)
 
 
 ## The options stand beside the list, where a long proposal has the dialog's whole height.
@@ -68,11 +71,9 @@ func _arrange() -> void:
 
 
 func _likely_preset(node: Node) -> int:
-	if Nodes.is_player(node) or node.name.containsn("player"):
+	if Nodes.is_player(node):
 		return StateComponent.PRESET_PLAYER
-	return (
-		StateComponent.PRESET_BOSS if node.name.containsn("boss") else StateComponent.PRESET_ENEMY
-	)
+	return Likely.new().preset_of(node, StateComponent.PRESET_ENEMY)
 
 
 func _open_source(source: String) -> void:
