@@ -179,6 +179,23 @@ func test_a_site_is_whole_and_may_leave_interaction_to_the_game():
 	assert_true(text("cave.tscn").find('"RestSite"') < text("cave.tscn").find('"B"'))
 
 
+func test_a_site_uses_the_component_that_is_there():
+	cave(
+		['[node name="Mine" type="StateComponent" parent="B"]\nstable_id = "mine"\npersistence = 2']
+	)
+	var before = text("cave.tscn")
+	assert_eq(apply([propose("cave.tscn", "site", "B")]), [])
+	var found = components(fresh("cave.tscn"))
+	assert_eq(
+		found.map(func(it): return [it.stable_id, it.persistence]),
+		[["mine", StateComponent.PERSISTENCE_PERSISTENT]]
+	)
+	assert_false("editable" in text("cave.tscn"))
+	write_file(game + "cave.tscn", text("cave.tscn") + "\n")
+	assert_eq(Array(Changes.last().take_back()), [])
+	assert_eq(text("cave.tscn"), before + "\n")
+
+
 func test_a_binary_scene_stays_binary_and_keeps_its_uid():
 	var path = game + "bat.scn"
 	for flags in [0, ResourceSaver.FLAG_COMPRESS]:

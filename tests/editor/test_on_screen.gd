@@ -236,7 +236,9 @@ func continue_playing():
 
 
 func test_set_up_game_from_the_tools_menu():
+	game = "res://game/"
 	var level = SmallGame.write(self, game)
+	ProjectSettings.set_setting("application/run/main_scene", level)
 	await scan()
 	await edit(level.get_file().get_basename())
 	await click(Vector2(92, 21))

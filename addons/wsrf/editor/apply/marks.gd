@@ -70,7 +70,8 @@ func _mark(
 	for child: Node in added:
 		text.add(root, child)
 	# A scene keeps no change inside an instance unless that has editable children.
-	var instance := node if changed and node.scene_file_path else node.owner
+	var is_inside := changed and component.owner != root and node.scene_file_path
+	var instance := node if is_inside else node.owner
 	while (added or changed) and instance and instance != root:
 		text.make_editable(root.get_path_to(instance))
 		instance = instance.owner

@@ -75,6 +75,7 @@ func _add_group(heading: String, proposals: Array) -> void:
 
 func _add_row(group: TreeItem, proposal: Proposal) -> void:
 	var row := _add_tick(group, proposal.role.capitalize(), proposal.sure)
+	row.disable_folding = true
 	_rows[proposal] = row
 	_write(row, Column.WHERE, _place_of(proposal))
 	row.set_tooltip_text(Column.WHERE, "%s\n%s" % [proposal.scene, proposal.node])
