@@ -246,6 +246,8 @@ func test_the_plugin_goes_off_and_on_and_leaves_nothing_behind():
 		counts.append([get_tree().get_node_count(), Node.get_orphan_node_ids().size()])
 		EditorInterface.set_plugin_enabled("wsrf", true)
 		await frames(3)
+		if find_button("Later"):
+			find_button("Later").pressed.emit()
 	assert_eq(counts[2], counts[1])
 	assert_eq(find_scripted("guides.gd").mesh.get_surface_count(), 1)
 	await undo()
