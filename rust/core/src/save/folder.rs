@@ -134,8 +134,8 @@ impl<D: Disk> Folder<D> {
         Ok(())
     }
 
-    /// Writes a temporary file. Each try has another name, since the file that a killed process left
-    /// may be locked or read-only.
+    /// Writes a temporary file. Each try has another name, and none reuses a file that a killed
+    /// process left, since another program may let that be written but not renamed or read.
     fn write_beside(
         &self,
         file: &Path,
@@ -150,6 +150,10 @@ impl<D: Disk> Folder<D> {
             tries += 1;
             // Two running copies of the game must not write into one file.
             temporary.add_extension(format!("{}{TEMPORARY}", std::process::id()));
+            let leftover = self.disk.remove_unclaimed(&temporary);
+            if leftover.err().is_none_or(|error| is_lock(&error)) {
+                return Err(ErrorKind::ResourceBusy.into());
+            }
             content.rewind()?;
             let claim = self.disk.write(&temporary, content);
             if claim.is_err() {
