@@ -16,9 +16,11 @@ static func drop() -> void:
 		ProjectSettings.set_setting("autoload/" + name, null)
 
 
-## WSRF then loads nothing at the start, saves nothing at the end, and makes no bridge.
+## WSRF then loads nothing at the start, saves nothing at the end, and runs no script of the game.
 static func keep_wsrf_idle() -> void:
 	ProjectSettings.set_setting("wsrf/game/continue_on_start", false)
 	ProjectSettings.set_setting("wsrf/save/load_on_start", false)
 	ProjectSettings.set_setting("wsrf/save/save_on_quit", false)
 	ProjectSettings.set_setting("wsrf/bridge/script", "")
+	ProjectSettings.set_setting("wsrf/ui/presenter", "")
+	ProjectSettings.set_setting("wsrf/save/autoloads", PackedStringArray())

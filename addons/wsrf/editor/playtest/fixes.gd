@@ -2,9 +2,10 @@
 extends RefCounted
 ## Carries out a remedy in the editor.
 ##
-## A remedy has a `label`, and either `autoload`, a name to save, or a `scene` and a `node` with:
+## A remedy has a `label`, and one of these: `autoload`, a name to save; `bridge`, a new script with
+## its `text`; or a `scene` and a `node` with:
 ## `role` and `values`, for a new component; `values` to set on the component; `entries` to add
-## to its lists; `local`, the paths from the node to resources that become local to the scene.
+## to its lists; `local`, the paths of resources that become local to the scene.
 
 const Nodes := preload("../nodes.gd")
 const Transaction := preload("../transaction.gd")
@@ -12,18 +13,14 @@ const Proposal := preload("../evidence/proposal.gd")
 const Actors := preload("../setup/actors.gd")
 
 const AUTOLOADS := "wsrf/save/autoloads"
+const BRIDGE := "wsrf/bridge/script"
 const LOCAL := "resource_local_to_scene"
 
 
 ## Returns why it can't be done, or "".
 static func apply(remedy: Dictionary) -> String:
-	if "autoload" in remedy:
-		var listing := Transaction.new(remedy.label)
-		listing.set_setting(
-			AUTOLOADS, joined(ProjectSettings.get_setting(AUTOLOADS), [remedy.autoload])
-		)
-		listing.commit()
-		return ""
+	if "scene" not in remedy:
+		return _apply_setting(remedy)
 	var root := EditorInterface.get_edited_scene_root()
 	if root == null or root.scene_file_path != remedy.scene:
 		EditorInterface.open_scene_from_path(remedy.scene)
@@ -41,7 +38,7 @@ static func apply(remedy: Dictionary) -> String:
 		var values := values_for(remedy, node)
 		for property: String in values:
 			step.set_value(Nodes.component_of(node), property, values[property])
-	for resource in resources_for(remedy, node):
+	for resource in resources_for(remedy):
 		step.set_on_resource(resource, LOCAL, true)
 	step.commit()
 	EditorInterface.get_selection().clear()
@@ -54,9 +51,9 @@ static func objection_to(remedy: Dictionary, root: Node) -> String:
 	var node := root.get_node_or_null(remedy.node)
 	if node == null:
 		return "%s has no node %s" % [remedy.scene, remedy.node]
-	if "role" not in remedy and Nodes.component_of(node) == null:
+	if "role" not in remedy and "local" not in remedy and Nodes.component_of(node) == null:
 		return "%s has no StateComponent in %s" % [node.name, remedy.scene]
-	if null in resources_for(remedy, node):
+	if null in resources_for(remedy):
 		return "%s no longer has that resource" % node.name
 	return ""
 
@@ -69,14 +66,35 @@ static func values_for(remedy: Dictionary, actor: Node) -> Dictionary:
 	return values
 
 
-static func resources_for(remedy: Dictionary, actor: Node) -> Array[Resource]:
+## Their scene has to be loaded.
+static func resources_for(remedy: Dictionary) -> Array[Resource]:
 	var resources: Array[Resource] = []
 	for path: String in remedy.get("local", []):
-		var holder: Object = actor.get_node_or_null(path.get_slice(":", 0))
-		for property in path.split(":").slice(1):
-			holder = holder.get(property) as Resource if holder else null
-		resources.append(holder)
+		resources.append(ResourceLoader.get_cached_ref(path))
 	return resources
+
+
+## False if it can't be written. A file that is there already is left as it is.
+static func write_bridge(remedy: Dictionary) -> bool:
+	if FileAccess.file_exists(remedy.bridge):
+		return true
+	var file := FileAccess.open(remedy.bridge, FileAccess.WRITE)
+	return file != null and file.store_string(remedy.text)
+
+
+static func _apply_setting(remedy: Dictionary) -> String:
+	var step := Transaction.new(remedy.label)
+	if "autoload" in remedy:
+		step.set_setting(
+			AUTOLOADS, joined(ProjectSettings.get_setting(AUTOLOADS), [remedy.autoload])
+		)
+	elif write_bridge(remedy):
+		EditorInterface.get_resource_filesystem().update_file(remedy.bridge)
+		step.set_setting(BRIDGE, remedy.bridge)
+	else:
+		return "%s can't be written" % remedy.bridge
+	step.commit()
+	return ""
 
 
 static func joined(list: PackedStringArray, entries: Array) -> PackedStringArray:

@@ -19,13 +19,11 @@ var last_words := ""
 
 var _mailbox: Mailbox
 var _pipes: Dictionary
-var _patience: float
 var _heard_at := Time.get_ticks_msec()
 
 
 ## `job` is plain data for `game/main.gd`. Processes with one folder share their user://.
-func _init(folder: String, job: Dictionary, patience: float) -> void:
-	_patience = patience
+func _init(folder: String, job: Dictionary) -> void:
 	_mailbox = Mailbox.new(folder)
 	_mailbox.write("job", job)
 	_mailbox.write("news", {})
@@ -44,8 +42,8 @@ func _init(folder: String, job: Dictionary, patience: float) -> void:
 		OS.unset_environment(variable)
 
 
-## False once it has ended, or has been ended.
-func poll() -> bool:
+## False once it has ended, or has been ended after `patience` seconds without a frame.
+func poll(patience: float) -> bool:
 	if _pipes.is_empty():
 		return false
 	var is_running := OS.is_process_running(_pipes.pid)
@@ -56,7 +54,7 @@ func poll() -> bool:
 		news = latest
 		_heard_at = Time.get_ticks_msec()
 	# Loading takes far longer than any frame.
-	var seconds := _patience * (4.0 if news.get("is_loading", true) else 1.0)
+	var seconds := patience * (4.0 if news.get("is_loading", true) else 1.0)
 	if not is_running:
 		exit_code = OS.get_process_exit_code(_pipes.pid)
 		_pipes = {}

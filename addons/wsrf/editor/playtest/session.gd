@@ -3,6 +3,7 @@ extends RefCounted
 ## One run of Playtest. It loads nothing of the game, and leaves all work to other processes.
 
 const Finding := preload("finding.gd")
+const ProjectSaves := preload("project_saves.gd")
 const Process := preload("process.gd")
 
 ## The processes of one level, in their order, each with its share of the time.
@@ -18,6 +19,7 @@ var patience := 20.0
 var _scenes: PackedStringArray
 var _fixes: bool
 var _folder := OS.get_temp_dir().path_join("wsrf-playtest-" + _random_name())
+var _saves := ProjectSaves.new()
 var _waiting: Array[Dictionary] = []
 var _running: Dictionary[Process, Dictionary] = {}
 var _work_done := 0.0
@@ -34,7 +36,7 @@ func _init(scenes: PackedStringArray = [], fixes := false) -> void:
 ## Call it about once a frame. False once nothing is left.
 func step() -> bool:
 	for process: Process in _running.keys():
-		if not process.poll():
+		if not process.poll(patience):
 			var job := _running[process]
 			_running.erase(process)
 			_collect(process, job)
@@ -42,9 +44,10 @@ func step() -> bool:
 		_fixes = false
 		var remedies := findings.map(func(finding: Finding) -> Dictionary: return finding.remedy)
 		_waiting.append({part = "fixes", level = "", remedies = remedies, folder = "project"})
-	while _waiting and _running.size() < maxi(1, OS.get_processor_count() >> 1):
+	var most := 1 if _saves.has_any() else maxi(1, OS.get_processor_count() >> 1)
+	while _waiting and _running.size() < most:
 		var job: Dictionary = _waiting.pop_front()
-		_running[Process.new(_folder.path_join(job.folder), job, patience)] = job
+		_running[Process.new(_folder.path_join(job.folder), job)] = job
 	if _running.is_empty():
 		cancel()
 	return not _running.is_empty()
@@ -55,6 +58,8 @@ func cancel() -> void:
 	for process in _running:
 		process.end()
 		_keep_all(process)
+	if _running:
+		_saves.put_back()
 	_running.clear()
 	_waiting.clear()
 	_fixes = false
@@ -98,6 +103,9 @@ func _collect(process: Process, job: Dictionary) -> void:
 		else:
 			for part: String in later:
 				_work_done += PARTS[part]
+			_saves.put_back()
+	elif job.part == "levels":
+		_saves.put_back()
 
 
 func _mishap(process: Process, job: Dictionary) -> Dictionary:
@@ -135,7 +143,7 @@ func _keep(row: Dictionary) -> void:
 
 
 static func _random_name() -> String:
-	return Crypto.new().generate_random_bytes(8).hex_encode()
+	return "%d-%x" % [OS.get_process_id(), randi()]
 
 
 static func _remove(path: String) -> void:

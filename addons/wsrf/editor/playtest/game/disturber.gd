@@ -3,6 +3,7 @@ extends RefCounted
 
 const Nodes := preload("../../nodes.gd")
 const Patterns := preload("../../setup/patterns.gd")
+const Proposals := preload("../../setup/proposals.gd")
 const Controls := preload("controls.gd")
 const Means := preload("means.gd")
 const Reporter := preload("reporter.gd")
@@ -12,9 +13,10 @@ const Stage := preload("stage.gd")
 const BLOW_SECONDS := 0.25
 const MOST_BLOWS := 12
 const TOUCH_FRAMES := 4
+const WHOLLY := 2
 
 ## For each kind, how much of it is left out, since that ends the level or the player:
-## 1 for its touch and use, and 2 for all.
+## 1 for its touch and use, and `WHOLLY` for all.
 var spared: Dictionary = {}
 ## For each kind, what it answered to: "blow" or "touch".
 var answers: Dictionary = {}
@@ -62,7 +64,7 @@ func disturb(turn: int, kinds: Array = []) -> bool:
 	var chosen: Array[Dictionary] = []
 	var all := targets()
 	for kind: String in kinds if kinds else all.keys():
-		var nodes: Array = all.get(kind, []).slice(0, 2) if spared.get(kind, 0) < 2 else []
+		var nodes: Array = all.get(kind, []).slice(0, 2) if spared.get(kind, 0) < WHOLLY else []
 		for at in nodes.size():
 			chosen.append({node = nodes[at], kind = kind, is_finished = (at + turn) % 2 == 1})
 	for target in chosen:
@@ -215,7 +217,10 @@ func _end(target: Dictionary) -> void:
 		if Means.invoke(method, 1.0):
 			answers[target.kind] = "blow"
 			return
-	if _can_end(Nodes.component_of(node)) and not _holds_player(node):
+	var is_mortal := (
+		node is CollisionObject2D or node is CollisionObject3D or Proposals.ends_itself(node)
+	)
+	if is_mortal and _can_end(Nodes.component_of(node)) and not _holds_player(node):
 		node.queue_free()
 	else:
 		_move(node)

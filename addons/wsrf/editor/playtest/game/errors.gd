@@ -3,6 +3,7 @@ extends Logger
 
 ## A process without a window has stand-ins for these servers, which print errors of their own.
 const STAND_INS: PackedStringArray = ["servers/rendering", "display_server", "servers/display"]
+const MARKING := "adding a StateComponent"
 const OWN_SCRIPTS := "res://addons/wsrf/editor/"
 
 ## An error in Playtest's own scripts, after which it may have missed something.
@@ -58,7 +59,10 @@ func _log_error(
 				)
 	var key := "%s:%d:%s" % [error.script, error.line, _numbers.sub(error.text, "", true)]
 	_mutex.lock()
-	if during.is_empty():
+	# A script that goes through its children may trip over the one that marks its node.
+	if type == ERROR_TYPE_SCRIPT and "'StateComponent'" in error.text:
+		_others[key] = error.merged({during = MARKING}, true)
+	elif during.is_empty():
 		usual[key] = true
 	elif key not in _others:
 		_others[key] = error

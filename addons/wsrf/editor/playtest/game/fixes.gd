@@ -34,6 +34,11 @@ func run() -> bool:
 	for remedy: Dictionary in _reporter.job.remedies:
 		if "autoload" in remedy:
 			_proposals.append(Proposal.new("", remedy.autoload, Proposal.AUTOLOAD))
+		elif "bridge" in remedy:
+			_proposals.append(Proposal.new("", Fixes.BRIDGE, Proposal.SETTING))
+			_proposals[-1].values = {Fixes.BRIDGE: remedy.bridge}
+			if not Fixes.write_bridge(remedy):
+				_errors.append("%s can't be written." % remedy.bridge)
 		elif remedy and not _project.visit(remedy.scene, _prepare.bind(remedy)):
 			_errors.append("%s does not load." % remedy.scene)
 	var changes := Changes.new()
@@ -65,17 +70,22 @@ func _prepare(root: Node, remedy: Dictionary) -> void:
 		var proposed := Proposals.for_role(node, Proposal.PRESETS[remedy.role])
 		_proposals[-1].values = proposed.merged(remedy.values, true)
 		return
+	for resource in Fixes.resources_for(remedy):
+		_make_local(resource)
+	if "local" in remedy:
+		return
 	var component := Nodes.component_of(node)
+	var before := component.duplicate(0)
 	var given: Dictionary = _given.get_or_add([remedy.scene, remedy.node], {})
 	for property: String in given:
 		component.set(property, given[property])
 	given.merge(Fixes.values_for(remedy, node), true)
-	if given:
-		var text := SceneText.new(_text_of(remedy.scene))
-		text.set_values(root, component, given)
-		_texts[remedy.scene] = text.result()
-	for resource in Fixes.resources_for(remedy, node):
-		_make_local(resource)
+	for property: String in given:
+		component.set(property, given[property])
+	var text := SceneText.new(_text_of(remedy.scene))
+	text.set_values(root, component, SceneText.differences(component, before))
+	_texts[remedy.scene] = text.result()
+	before.free()
 
 
 func _make_local(resource: Resource) -> void:

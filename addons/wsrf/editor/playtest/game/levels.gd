@@ -6,6 +6,7 @@ const Project := preload("../../project.gd")
 const Facts := preload("../../health/facts.gd")
 const SpawnPoints := preload("../../spawn_points.gd")
 const Reporter := preload("reporter.gd")
+const Stage := preload("stage.gd")
 
 var _reporter: Reporter
 var _project := Project.new(false)
@@ -65,14 +66,25 @@ func _learn(root: Node) -> void:
 
 ## The scene that seems to hold the level, or "". The game has the last word when it runs.
 func _host_of(level: String) -> String:
-	if level in _holders:
-		return _holders[level]
+	var hosts := [_holders.get(level, "")]
 	var swapper := _facts.swapper_of(level)
 	for scene in _project.files(["tscn", "scn"]) if swapper else PackedStringArray():
-		if scene not in _worlds and swapper in Project.dependencies(scene):
-			return _holders.get(scene, scene) if scene not in _worlds else ""
+		if swapper in Project.dependencies(scene):
+			hosts.append(_holders.get(scene, scene))
 	for other in _worlds:
-		if other in _holders and _holders[other] not in _worlds:
-			return _holders[other]
-	var first := SpawnPoints.locate(ProjectSettings.get_setting("wsrf/game/first_scene"))
-	return "" if first in _worlds else first
+		hosts.append(_holders.get(other, ""))
+	hosts.append(Stage.first_scene())
+	for host: String in hosts:
+		if host and host not in _worlds and _is_used(host):
+			return host
+	return ""
+
+
+## A scene in which a designer has once tried a level is no main scene.
+func _is_used(scene: String) -> bool:
+	if scene in [Stage.first_scene(), Stage.main_scene()]:
+		return true
+	var uid := ResourceUID.path_to_uid(scene)
+	var names := func(file: String) -> bool:
+		return file != scene and (scene in _project.text(file) or uid in _project.text(file))
+	return Array(_project.files(["gd", "cs", "tscn", "tres"])).any(names)

@@ -4,13 +4,7 @@ extends SceneTree
 const Autoloads := preload("../autoloads.gd")
 const Reporter := preload("reporter.gd")
 
-const PARTS: Dictionary[String, GDScript] = {
-	"levels": preload("levels.gd"),
-	"rehearsal": preload("rehearsal.gd"),
-	"loop": preload("loop.gd"),
-	"restart": preload("restart.gd"),
-	"fixes": preload("fixes.gd"),
-}
+const FOLDER := "res://addons/wsrf/editor/playtest/game/"
 const SETTINGS: Dictionary[String, Variant] = {
 	"wsrf/game/continue_on_start": false,
 	"wsrf/save/load_on_start": false,
@@ -44,7 +38,12 @@ func _initialize() -> void:
 	if _reporter == null:
 		quit(2)
 		return
-	_part = PARTS[_reporter.job.part].new(_reporter)
+	# Each part is a script of its name. Compiling them all would slow every start.
+	var script: GDScript = load(FOLDER + _reporter.job.part + ".gd")
+	if not script.can_instantiate():
+		quit(2)
+		return
+	_part = script.new(_reporter)
 	process_frame.connect(_reporter.beat)
 	_reporter.finish(await _part.call("run"))
 	quit()

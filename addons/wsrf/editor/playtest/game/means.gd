@@ -8,6 +8,7 @@ const HURTS := "^_?((take|apply|receive|get|got|on|be)_?)?(damaged?|dmg|hit|hurt
 const KILLS := "^_?(?:die|kill|death|destroy|break|explode|shatter|smash|squash|stomp)$"
 const USES := "^_?(on_|player_)?(interact|use|open|activate|toggle|pull|collect|pick_?up|unlock)$"
 const AMOUNT := "(?i)amount|damage|dmg|value|points|power|strength|health|hp"
+const HARM := "(?i)^_?(attack_|base_)?(damage|dmg|power|amount)(_amount)?$"
 const PUSH := "(?i)dir|knock|force|pos|impulse|impact|velocity|normal|point|origin"
 const TOUCHES: PackedStringArray = [
 	"body_entered", "area_entered", "body_shape_entered", "area_shape_entered"
@@ -42,11 +43,29 @@ static func invoke(method: Dictionary, amount: float) -> bool:
 	if wanted.is_empty() and method.args and Patterns.matches(AMOUNT, method.args[0].name):
 		wanted = method.args.slice(0, 1)
 	for argument: Dictionary in wanted:
-		arguments.append(_value_for(argument, method.part, amount))
-	var is_possible := not arguments.has(null)
-	if is_possible:
-		method.part.callv(method.name, arguments)
-	return is_possible
+		arguments.append(_value_for(argument, method, amount))
+	if arguments.has(null):
+		return false
+	# A weapon carries its own damage, which is the wanted amount for this one call.
+	var lent: Array[Array] = []
+	for weapon: Variant in arguments:
+		var script: Script = weapon.get_script() if weapon is Object else null
+		for variable in script.get_script_property_list() if script else ([] as Array[Dictionary]):
+			if Patterns.matches(HARM, variable.name) and is_number(weapon.get(variable.name)):
+				lent.append([weapon, variable.name, weapon.get(variable.name)])
+				weapon.set(variable.name, type_convert(ceilf(amount), typeof(lent[-1][2])))
+	method.part.callv(method.name, arguments)
+	for loan in lent:
+		if is_instance_valid(loan[0]):
+			loan[0].set(loan[1], loan[2])
+	return true
+
+
+## The text of one of the node's functions.
+static func body_of(node: Node, function: String) -> String:
+	var pattern := "(?m)^func %s\\s*\\(.*(\\n([\\s#)].*|))*" % function
+	var found := Patterns.of(pattern).search(Nodes.source_of(node))
+	return found.get_string() if found else ""
 
 
 ## The areas of the node that a script listens to.
@@ -122,7 +141,7 @@ static func write(node: Node, path: String, value: Variant) -> void:
 	part.set(path.split(":")[-1], value)
 
 
-static func _value_for(argument: Dictionary, part: Node, amount: float) -> Variant:
+static func _value_for(argument: Dictionary, method: Dictionary, amount: float) -> Variant:
 	var type: int = argument.type
 	if type == TYPE_NIL and Patterns.matches(AMOUNT, argument.name):
 		type = TYPE_INT
@@ -137,29 +156,36 @@ static func _value_for(argument: Dictionary, part: Node, amount: float) -> Varia
 		TYPE_VECTOR3:
 			return Vector3.RIGHT
 		TYPE_NIL, TYPE_OBJECT:
-			return _object_for(argument["class_name"], part, amount)
+			return _object_for(argument, method)
 	return type_convert(null, type) if type != TYPE_STRING else ""
 
 
-## The player or a part of it, such as its weapon, or else a new object that describes a blow.
-static func _object_for(type: String, part: Node, amount: float) -> Object:
-	var player := WSRF.get_player()
+## A node that has what the method reads of this argument: the player or its weapon if they do.
+## Else a new object of the argument's class, which describes a blow.
+static func _object_for(argument: Dictionary, method: Dictionary) -> Object:
+	var type: String = argument["class_name"]
 	var script: Script = null
 	for named in ProjectSettings.get_global_class_list():
 		if named["class"] == type:
 			script = load(named.path)
-	var candidates := Nodes.find_all(player, "Node") if player else ([] as Array[Node])
-	for node in candidates:
-		if is_instance_of(node, script) if script else (type.is_empty() or node.is_class(type)):
+	if script and not ClassDB.is_parent_class(script.get_instance_base_type(), "Node"):
+		var needs_values := func(one: Dictionary) -> bool:
+			return one.name == "_init" and one.args.size() > one.default_args.size()
+		var can_be_made := (
+			script.can_instantiate() and not script.get_script_method_list().any(needs_values)
+		)
+		return script.call("new") if can_be_made else null
+	var reads := Patterns.of("\\b%s\\.(\\w+)" % argument.name).search_all(
+		body_of(method.part, method.name)
+	)
+	var player := WSRF.get_player()
+	var nodes := Nodes.find_all(player, "Node") if player else ([] as Array[Node])
+	nodes += Nodes.find_all(method.part.get_tree().root, "Node").slice(1)
+	nodes = nodes.filter(
+		func(node: Node) -> bool:
+			return is_instance_of(node, script) if script else (not type or node.is_class(type))
+	)
+	for node in nodes:
+		if reads.all(func(read: RegExMatch) -> bool: return read.get_string(1) in node):
 			return node
-	if script is not GDScript or not script.can_instantiate():
-		return null
-	if ClassDB.is_parent_class(script.get_instance_base_type(), "Node"):
-		var is_one := func(node: Node) -> bool: return is_instance_of(node, script)
-		var others := Nodes.find_all(part.get_tree().root, "Node").filter(is_one)
-		return others[0] if others else null
-	var blow: Object = script.call("new")
-	for variable in script.get_script_property_list() if blow else ([] as Array[Dictionary]):
-		if Patterns.matches(AMOUNT, variable.name) and is_number(blow.get(variable.name)):
-			blow.set(variable.name, ceilf(amount))
-	return blow
+	return nodes[0] if nodes else null

@@ -101,8 +101,12 @@ func _report_errors() -> void:
 		var at := " at %s:%d" % [error.script, error.line] if error.script else ""
 		var message := "After %s the game printed an error%s that it does not print otherwise: %s"
 		var details := {origin = at if at else error.text}
-		for key: String in _census.about if error.script else {}:
-			var node := _census.node_of(key)
-			if node and node.get_script() and node.get_script().resource_path == error.script:
+		var nodes := _census.nodes()
+		for key in nodes:
+			var script: Script = nodes[key].get_script()
+			if script and script.resource_path == error.script:
 				details.merge(_census.about[key].place)
-		_reporter.find("script_error", message % [error.during, at, error.text], details)
+		message %= [error.during, at, error.text]
+		if error.during == Errors.MARKING:
+			message += " Have the script skip that child, or take the component away."
+		_reporter.find("script_error", message, details)

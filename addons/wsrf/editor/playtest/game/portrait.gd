@@ -48,6 +48,7 @@ const DEPTH := 32
 ## The names of the properties for each class and script.
 static var _layouts: Dictionary[Array, PackedStringArray] = {}
 static var _driven := RegEx.create_from_string(DRIVEN)
+static var _node := RegEx.create_from_string("<(#|/|level|player|>)")
 static var _laid_out := RegEx.create_from_string(LAID_OUT)
 
 var values: Dictionary = {}
@@ -103,6 +104,13 @@ static func is_alike(one: Variant, other: Variant, property := "") -> bool:
 		TYPE_TRANSFORM3D:
 			return is_alike(one.basis, other.basis) and is_alike(one.origin, other.origin)
 	return false
+
+
+## Whether a value could be a count, a switch or a list of things owned, and names no node.
+static func is_progress(value: Variant) -> bool:
+	if value is Array or value is Dictionary:
+		return not _node.search(str(value))
+	return value is int or value is bool
 
 
 ## The properties in which two nodes' values differ.

@@ -1,6 +1,8 @@
 extends "part.gd"
 ## Plays the level without the loop, to learn what the game does by itself.
 
+const Managers := preload("managers.gd")
+const Means := preload("means.gd")
 const Returns := preload("returns.gd")
 
 ## How often the untouched level is loaded from a save, to see what it rolls.
@@ -26,9 +28,21 @@ func _play() -> bool:
 	_fresh.add_run(portraits)
 	_reporter.say("trying the controls", 0.25)
 	_notes.controls = await Controls.answers(_stage, Controls.candidates())
+	var holders := Managers.holders_of(WSRF.get_player())
+	var player_id := WSRF.get_player().get_instance_id() if holders else 0
+	# What the old level prints as it leaves, it would print at the game's own doors too.
+	_stage.level_entered.connect(_errors.set.bind("during", "a new game"), CONNECT_ONE_SHOT)
 	if not await _reopen(0.35):
 		return false
 	_fresh.add_run(await _watch(FRESH))
+	_errors.during = ""
+	if (
+		holders
+		and not is_instance_id_valid(player_id)
+		and not Managers.holders_of(WSRF.get_player())
+	):
+		_tell_of_manager(holders[0])
+		return false
 	await _look_for_rolls()
 	return await _try_disturbing()
 
@@ -58,6 +72,15 @@ func _reopen(progress := -1.0) -> bool:
 	return await _stage.open(_notes.entrance) or _give_up("it did not open a second time.")
 
 
+## The errors that follow from this fault would only hide it.
+func _tell_of_manager(holder: String) -> void:
+	_errors.take_new()
+	var message := "When WSRF changes the level, the player is freed with the old one, and %s "
+	message += "still holds it. Have a bridge's _change_world call the game's own scene manager."
+	var details := {origin = holder, remedy = Managers.remedy()}
+	_reporter.find("script_error", message % holder, details)
+
+
 func _look_for_rolls() -> void:
 	var returns := Returns.new(_census, _fresh, _wording)
 	if not returns.has_persistent_actors():
@@ -83,15 +106,34 @@ func _try_disturbing() -> bool:
 		return false
 	_notes.gains = {}
 	_disturber.on_touch = _note_gains
-	if await _lasts([]):
-		return true
-	if not await _reopen(0.8):
-		return false
-	for kind in _disturber.targets():
-		while _disturber.spared.get(kind, 0) < 2 and not await _lasts([kind]):
-			_disturber.spared[kind] = _disturber.spared.get(kind, 0) + 1
+	var kinds := _disturber.targets().keys()
+	while kinds and not await _lasts(kinds):
+		# The shortest list that fails ends with the kind at fault, even if it takes several.
+		var most := kinds.size()
+		var least := 1
+		while least < most:
+			var middle := (least + most) >> 1
 			if not await _reopen():
 				return false
+			if await _lasts(kinds.slice(0, middle)):
+				least = middle + 1
+			else:
+				most = middle
+		var kind: String = kinds[most - 1]
+		_disturber.spared[kind] = _disturber.spared.get(kind, 0) + 1
+		if _disturber.spared[kind] == Disturber.WHOLLY:
+			kinds.erase(kind)
+		if not await _reopen():
+			return false
+	# What the player has got stays, and what only told where it stood does not.
+	var now := Portrait.take(_census, Census.PLAYER)
+	for pair: Array in _notes.gains.keys():
+		if pair[1] not in _fresh.changes(pair[0], now):
+			_notes.gains.erase(pair)
+	# The errors of a blow that Playtest deals badly are none of the loop's.
+	var player := WSRF.get_player()
+	var hurts := Means.methods(player, Means.HURTS) if player else ([] as Array[Dictionary])
+	hurts.any(Means.invoke.bind(1.0))
 	return true
 
 

@@ -46,7 +46,7 @@ func judge(event: String, requests: Array, before: Dictionary, after: Array[Dict
 	for actor: String in reached:
 		if actor in at_once:
 			_tell(actor, "After " + event, at_once[actor], after[0])
-		elif actor in later:
+		elif actor in later and not _has_seen_player(later[actor], after[-1]):
 			_tell(actor, "Some seconds after " + event, later[actor], after[-1])
 		elif reached[actor] and _stands_still(actor, after):
 			var message := "After %s it stands still, and a fresh one keeps moving. " % event
@@ -81,6 +81,13 @@ func _lasts(key: String, property: String, before: Dictionary, after: Array[Dict
 	return true
 
 
+## An actor that is as new may notice the player a little sooner than a fresh one did.
+static func _has_seen_player(pairs: Array, portrait: Dictionary) -> bool:
+	var holds_player := func(pair: Array) -> bool:
+		return "<" + Census.PLAYER in str(portrait.get(pair[0], {}).get(pair[1]))
+	return pairs.any(holds_player)
+
+
 func _stands_still(actor: String, after: Array[Dictionary]) -> bool:
 	if not _fresh.movers.get(actor) or _census.about[actor].policy.uses_chance:
 		return false
@@ -97,31 +104,18 @@ static func _agree(key: String, property: String, one: Dictionary, other: Dictio
 
 
 func _tell(actor: String, when: String, pairs: Array, portrait: Dictionary) -> void:
-	var shared := []
-	var local := []
-	var tracked := []
-	var cause := ""
-	for pair: Array in pairs:
-		var sharing := Sharing.new(_census, pair[0], pair[1])
-		if sharing.cause:
-			shared.append(pair)
-			cause = cause if cause else sharing.cause
-			local.append_array(sharing.local)
-			if sharing.local.is_empty():
-				tracked.append(_wording.entry(pair[0], pair[1]))
+	var sharing := Sharing.new(_census, _wording, pairs)
 	# A shared value is the likely cause of the other differences.
-	var lines := _wording.contrast(shared if shared else pairs, portrait, _fresh.values)
+	var lines := _wording.contrast(
+		sharing.pairs if sharing.pairs else pairs, portrait, _fresh.values
+	)
 	var message := "%s it is not as new: %s. " % [when, lines]
-	if shared.is_empty():
-		var awaits: bool = _census.about[actor].policy.awaits
-		cause = "Likely a timer, a tween or an await from before the reset went on."
-		_tell_of_work(
-			actor, message + (cause if awaits else "Likely a reset can't see all its state.")
-		)
-		return
-	var remedy := {label = "Make It Local" if local else "Track It", local = local}
-	remedy.entries = {tracked_properties = tracked} if tracked else {}
-	_wording.find(CODE, actor, message + cause, remedy)
+	if sharing.pairs:
+		_wording.find(CODE, actor, message + sharing.cause, sharing.remedy())
+	elif _census.about[actor].policy.awaits:
+		_tell_of_work(actor, message + "Likely a timer, a tween or an await from before went on.")
+	else:
+		_tell_of_work(actor, message + "Likely it has state that a reset in place can't see.")
 
 
 func _tell_of_work(actor: String, message: String) -> void:

@@ -61,8 +61,9 @@ func judge_gains(gains: Dictionary, earned: Dictionary, now: Dictionary) -> void
 		var value: Variant = earned.get(key, {}).get(property)
 		if (
 			property.get_slice(":", 0) in it.variables
-			and typeof(value) in [TYPE_INT, TYPE_BOOL, TYPE_ARRAY, TYPE_DICTIONARY]
-			and not (it.type == "Control" or ClassDB.is_parent_class(it.type, "Control"))
+			and Portrait.is_progress(value)
+			and (value is not bool or not _is_persistent(gains[pair]) or key == Census.PLAYER)
+			and not ClassDB.is_parent_class(it.type, "Control")
 			and not Patterns.matches(Patterns.HEALTH, property)
 			and property in _fresh.changes(key, earned)
 			and property not in _fresh.changes(key, now)
@@ -202,13 +203,12 @@ static func _differences(key: String, one: Dictionary, other: Dictionary) -> Pac
 
 
 func _tell(event: String, actor: String, pairs: Array, now: Dictionary, left: Dictionary) -> void:
-	var cause_of := func(pair: Array) -> String: return Sharing.new(_census, pair[0], pair[1]).cause
-	var shared := pairs.filter(cause_of)
-	var lines := _wording.contrast(shared if shared else pairs, now, left)
+	var sharing := Sharing.new(_census, _wording, pairs)
+	var lines := _wording.contrast(sharing.pairs if sharing.pairs else pairs, now, left)
 	var message := "After %s it is not as it was left: %s. " % [event, lines]
-	if shared:
-		message += cause_of.call(shared[0])
-		_wording.find(CODE, actor, message, _listing("tracked_properties", shared))
+	if sharing.pairs:
+		message += sharing.cause + ("" if sharing.remedy() else " Move it to a saved autoload.")
+		_wording.find(CODE, actor, message, sharing.remedy())
 	else:
 		message += "Likely a script sets that anew after the start, or no record can hold it."
 		_wording.find(CODE, actor, message)

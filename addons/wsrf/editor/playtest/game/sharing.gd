@@ -1,49 +1,63 @@
 extends RefCounted
-## Finds out whether a value of an actor lies outside it: in a shared resource or a static variable.
+## Finds those of an actor's differences that lie outside it, in a shared resource or a static
+## variable, and the remedy for them.
 
 const Census := preload("census.gd")
+const Overrides := preload("overrides.gd")
 const Portrait := preload("portrait.gd")
+const Wording := preload("wording.gd")
 
-## Why the value is not the actor's own. Empty if it is.
+## The pairs of a key and a property that are not the actor's own.
+var pairs := []
+## Why the first of them is not.
 var cause := ""
-## The paths from the actor to the resources that must be local. Empty if that would not help.
-var local: Array[String] = []
+
+## The paths of the resources that must be local to the scene.
+var _local: Array[String] = []
+## The entries for the values that this would not help.
+var _tracked: Array[String] = []
 
 
-func _init(census: Census, key: String, property: String) -> void:
-	if property.begins_with(Portrait.STATIC):
-		cause = "It is a static variable, which belongs to no actor."
-		return
-	var node := census.node_of(key)
-	var holder: Object = node
-	var path: String = census.about[key].part
-	var steps := property.split(":")
-	var is_in_scene := node != null and _is_set_by_scene(node, steps[0])
-	for step in steps.slice(0, -1):
+func _init(census: Census, wording: Wording, differences: Array) -> void:
+	for pair: Array in differences:
+		var node := census.node_of(pair[0])
+		var resources := _shared_along(node, pair[1])
+		if resources.is_empty() and not pair[1].begins_with(Portrait.STATIC):
+			continue
+		pairs.append(pair)
+		cause = cause if cause else _describe(resources)
+		# A resource that a script loads is shared, whatever it says of itself.
+		if resources and Overrides.setter_of(node, pair[1].get_slice(":", 0)):
+			_local.append_array(
+				resources.map(func(one: Resource) -> String: return one.resource_path)
+			)
+		elif not wording.is_listed(pair[0], pair[1], ["tracked_properties"]):
+			_tracked.append(wording.entry(pair[0], pair[1]))
+
+
+## Empty if all are listed already.
+func remedy() -> Dictionary:
+	if _tracked:
+		return {label = "List It", entries = {tracked_properties = _tracked}}
+	if _local.is_empty():
+		return {}
+	var made := {label = "Make It Local", local = _local}
+	var file := _local[0].get_slice("::", 0)
+	return made.merged({scene = file, node = "."} if file.ends_with("scn") else {})
+
+
+static func _shared_along(holder: Object, property: String) -> Array[Resource]:
+	var found: Array[Resource] = []
+	for step in property.split(":").slice(0, -1):
 		holder = holder.get(step) as Resource if holder else null
-		path += ":" + step
 		if holder and holder.resource_path and not holder.resource_local_to_scene:
-			var file: String = holder.resource_path
-			var type := holder.get_class() if "::" in file else file
-			cause = "It lies in a resource that all instances share (%s)." % type
-			if is_in_scene:
-				local.append(path)
+			found.append(holder)
+	return found
 
 
-## A resource that a script loads is shared, whatever it says of itself.
-static func _is_set_by_scene(node: Node, property: String) -> bool:
-	var holder := node if node.scene_file_path else node.owner
-	while holder:
-		var scene: PackedScene = load(holder.scene_file_path) if holder.scene_file_path else null
-		var state := scene.get_state() if scene else null
-		var path := str(holder.get_path_to(node))
-		while state:
-			for at in state.get_node_count():
-				if str(state.get_node_path(at)).trim_prefix("./") != path:
-					continue
-				for index in state.get_node_property_count(at):
-					if state.get_node_property_name(at, index) == property:
-						return true
-			state = state.get_base_scene_state()
-		holder = holder.owner
-	return false
+static func _describe(resources: Array[Resource]) -> String:
+	if resources.is_empty():
+		return "It is a static variable, which belongs to no actor."
+	var file := resources[-1].resource_path
+	var name := "a " + resources[-1].get_class() if "::" in file else file
+	return "It lies in %s, which all instances share." % name

@@ -1,7 +1,8 @@
 extends RefCounted
 ## The running game: it opens the level, lets time pass, and looks after the player.
 
-const Nodes := preload("../../nodes.gd")
+signal level_entered
+
 const SpawnPoints := preload("../../spawn_points.gd")
 const Means := preload("means.gd")
 const Reporter := preload("reporter.gd")
@@ -22,7 +23,7 @@ var deaths := 0
 var _reporter: Reporter
 var _scene: String
 var _level: Node
-var _health: Dictionary[String, Variant] = {}
+var _health: Dictionary = {}
 ## The sound players, each with the seconds for which it has played.
 var _sounds: Dictionary[int, float] = {}
 
@@ -82,7 +83,7 @@ func open(entrance: String) -> bool:
 func note_player() -> void:
 	var player := WSRF.get_player()
 	home = player.get("global_transform") if player else null
-	_health = Means.health_of(player) if player else {} as Dictionary[String, Variant]
+	_health = Means.health_of(player) if player else {}
 
 
 func go_home() -> void:
@@ -128,6 +129,7 @@ func until(condition: Callable, most: float) -> bool:
 func _on_node_added(node: Node) -> void:
 	if node.scene_file_path == _scene:
 		_level = node
+		level_entered.emit()
 	elif node.get_class().begins_with("AudioStreamPlayer"):
 		_sounds[node.get_instance_id()] = 0.0
 
@@ -138,7 +140,7 @@ func _on_player_died(_index: int) -> void:
 
 func _protect_player() -> void:
 	var player := WSRF.get_player() if protects_player and _health else null
-	for path in _health if player else {} as Dictionary[String, Variant]:
+	for path: String in _health if player else {}:
 		var now: Variant = Means.read(player, path)
 		if Means.is_number(now) and now > 0 and now < _health[path]:
 			Means.write(player, path, _health[path])

@@ -3,13 +3,14 @@ extends RefCounted
 
 const Patterns := preload("../../setup/patterns.gd")
 const Proposals := preload("../../setup/proposals.gd")
-const Likely := preload("../../evidence/likely.gd")
 const Proposal := preload("../../evidence/proposal.gd")
 const Census := preload("census.gd")
 const Fresh := preload("fresh.gd")
 const Portrait := preload("portrait.gd")
 const Wording := preload("wording.gd")
 
+## It is large, and seldom needed.
+const LIKELY := "res://addons/wsrf/editor/evidence/likely.gd"
 const CODE := "unmarked_change"
 ## These only show or sound what happens elsewhere.
 const SHOWS: PackedStringArray = [
@@ -29,7 +30,6 @@ const SHOWS: PackedStringArray = [
 	"Label3D",
 	"Timer",
 ]
-const PLAIN: Array[int] = [TYPE_BOOL, TYPE_INT, TYPE_ARRAY, TYPE_DICTIONARY]
 
 var _census: Census
 var _fresh: Fresh
@@ -37,7 +37,7 @@ var _wording: Wording
 var _answers: Dictionary
 ## The pairs of a key and a property that a death changes, and not play.
 var _excused: Dictionary
-var _likely: Likely
+var _likely: RefCounted
 ## The instance IDs of the spawned nodes, by key.
 var _spawned: Dictionary[String, int] = {}
 
@@ -91,6 +91,8 @@ func judge_losses(left: Array[Dictionary], now: Dictionary) -> void:
 			if _is_lost(key, property, left, now):
 				losses.get_or_add(_subject_of(key), []).append([key, property])
 	for subject in losses:
+		if _is_under_any(subject, losses):
+			continue
 		var pairs := losses[subject]
 		var it: Dictionary = _census.about[subject]
 		var lines := _wording.contrast(pairs, left[-1], _fresh.values)
@@ -116,9 +118,22 @@ func _is_lost(key: String, property: String, left: Array[Dictionary], now: Dicti
 	var is_variable: bool = property.get_slice(":", 0) in it.variables
 	if _only_shows(key):
 		return is_variable and value is int and Patterns.matches(Proposals.WEALTH, property)
-	if it.autoload or not _is_in_level(key):
-		return is_variable and typeof(value) in PLAIN and "<" not in str(value)
-	return ":" not in property or is_variable
+	# The nodes that run a game have many switches that are no progress.
+	if value is bool and (it.autoload or not _is_in_level(key)):
+		return is_variable and Patterns.matches(Proposals.WEALTH + "|" + Proposals.ENDED, property)
+	if is_variable:
+		return Portrait.is_progress(value)
+	return not it.autoload and _is_in_level(key) and ":" not in property
+
+
+## A component on the node above would cover this one too. That is not so for a whole level.
+func _is_under_any(key: String, others: Dictionary) -> bool:
+	var above: String = _census.about[key].parent
+	while above and not _holds_actors(above):
+		if above in others:
+			return true
+		above = _census.about[above].parent
+	return false
 
 
 func _is_in_level(key: String) -> bool:
@@ -157,9 +172,9 @@ func _holds_actors(key: String) -> bool:
 ## What the node's scripts suggest, or else what it did in play.
 func _role_of(key: String, is_freed: bool) -> String:
 	var it: Dictionary = _census.about[key]
-	_likely = _likely if _likely else Likely.new()
+	_likely = _likely if _likely else load(LIKELY).new()
 	var node := _census.node_of(key)
-	var role: Variant = Proposal.PRESETS.find_key(_likely.preset_of(node)) if node else null
+	var role: Variant = Proposal.PRESETS.find_key(_likely.call("preset_of", node)) if node else null
 	if role and role not in ["player", "runtime_actor"]:
 		return role
 	if _answers.get(it.target) == "blow":

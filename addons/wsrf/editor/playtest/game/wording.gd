@@ -1,8 +1,10 @@
 extends RefCounted
 ## Turns a difference into a finding, in the words that a component's lists use.
 
+const Nodes := preload("../../nodes.gd")
 const Census := preload("census.gd")
 const Fresh := preload("fresh.gd")
+const Overrides := preload("overrides.gd")
 const Portrait := preload("portrait.gd")
 const Reporter := preload("reporter.gd")
 
@@ -21,11 +23,16 @@ func _init(census: Census, reporter: Reporter) -> void:
 
 ## A finding about a node. The remedy goes to the node's source, and is left out if it has none.
 func find(code: String, key: String, message: String, remedy := {}, details := {}) -> void:
-	var it: Dictionary = _census.about.get(key, {place = {}, source = {}, kind = key})
+	var it: Dictionary = _census.about.get(key, {place = {}, kind = key})
 	details = details.merged(it.place)
-	details.origin = str(it.source if it.source else it.kind) + remedy.get("label", "")
-	if remedy and (it.source or "autoload" in remedy):
-		details.remedy = remedy.merged(it.source)
+	var source := _source_for(key, remedy)
+	details.origin = (
+		str(remedy.get("local", source if source else it.kind)) + remedy.get("label", "")
+	)
+	if "autoload" in remedy:
+		details.remedy = remedy
+	elif remedy and source:
+		details.remedy = remedy.merged(source)
 	_reporter.find(code, message, details)
 
 
@@ -62,14 +69,20 @@ func contrast(pairs: Array, found: Dictionary, wanted: Dictionary) -> String:
 		if pair[1] == Fresh.PRESENCE:
 			lines.append("%s is %s" % [title, "there" if key in found else "gone"])
 			continue
-		var values := [found, wanted].map(
-			func(all: Dictionary) -> String: return show(all.get(key, {}).get(pair[1]))
-		)
+		var one: Variant = found.get(key, {}).get(pair[1])
+		var other: Variant = wanted.get(key, {}).get(pair[1])
+		var inside := ""
+		while one is Dictionary and other is Dictionary and Portrait.differences(one, other):
+			var name := Portrait.differences(one, other)[0]
+			inside += ":" + name
+			one = one.get(name)
+			other = other.get(name)
+		var values := [show(one), show(other)]
 		if pair[1].begins_with("is "):
 			var word := "is " if values[0] == "true" else "is not "
 			lines.append("%s %s%s" % [title, word, pair[1].trim_prefix("is ")])
 		else:
-			var path := entry(key, pair[1])
+			var path := entry(key, pair[1]) + inside
 			path = path if it.actor else "%s:%s" % [it.name, path]
 			lines.append("%s is %s, not %s" % [path, values[0], values[1]])
 	if pairs.size() > MOST_NAMED:
@@ -77,7 +90,7 @@ func contrast(pairs: Array, found: Dictionary, wanted: Dictionary) -> String:
 	return "; ".join(lines)
 
 
-## What is not as at the start in the player and in the variables of plain nodes. Switches come first.
+## What is not as at the start in the player, and in plain nodes' variables. Switches come first.
 func player_changes(fresh: Fresh, portrait: Dictionary) -> String:
 	var switches := []
 	var others := []
@@ -91,6 +104,17 @@ func player_changes(fresh: Fresh, portrait: Dictionary) -> String:
 			var value: Variant = portrait.get(key, {}).get(property)
 			(switches if value is bool or value == null else others).append([key, property])
 	return contrast(switches + others, portrait, fresh.values)
+
+
+## Where the node's component is, or the outer scene that overrides what the remedy sets.
+func _source_for(key: String, remedy: Dictionary) -> Dictionary:
+	var node := _census.node_of(key)
+	var component := Nodes.component_of(node) if node else null
+	for property: String in remedy.get("values", remedy.get("entries", {})) if component else {}:
+		var setter := Overrides.setter_of(component, property)
+		if setter:
+			return {scene = setter.scene_file_path, node = str(setter.get_path_to(node))}
+	return _census.about.get(key, {}).get("source", {})
 
 
 static func show(value: Variant) -> String:
