@@ -257,6 +257,8 @@ func test_a_player_is_proposed_its_belongings_and_hud_calls():
 	var dialog = await command(Commands.Id.ADD_STATE, [root.get_node("Hero")])
 	dialog.choose(StateComponent.PRESET_PLAYER)
 	assert_true(find_button("coins", dialog).button_pressed)
+	find_type("FoldableContainer", dialog)[0].expand()
+	await frames(2)
 	assert_false(find_button("health", dialog).button_pressed)
 	find_button("max_health", dialog).button_pressed = true
 	dialog.get_ok_button().pressed.emit()

@@ -145,6 +145,7 @@ func test_autoloads_that_hold_progress():
 	autoload("Diary", "extends Node\nvar flags := {}\nfunc note(it):\n\tflags[it] = true")
 	autoload("Rules", "extends Node\nvar coins_to_win := 5")
 	autoload("Sound", "extends Node\nvar volume := 1.0\nfunc mute():\n\tvolume = 0.0")
+	autoload("Table", "extends Node\nvar items := {}\nfunc _ready():\n\titems.sword = 1")
 	autoload("Misc", "extends Node\nvar mood := 0")
 	autoload("Saved", "extends Node\nvar gold := 0")
 	file(

@@ -124,6 +124,13 @@ func test_inherited_scenes_and_scripts():
 	assert_roles({"bosses/big": "boss", "small": "enemy", "level": "level", "level:Chief": "boss"})
 
 
+func test_a_strong_enemy_that_is_met_once_may_be_a_boss():
+	thing("bob", HUNTER)
+	scene("warden", ["Warden bob.tscn hp=40"])
+	level("level", ["bob", "warden"])
+	assert_roles({bob = "enemy", warden = "boss?", level = "level"})
+
+
 func test_nodes_and_scripts_that_are_built_into_a_level():
 	file("ada.gd", WALKER)
 	file("count.gd", "extends Node\nvar score := 0\nfunc add_point():\n\tscore += 1")
@@ -170,6 +177,14 @@ func test_a_plain_root_may_wrap_a_body_or_hold_a_reward():
 	assert_roles(
 		{goblin = "enemy", cog = "unique_pickup", chest = "permanent_shortcut", level = "level"}
 	)
+
+
+func test_a_script_that_one_more_child_would_break_is_unticked():
+	var loop = "func dim():\n\t\tfor part in get_children():\n\t\t\t"
+	thing("all", TAKEN + loop + "part.visible = false")
+	thing("some", TAKEN + loop + "if part is Node2D:\n\t\t\t\tpart.visible = false")
+	thing("any", TAKEN + loop + "part.set_process(false)")
+	assert_roles({all = "unique_pickup?", some = "unique_pickup", any = "unique_pickup"})
 
 
 func test_how_an_actor_ends():

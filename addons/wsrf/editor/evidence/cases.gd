@@ -126,8 +126,9 @@ func _pickup() -> void:
 	var is_alive := _it.is_mortal and (_it.is_character or not _thing.root.is_a("Area"))
 	var is_gift := goes and _it.gives and not is_alive
 	_case(role, CLEAR, is_gift, "It gives the player something, and is then gone")
-	var is_plain := _it.is_seen and not (_it.is_mortal or _it.is_solid or _it.moves or _it.talks)
-	_case(role, LIKELY, goes and is_plain and _thing.is_placed, "It is gone once it is touched")
+	var is_plain := _it.is_seen and not (_it.is_mortal or _it.is_solid or _it.talks)
+	var weight := LIKELY if _it.moves or _it.spawns else CLEAR
+	_case(role, weight, goes and is_plain and _thing.is_placed, "It is gone once it is touched")
 	_case(role, NEVER, _it.harms and not _it.gives and _it.moves)
 	# What only an inventory makes is an item in use, unless a touch takes it.
 	var is_held := _thing.spawner.get_extension() == "tres" and not _thing.is_placed

@@ -72,7 +72,9 @@ func _needs_its_own(scene: String, verdict: Verdict) -> bool:
 	var is_in_an_actor := func(place: Dictionary) -> bool: return _game.role_of(place.scene) != ""
 	var places := uses.places_of(scene)
 	var is_a_piece := places and places.all(is_in_an_actor) and verdict.thing.spawner.is_empty()
-	return (verdict.role in Game.OWN_LIVES and verdict.sure) or not is_a_piece
+	var is_alive := verdict.habits.is_character or verdict.habits.has_health
+	var has_own_life := verdict.role in Game.OWN_LIVES and (is_alive or verdict.habits.vanishes)
+	return (has_own_life and verdict.sure) or not is_a_piece
 
 
 ## Where a level has marked its own instance, a component in the scene would be a second one.

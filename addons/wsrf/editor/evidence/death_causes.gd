@@ -3,7 +3,7 @@ extends RefCounted
 ## Says what leads to a line of a script, by its conditions, its function and that one's callers.
 
 ## The weakest first.
-enum Cause { CHOICE, UNKNOWN, RETRY, TOUCH, HAZARD, DEATH }
+enum Cause { NONE, CHOICE, UNKNOWN, RETRY, TOUCH, HAZARD, DEATH }
 
 const Habits := preload("habits.gd")
 const Patterns := preload("../setup/patterns.gd")
@@ -23,8 +23,14 @@ const VICTORY := (
 const HAZARD := "(?i)kill|death|dead|hazard|spike|lava|trap|pit|fall|enemy|damage|hurt"
 const FIXTURE := "(?m)^func (interact|activate|rest)\\("
 const OTHERS := "(?i)(boss|enemy|enemies)\\w*(die|dead|death|defeat|kill)"
+## A state machine calls these in whichever state it is, so their callers say nothing.
+const HOOKS: PackedStringArray = ["enter", "exit", "update", "process"]
 
 var _sources: Array[Source]
+## The scripts that name a member of another, by that member's name.
+var _users: Dictionary[String, Dictionary] = {}
+## What leads to each function that was asked about, within its script and from others.
+var _known: Dictionary[Array, Cause] = {}
 
 
 func _init(sources: Array[Source]) -> void:
@@ -48,8 +54,7 @@ static func function_of(context: PackedStringArray) -> String:
 	return Patterns.group("(?:func|var)\\s+(\\w+)", context[-1])
 
 
-## `seen` has the functions whose callers were followed already.
-func of(source: Source, context: PackedStringArray, seen := {}) -> Cause:
+func of(source: Source, context: PackedStringArray) -> Cause:
 	var text := "\n".join(context)
 	text += "\n" + text.to_snake_case()
 	var title := " ".join(source.names).to_snake_case()
@@ -67,30 +72,44 @@ func of(source: Source, context: PackedStringArray, seen := {}) -> Cause:
 		return Cause.HAZARD if is_deadly else Cause.TOUCH
 	if is_death or Patterns.matches(FALL, text):
 		return Cause.HAZARD if Patterns.matches(FALL, text) and not is_death else Cause.DEATH
-	return _of_callers(source, function_of(context), seen)
+	return _of_callers(source, function_of(context))
 
 
-func _of_callers(source: Source, name: String, seen: Dictionary) -> Cause:
-	if name.is_empty() or [source, name] in seen:
+func _of_callers(source: Source, name: String) -> Cause:
+	if name.is_empty():
 		return Cause.UNKNOWN
-	seen[[source, name]] = true
-	var causes: Array[Cause] = []
 	var own := "(?<!func )\\b%s\\b" % name
 	if "timeout" in name:
 		own += "|\\.start\\("
 	elif "animation" in name and "finished" in name:
 		own += "|\\.play\\("
-	var is_hook := name.begins_with("_") or name in ["enter", "exit", "update", "process"]
-	for other: Source in [source] if is_hook else _sources:
-		var pattern := own if other == source else '[."]%s\\b' % name
-		var lines := other.own_code.split("\n") if name in other.own_code else PackedStringArray()
-		for index in lines.size():
-			if Patterns.matches(pattern, lines[index]):
-				causes.append(of(other, context_of(lines, index), seen))
+	var causes := [_strongest([source, name], [source], own)]
+	if not (name.begins_with("_") or name in HOOKS):
+		causes.append(_strongest([name], _users_of(name), '[."]%s\\b' % name))
 	# A script that is named for the death is a state of the player, or a game-over screen.
 	if Patterns.matches(DEATH, " ".join(source.names).to_snake_case()):
 		causes.append(Cause.RETRY if source.says("(?i)button") else Cause.DEATH)
-	return causes.max() if causes else Cause.UNKNOWN
+	return Cause.UNKNOWN if causes.max() == Cause.NONE else causes.max()
+
+
+## The strongest cause of the lines that match. A function that calls itself adds none.
+func _strongest(key: Array, sources: Array, pattern: String) -> Cause:
+	if key not in _known:
+		_known[key] = Cause.NONE
+		for source: Source in sources:
+			var lines := source.own_code.split("\n")
+			for index in lines.size():
+				if Patterns.matches(pattern, lines[index]):
+					_known[key] = maxi(_known[key], of(source, context_of(lines, index))) as Cause
+	return _known[key]
+
+
+func _users_of(name: String) -> Array:
+	if _users.is_empty():
+		for source in _sources:
+			for found in Patterns.of('[."](\\w+)').search_all(source.own_code):
+				_users.get_or_add(found.get_string(1), {})[source] = true
+	return _users.get(name, {}).keys()
 
 
 static func _indent(line: String) -> int:

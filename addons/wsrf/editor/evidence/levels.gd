@@ -137,7 +137,8 @@ func _is_played(scene: String) -> bool:
 		var has_ground := contents & (GROUND | SKY) != 0 and _game.is_place(root)
 		var is_title := contents & BUTTONS != 0 and scene == _game.uses.main_scene
 		return _is_called_a_level(scene) or (has_ground and not is_title)
-	return contents & GROUND != 0 and _is_called_a_level(scene)
+	var is_opened := _is_named(scene) and _game.is_place(root) and not contents & BUTTONS
+	return contents & GROUND != 0 and (is_opened or _is_called_a_level(scene))
 
 
 func _starts(scene: String) -> bool:
@@ -152,7 +153,7 @@ func _is_called_a_level(scene: String) -> bool:
 	var root := _game.scenes.root_of(scene)
 	var kinds := Words.kinds_in(scene.get_file().get_basename() + " " + root.name)
 	if "level" not in kinds and _game.is_place(root) and not root.is_a("TileMap", "TileMapLayer"):
-		kinds = Words.kinds_in(scene.get_base_dir().get_file())
+		return "level" in Words.kinds_in(scene.get_base_dir())
 	return "level" in kinds and kinds[-1] not in [Words.PIECE, Words.STATELESS]
 
 

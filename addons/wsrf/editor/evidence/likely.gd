@@ -60,7 +60,9 @@ func _part_of(node: Node) -> Part:
 	if node is AnimationMixer:
 		_add_animations(part, node)
 	for child in node.get_children():
-		part.children[child.name] = _part_of(child)
+		# Another actor is no evidence about this one, and a level may hold thousands.
+		if _game.role_of(child.scene_file_path) not in Game.OWN_LIVES:
+			part.children[child.name] = _part_of(child)
 	return part
 
 

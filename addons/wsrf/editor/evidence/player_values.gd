@@ -60,9 +60,7 @@ func values(reports_itself: bool) -> Dictionary:
 
 ## A constant of the design, such as the points for a kill, is nothing that the player earns.
 func _changes(path: String) -> bool:
-	var name := path.split(":")[-1]
-	var written := "(?<!var )\\b%s(\\[.*\\])?(\\s*[-+*|]?=(?!=)|\\.\\w+\\()" % name
-	return _game.scenes.sources.all.any(func(source: Source) -> bool: return source.says(written))
+	return _game.scenes.sources.is_written(path.split(":")[-1])
 
 
 ## Stats and inventories often live in a resource that the player holds.

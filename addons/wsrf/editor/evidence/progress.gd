@@ -25,6 +25,7 @@ const SERVICE := (
 )
 const WRITE := "(?:\\[.*\\]|\\.\\w+)*(?:\\s*[-+*|]?=(?!=)|\\.(?:append|push_|erase|add))"
 const STORE := "(^|_)(save|saved|persist\\w*|data|state|world)($|_)"
+const START := "^_?(ready|init|enter_tree|load|read|parse|register)(_|$)"
 const DATA: PackedStringArray = ["", "int", "float", "bool", "String", "Array", "Dictionary"]
 
 var _game: Game
@@ -87,6 +88,13 @@ func _is_data(source: Source, variable: String) -> bool:
 	return type in DATA or type.begins_with("Packed") and type.ends_with("Array")
 
 
+## What an autoload only loads at its start, such as a table of items, is no progress.
 func _is_written(name: String, source: Source, variable: String) -> bool:
 	var write := "(?<!var )\\b" + variable + WRITE
-	return "%s.%s" % [name, variable] in _written or source.says(write)
+	for function in source.functions:
+		if (
+			not Patterns.matches(START, function)
+			and Patterns.matches(write, source.functions[function])
+		):
+			return true
+	return "%s.%s" % [name, variable] in _written or "set(" in source.variables[variable]

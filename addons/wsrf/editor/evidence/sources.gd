@@ -7,9 +7,12 @@ const Project := preload("../project.gd")
 const Resources := preload("resources.gd")
 const Source := preload("source.gd")
 
+const WRITE := "(?<!var )\\b(\\w++)(?=(?:\\[.*\\])?(?:\\s*[-+*|]?=(?!=)|\\.\\w+\\())"
+
 ## Every script that was read, built-in ones included.
 var all: Array[Source] = []
 
+var _written: Dictionary[String, bool] = {}
 var _project: Project
 var _by_path: Dictionary[String, Source] = {}
 var _classes: Dictionary[String, String] = {}
@@ -46,8 +49,15 @@ func from_text(file: String, text: String) -> Source:
 		base = at(Resources.locate(source.base_name, file))
 	if base:
 		source.inherit(base)
+	for found in Patterns.of(WRITE).search_all(source.own_code):
+		_written[found.get_string(1)] = true
 	all.append(source)
 	return source
+
+
+## Whether any script changes a variable of this name, or calls a method of it.
+func is_written(variable: String) -> bool:
+	return variable in _written
 
 
 ## The scripts of which this one makes objects, such as the states of a state machine.

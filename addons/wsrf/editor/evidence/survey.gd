@@ -2,7 +2,9 @@
 extends RefCounted
 ## Reads the project's files for Set Up Game, a little at a time. To cancel, stop calling `step`.
 
+const Bosses := preload("bosses.gd")
 const Cast := preload("cast.gd")
+const ChildLoops := preload("child_loops.gd")
 const DeathLines := preload("death_lines.gd")
 const Endings := preload("endings.gd")
 const Game := preload("game.gd")
@@ -82,14 +84,19 @@ func _read_code(_file: String) -> void:
 		_deaths.add_script(source)
 		_progress.add_script(source)
 	_cast.settle_players()
+	Bosses.promote(_cast.found, _game.uses)
 	for proposal in _cast.found:
 		_unfilled.get_or_add(proposal.scene, []).append(proposal)
 
 
 func _propose_for_scene(scene: String) -> void:
-	_add(_levels.proposal_for(scene))
+	var level := _levels.proposal_for(scene)
+	if level:
+		ChildLoops.warn(level, _game.scenes.root_of(scene).source)
+		_add(level)
 	for proposal: Proposal in _unfilled.get(scene, []):
 		_fill(proposal)
+		ChildLoops.warn(proposal, _cast.found[proposal].thing.root.source)
 		_add(proposal)
 
 

@@ -60,7 +60,7 @@ const LISTS: Dictionary[String, String] = {
 		+ " mesh rig sprite visual hud ui gui menu bar label detector detection sensor weapon gun"
 		+ " sword holder handler stats sound audio sfx music light shadow spawner generator"
 		+ " interactable interaction marker indicator icon cursor crosshair preview"
-		+ " point counter magnet path pathfinder vision"
+		+ " point counter magnet path pathfinder vision attack"
 	),
 	STATELESS:
 	(
