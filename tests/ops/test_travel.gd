@@ -107,6 +107,18 @@ func test_a_main_scene_keeps_its_player_its_variable_and_its_connection():
 	assert_stands(named("Player"), 39)
 
 
+func test_a_level_that_is_bound_to_its_own_signal_is_replaced_there_too():
+	var cave := await explore_under_main()
+	scene().level.finished.connect(note_level.bind(scene().level, 7))
+	await ends(WSRF.fast_travel(cave))
+	scene().level.finished.emit()
+	assert_eq(heard.back(), [MINES, 7])
+
+
+func note_level(finished: Node, number: int):
+	heard.append([finished.scene_file_path, number])
+
+
 func test_a_deferred_connection_to_the_level_stays_deferred():
 	var cave := await explore_under_main()
 	scene().level.finished.connect(func(): heard.append("finished"), CONNECT_DEFERRED)

@@ -31,9 +31,3 @@ func test_a_call_to_a_missing_method_names_it():
 	expect_error("lacks the method Node5D.get_class", 2)
 	expect_error("lacks the method Node.get_colour", 2)
 	expect_error('"mb" is null', 4)
-
-
-func test_a_class_is_left_out_with_its_base():
-	assert_false(ClassDB.class_exists("LeftOut"))
-	assert_true(ClassDB.class_exists("NativeFoe"))
-	assert_true(ClassDB.class_exists("WSRFThumbnailView3D"))

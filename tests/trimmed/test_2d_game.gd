@@ -1,6 +1,6 @@
 extends "res://menu/fixture.gd"
-## The whole loop of a 2D game. With `--on no-3d` it runs in an engine without 3D, XR, navigation and
-## the advanced controls, so it must name none of their classes.
+## The whole loop of a 2D game. With `--on no-3d` it runs in an engine without 3D, XR, navigation
+## and the advanced controls, so it must name none of their classes.
 
 const VALLEY := "res://made/valley.tscn"
 const CAVE := "res://made/cave.tscn"
@@ -159,3 +159,17 @@ func test_all_that_a_2d_game_can_use_loads():
 func test_a_class_exists_where_its_base_does():
 	assert_eq(ClassDB.class_exists("WSRFThumbnailView3D"), ClassDB.class_exists("Marker3D"))
 	assert_true(ClassDB.class_exists("WSRFThumbnailView2D"))
+
+
+## This guards the library in a complete engine too. A call of a 3D method is an error here.
+func test_the_library_asks_for_no_3d():
+	# needs: debug-library
+	OS.set_environment("WSRF_LACKING", "3d")
+	assert_eq(await in_new_process("play_without_3d"), false)
+	OS.unset_environment("WSRF_LACKING")
+
+
+func play_without_3d() -> bool:
+	await before_each()
+	await test_the_whole_loop()
+	return ClassDB.class_exists("WSRFThumbnailView3D")

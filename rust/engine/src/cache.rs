@@ -13,6 +13,7 @@ shared!(pub fn classes() -> FxHashMap<ClassId, Class>);
 shared!(pub fn empty_array() -> Option<AnyArray>);
 shared!(pub fn links() -> Links);
 shared!(pub fn noted() -> FxHashSet<String>);
+shared!(pub fn stopped_mark() -> Option<Callable>);
 shared!(pub fn instance_maker() -> Option<Gd<GDScript>>);
 
 /// Gives a `StringName` that is made only once, for code that runs for every actor. Use it only on

@@ -1,9 +1,10 @@
 //! Reads signal connections, and makes them again.
 
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
 use crate::quirks::callables;
-use crate::{ffi, name};
+use crate::{ffi, name, version};
 
 /// This is one entry of the engine's lists of connections.
 pub struct Connection {
@@ -63,6 +64,36 @@ impl Connection {
         }
     }
 
+    /// Makes this connection from `new`, which also takes the place of `old` among the bound arguments.
+    pub fn hand_over(&self, old: InstanceId, new: &Gd<Object>) {
+        let is_old = |bound: &Variant| bound.object_id_unchecked() == Some(old);
+        let binds = callables::bound_arguments(&self.callable);
+        let method = callables::method_of(&self.callable).filter(|_| binds.iter().any(is_old));
+        let Some((target, method)) = method.and_then(|it| Some((ffi::object(it.object)?, it.name)))
+        else {
+            return self.connect_from(new);
+        };
+        let renewed = |bound| {
+            if is_old(&bound) {
+                new.to_variant()
+            } else {
+                bound
+            }
+        };
+        let callable = with_arguments(
+            Callable::from_object_method(&target, &method),
+            &binds.into_iter().map(renewed).collect(),
+            callables::unbinds(&self.callable),
+        );
+        let (signal, flags) = (self.signal.clone(), self.flags);
+        Self {
+            signal,
+            callable,
+            flags,
+        }
+        .connect_from(new);
+    }
+
     #[inline]
     pub fn disconnect(&self) {
         self.signal.disconnect(&self.callable);
@@ -93,4 +124,13 @@ pub fn with_arguments(mut callable: Callable, binds: &VarArray, unbinds: usize) 
     } else {
         callable
     }
+}
+
+/// Returns what the engine binds to a connection that a scene stores with `binds` and `flags`.
+///
+/// For Append Source, Godot 4.5 binds the source. Later engines add it at each emission.
+pub fn scene_binds(source: &Gd<Node>, binds: &VarArray, flags: u32) -> VarArray {
+    let appends = u64::from(flags) & ConnectFlags::APPEND_SOURCE_OBJECT.ord() != 0;
+    let source = (appends && version::is_4_5()).then(|| source.to_variant());
+    source.into_iter().chain(binds.iter_shared()).collect()
 }

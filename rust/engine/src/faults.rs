@@ -32,3 +32,10 @@ pub fn point(name: &str) {
 pub fn panic_if(is_due: bool) {
     debug_assert!(!is_due, "a test has injected a fault");
 }
+
+/// Whether a test wants this class or method of the engine to seem missing. The variable
+/// `WSRF_LACKING` holds a part of such names, in any letter case.
+pub(crate) fn seems_missing(name: &str) -> bool {
+    let is_in_name = |part: String| name.to_lowercase().contains(&part.to_lowercase());
+    cfg!(debug_assertions) && std::env::var("WSRF_LACKING").is_ok_and(is_in_name)
+}

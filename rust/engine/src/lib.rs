@@ -19,9 +19,10 @@ mod skipped_step;
 mod state;
 mod threads;
 mod tree;
+mod version;
 
 pub use classes::is_known_class;
-pub use connection::{Connection, connect_once, with_arguments};
+pub use connection::{Connection, connect_once, scene_binds, with_arguments};
 pub use link::Link;
 pub use messages::{announce, error, note_once, warn};
 pub use properties::{Property, properties, properties_of};

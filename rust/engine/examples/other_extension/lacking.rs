@@ -1,19 +1,7 @@
 //! Asks the engine for what it lacks, as WSRF's library does in a trimmed export template.
 
-use godot::classes::Marker2D;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
-
-/// `main.rs` leaves this class out, as if the engine lacked its base.
-#[derive(GodotClass)]
-#[class(init, base = Marker2D)]
-struct LeftOut;
-
-#[godot_api]
-impl LeftOut {
-    #[func]
-    fn its_method(&self) {}
-}
 
 /// Looks up and calls a method in the two ways that godot-rust has.
 #[derive(GodotClass)]

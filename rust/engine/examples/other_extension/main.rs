@@ -3,7 +3,6 @@
 mod lacking;
 mod script;
 
-use godot::init::InitStage;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
@@ -13,13 +12,7 @@ wsrf_engine::entry_symbol!(other_extension_init, other_extension_start);
 
 // SAFETY: this is the library's only entry point, and the engine calls it as godot-rust expects.
 #[gdextension(entry_symbol = other_extension_start)]
-unsafe impl ExtensionLibrary for OtherExtension {
-    fn on_stage_init(stage: InitStage) {
-        if stage == InitStage::Servers {
-            wsrf_engine::quirks::declared_classes::retain(|base| base != "Marker2D");
-        }
-    }
-}
+unsafe impl ExtensionLibrary for OtherExtension {}
 
 #[derive(GodotClass)]
 #[class(init, base = Node2D)]

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use godot::prelude::*;
 use godot::sys;
 
-use super::{Class, lookups};
+use super::{class, lookups};
 use crate::quirks::declared_classes;
 
 pub type GetProcAddress = sys::GDExtensionInterfaceGetProcAddress;
@@ -71,7 +71,7 @@ unsafe extern "C" fn get_proc_address(name: *const c_char) -> sys::GDExtensionIn
 unsafe extern "C" fn initialize(data: *mut c_void, level: sys::GDExtensionInitializationLevel) {
     // The engine has its nodes by now, and godot-rust is about to add the library's.
     if level == sys::GDEXTENSION_INITIALIZATION_SCENE {
-        declared_classes::retain(|base| Class::named(&StringName::from(base)).exists());
+        declared_classes::retain(|base| class::class_exists(&StringName::from(base)));
     }
     if let Some(Some(godot_rusts)) = GODOT_RUSTS_INITIALIZE.get() {
         // SAFETY: this passes on the engine's own call.

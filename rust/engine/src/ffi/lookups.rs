@@ -12,6 +12,8 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
 
+use crate::faults;
+
 type Function = unsafe extern "C" fn();
 type Find = sys::GDExtensionInterfaceClassdbGetMethodBind;
 type Call = sys::GDExtensionInterfaceObjectMethodBindCall;
@@ -99,7 +101,7 @@ impl Lookup {
         let [class, name] = [&self.class, &self.name].map(|text| StringName::from(&**text));
         // SAFETY: the engine accepts any names and any hash, on any thread.
         let bind = unsafe { (engine.find)(class.sys().cast(), name.sys().cast(), self.hash) };
-        if bind.is_null() {
+        if bind.is_null() || faults::seems_missing(&format!("{class}.{name}")) {
             crate::error(format!(
                 "this build of Godot lacks the method {class}.{name}, so a call to it did nothing. \
                  Export the game with a template that has it."

@@ -5,6 +5,7 @@
 //! or is of another class, the call returns a default value.
 
 mod calls;
+mod class;
 pub mod entry;
 pub mod getters;
 mod images;
@@ -16,8 +17,9 @@ mod variants;
 mod walks;
 
 pub use calls::*;
+pub use class::{Class, has_class};
 pub use images::SoleImage;
 pub use method::Method;
-pub use objects::{Class, has_class, is_alive, node, object};
+pub use objects::{is_alive, node, object};
 pub use variants::{construct, entry, is_same, items};
 pub use walks::{branch, children, internal_children, lineage, whole_branch};

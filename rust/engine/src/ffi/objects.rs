@@ -1,46 +1,11 @@
 //! Finds an object by its instance ID, and checks its class.
 
-use std::ffi::c_void;
-
 use godot::obj::Bounds;
 use godot::obj::bounds::{DeclEngine, MemManual};
 use godot::prelude::*;
-use godot::sys::{self, GodotFfi};
+use godot::sys;
 
-use crate::cache;
-
-/// The tag of an engine class. An extension's class has the tag of the engine class that it extends.
-#[derive(Clone, Copy)]
-pub struct Class(*mut c_void);
-
-impl Class {
-    /// An unknown name gives a tag that no object has.
-    pub fn named(name: &StringName) -> Self {
-        // SAFETY: the engine accepts any name.
-        Self(unsafe { sys::interface_fn!(classdb_get_class_tag)(name.sys().cast()) })
-    }
-
-    #[inline]
-    fn of<T: GodotClass>() -> Self {
-        cache::classes(|classes| {
-            *classes
-                .entry(T::class_id())
-                .or_insert_with(|| Self::named(&T::class_id().to_string_name()))
-        })
-    }
-
-    pub fn exists(self) -> bool {
-        !self.0.is_null()
-    }
-
-    /// Returns the object if it is alive and of this class. The pointer is valid until game code runs.
-    #[inline]
-    pub fn pointer(self, id: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
-        // SAFETY: the object is alive, and the engine accepts any tag.
-        let object = unsafe { sys::interface_fn!(object_cast_to)(pointer(id)?, self.0) };
-        (!object.is_null()).then_some(object)
-    }
-}
+use super::Class;
 
 #[inline]
 pub(super) fn pointer(id: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
@@ -53,12 +18,6 @@ pub(super) fn pointer(id: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
 #[inline]
 pub fn is_alive(id: InstanceId) -> bool {
     pointer(id).is_some()
-}
-
-/// False in an engine that was built without this class. Methods of other classes that take or
-/// give it are then missing too.
-pub fn has_class<T: GodotClass>() -> bool {
-    Class::of::<T>().exists()
 }
 
 /// Returns the node with this ID, if it is alive and a `T`.

@@ -1,7 +1,7 @@
 //! godot-rust keeps a list of the classes that it will register, and an entry's debug text names the
 //! class and its base. It has no other way to leave a class out, and ends the game if a base is missing.
 //!
-//! `tests/quirks/test_lookups.gd` fails if this changes.
+//! The test is `trimmed/test_2d_game::test_the_library_asks_for_no_3d`.
 
 use std::sync::PoisonError;
 

@@ -64,19 +64,15 @@ impl Pending {
                 continue;
             };
             let unbinds = usize::try_from(state.get_connection_unbinds(at)).unwrap_or_default();
+            let flags = state.get_connection_flags(at) as u32;
             let callable = engine::with_arguments(
                 Callable::from_object_method(&target, &state.get_connection_method(at)),
-                &state.get_connection_binds(at),
+                &engine::scene_binds(&source, &state.get_connection_binds(at), flags),
                 unbinds,
             );
             let signal = state.get_connection_signal(at);
             if source.has_signal(&signal) {
-                engine::connect_once(
-                    &source.upcast(),
-                    &signal,
-                    &callable,
-                    state.get_connection_flags(at) as u32 | FROM_A_SCENE,
-                );
+                engine::connect_once(&source.upcast(), &signal, &callable, flags | FROM_A_SCENE);
             }
         }
     }

@@ -34,7 +34,7 @@ impl Succession {
     /// Call this before the new level enters the tree.
     pub fn hand_over(&self, new: &Gd<Node>) {
         for connection in &self.listeners {
-            connection.connect_from(&new.clone().upcast());
+            connection.hand_over(self.old, &new.clone().upcast());
         }
         actors::repoint_variables(&self.holders, self.old, new.instance_id());
     }

@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use engine::quirks::paused_players;
 use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::{Animation, AnimationMixer, AnimationPlayer, SpriteFrames};
 use godot::prelude::*;
@@ -32,9 +33,7 @@ pub const SPRITE: Family = Family {
         })
     }),
     driven: Some(|sprite| {
-        let loops = |frames: Gd<SpriteFrames>| {
-            frames.get_animation_loop(&sprite.get("animation").to_string())
-        };
+        let loops = |frames| frames_loop(frames, &sprite.get("animation").to_string());
         if !ask(sprite, "is_playing").booleanize() || !sprite_frames(sprite).is_some_and(loops) {
             return Vec::new();
         }
@@ -86,7 +85,7 @@ const ANIMATION: Live = Live {
     }),
     get: |object, _| {
         let player = object.clone().cast::<AnimationPlayer>();
-        if !ask(object, "is_playing").booleanize() && !has_position(object) {
+        if !ask(object, "is_playing").booleanize() && !paused_players::has_position(&player) {
             return Variant::nil();
         }
         let scale = player.get_speed_scale();
@@ -106,12 +105,10 @@ const ANIMATION: Live = Live {
     set: |object, _, value| {
         let mut player = object.clone().cast::<AnimationPlayer>();
         player.stop_ex().keep_state(true).done();
-        let Some((name, position, speed)) = played(value) else {
-            return;
+        let known = played(value).filter(|(name, ..)| player.has_animation(name));
+        let Some((name, position, speed)) = known else {
+            return paused_players::note_stopped(&player);
         };
-        if !player.has_animation(&name) {
-            return;
-        }
         // Seeking comes before playing, which would set off the keys at the start once more.
         player.set("assigned_animation", &name.to_variant());
         if position > 0.0 {
@@ -136,11 +133,6 @@ const ANIMATION: Live = Live {
         }
     },
 };
-
-/// Asking a stopped player for its position is an error. Godot 4.5 can't be asked beforehand.
-fn has_position(player: &Gd<Object>) -> bool {
-    player.has_method("is_animation_active") && ask(player, "is_animation_active").booleanize()
-}
 
 fn played(value: &Variant) -> Option<(StringName, f64, f32)> {
     let items = value.try_to::<VarArray>().ok()?;
@@ -177,6 +169,13 @@ fn sprite_frames(sprite: &Gd<Object>) -> Option<Gd<SpriteFrames>> {
     let frames: Gd<SpriteFrames> = sprite.get("sprite_frames").try_to().ok()?;
     let animation = sprite.get("animation").to_string();
     frames.has_animation(&animation).then_some(frames)
+}
+
+/// Godot 4.7 has a ping-pong loop, which the older method reports as no loop.
+fn frames_loop(mut frames: Gd<SpriteFrames>, animation: &str) -> bool {
+    const LOOP_MODE: &str = "get_animation_loop_mode";
+    frames.get_animation_loop(animation)
+        || (frames.has_method(LOOP_MODE) && frames.call(LOOP_MODE, vslice![animation]).booleanize())
 }
 
 /// Gives the animation that an `AnimationPlayer` is playing, if it loops.
