@@ -122,9 +122,9 @@ func _write(node: Node, values: Dictionary) -> void:
 	node.update_configuration_warnings()
 
 
+## `set` also marks the resource as edited, so the editor saves it.
 func _write_resource(resource: Resource, property: String, value: Variant) -> void:
 	resource.set(property, value)
-	EditorInterface.set_object_edited(resource, true)
 
 
 func _write_setting(setting: String, value: Variant) -> void:
