@@ -72,4 +72,10 @@ func end() -> void:
 
 ## A full pipe would stop the game.
 static func _drain(pipe: FileAccess) -> String:
-	return pipe.get_buffer(pipe.get_length()).get_string_from_utf8()
+	var bytes := PackedByteArray()
+	var more := pipe.get_buffer(4096)
+	while more:
+		bytes.append_array(more)
+		# A game may print without end.
+		more = pipe.get_buffer(4096) if bytes.size() < 1 << 20 else PackedByteArray()
+	return bytes.get_string_from_utf8().replace("\r", "")

@@ -29,7 +29,10 @@ func _init() -> void:
 	play_all.tooltip_text = "Saves the open scenes, and plays every level."
 	_buttons = [scene_button, project_button, play_all, play_scene]
 	_playtest.finished.connect(_on_playtest_finished)
-	add_child(Look.row(_buttons + ([_summary, _playtest] as Array[Control])))
+	for button in _buttons:
+		button.size_flags_vertical = SIZE_SHRINK_CENTER
+	add_child(Look.row(_buttons + ([_summary] as Array[Control])))
+	add_child(_playtest)
 	var scroll := ScrollContainer.new()
 	scroll.size_flags_vertical = SIZE_EXPAND_FILL
 	scroll.horizontal_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED

@@ -51,7 +51,9 @@ func die(prefers_hazard: bool) -> bool:
 		var message := "At the player's death the game changed the scene itself, so nothing was "
 		message += "reset. Call WSRF.report_death() in the place of that line."
 		_wording.find("differs_after_reset", Census.PLAYER, message)
-		return false
+		await _stage.seconds(1.0)
+		if _stage.level() == null:
+			return false
 	if _stage.deaths == _deaths and WSRF.get_player() and Means.is_spent(WSRF.get_player()):
 		_tell_of_no_report()
 	if _stage.deaths == _deaths and not WSRF.report_death().accepted:
@@ -72,7 +74,7 @@ func die(prefers_hazard: bool) -> bool:
 ## Call it some seconds after the respawn. False if the level can't be played on.
 func judge(fresh: Fresh, portrait: Dictionary) -> bool:
 	var fault := ""
-	if not _is_level_kept() and _stage.level() == null:
+	if _stage.level() == null:
 		fault = "the game left the level"
 	elif WSRF.get_player() == null:
 		fault = "there is no player"

@@ -42,6 +42,9 @@ func _log_error(
 ) -> void:
 	if type == ERROR_TYPE_WARNING or Array(STAND_INS).any(file.contains):
 		return
+	# An operation that fails is told of by whoever waits for it.
+	if (rationale + code).match("WSRF: * ended with *"):
+		return
 	if type == ERROR_TYPE_SCRIPT and file.begins_with(OWN_SCRIPTS):
 		own_fault = "%s at %s:%d" % [rationale if rationale else code, file, line]
 		return

@@ -66,23 +66,24 @@ func _learn(root: Node) -> void:
 
 ## The scene that seems to hold the level, or "". The game has the last word when it runs.
 func _host_of(level: String) -> String:
-	var hosts := [_holders.get(level, "")]
+	var hosts := [_holders[level]].filter(_is_used) if level in _holders else []
 	var swapper := _facts.swapper_of(level)
 	for scene in _project.files(["tscn", "scn"]) if swapper else PackedStringArray():
 		if swapper in Project.dependencies(scene):
 			hosts.append(_holders.get(scene, scene))
 	for other in _worlds:
-		hosts.append(_holders.get(other, ""))
+		if other in _holders and _is_used(_holders[other]):
+			hosts.append(_holders[other])
 	hosts.append(Stage.first_scene())
 	for host: String in hosts:
-		if host and host not in _worlds and _is_used(host):
+		if host and host not in _worlds:
 			return host
 	return ""
 
 
-## A scene in which a designer has once tried a level is no main scene.
+## A scene in which a designer has once tried a level is no main scene. It has no player, either.
 func _is_used(scene: String) -> bool:
-	if scene in [Stage.first_scene(), Stage.main_scene()]:
+	if scene in _others or scene in [Stage.first_scene(), Stage.main_scene()]:
 		return true
 	var uid := ResourceUID.path_to_uid(scene)
 	var names := func(file: String) -> bool:

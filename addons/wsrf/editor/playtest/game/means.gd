@@ -13,7 +13,11 @@ const PUSH := "(?i)dir|knock|force|pos|impulse|impact|velocity|normal|point|orig
 const TOUCHES: PackedStringArray = [
 	"body_entered", "area_entered", "body_shape_entered", "area_shape_entered"
 ]
-const DEADLY := "report_death\\("
+## A reload alone may also be the end of a game that is won.
+const DEADLY := (
+	"(?is)report_death\\(|^(?=.*reload_current_scene\\()"
+	+ ".*(?<![a-z])(kill|death|dead|died?(?![a-z])|hazard|spike|lava)"
+)
 ## A script with one of these takes the player out of the level.
 const LEAVES := (
 	"(?i)change_scene|reload_current_scene|\\.quit\\(|report_death\\(|WSRF\\.(go_to|respawn|end_game)"
@@ -84,7 +88,8 @@ static func area_leads_to(area: Node, pattern: String) -> bool:
 		for connection in area.get_signal_connection_list(touch):
 			if connection.callable.get_object() is Node:
 				listeners.append(connection.callable.get_object())
-	var leads := func(node: Node) -> bool: return Patterns.matches(pattern, Nodes.source_of(node))
+	var leads := func(node: Node) -> bool:
+		return Patterns.matches(pattern, "%s\n%s" % [node.name, Nodes.source_of(node)])
 	return listeners.any(leads)
 
 
@@ -160,7 +165,7 @@ static func _value_for(argument: Dictionary, method: Dictionary, amount: float) 
 	return type_convert(null, type) if type != TYPE_STRING else ""
 
 
-## A node that has what the method reads of this argument: the player or its weapon if they do.
+## An object that has what the method reads of this argument: the player or its weapon if they do.
 ## Else a new object of the argument's class, which describes a blow.
 static func _object_for(argument: Dictionary, method: Dictionary) -> Object:
 	var type: String = argument["class_name"]
@@ -175,17 +180,32 @@ static func _object_for(argument: Dictionary, method: Dictionary) -> Object:
 			script.can_instantiate() and not script.get_script_method_list().any(needs_values)
 		)
 		return script.call("new") if can_be_made else null
-	var reads := Patterns.of("\\b%s\\.(\\w+)" % argument.name).search_all(
-		body_of(method.part, method.name)
-	)
+	var members := _members_read(argument.name, method)
 	var player := WSRF.get_player()
 	var nodes := Nodes.find_all(player, "Node") if player else ([] as Array[Node])
 	nodes += Nodes.find_all(method.part.get_tree().root, "Node").slice(1)
-	nodes = nodes.filter(
-		func(node: Node) -> bool:
-			return is_instance_of(node, script) if script else (not type or node.is_class(type))
-	)
+	var is_of_type := func(object: Object) -> bool:
+		return is_instance_of(object, script) if script else (not type or object.is_class(type))
+	var suits := func(object: Variant) -> bool:
+		return (
+			is_instance_valid(object)
+			and is_of_type.call(object)
+			and members.all(func(member: String) -> bool: return member in object)
+		)
 	for node in nodes:
-		if reads.all(func(read: RegExMatch) -> bool: return read.get_string(1) in node):
+		if suits.call(node):
 			return node
-	return nodes[0] if nodes else null
+		for variable in Nodes.variables_of(node) if members else ([] as Array[Dictionary]):
+			if suits.call(node.get(variable.name)):
+				return node.get(variable.name)
+	var at := nodes.find_custom(is_of_type)
+	return nodes[at] if at >= 0 else null
+
+
+## A method that only hands its argument on mostly does so to a part that has the same name for it.
+static func _members_read(argument: String, method: Dictionary) -> Array:
+	var pattern := Patterns.of("\\b%s\\.(\\w+)" % argument)
+	var reads := pattern.search_all(body_of(method.part, method.name))
+	if reads.is_empty():
+		reads = pattern.search_all("".join(Nodes.parts_of(method.part).map(Nodes.source_of)))
+	return reads.map(func(read: RegExMatch) -> String: return read.get_string(1))

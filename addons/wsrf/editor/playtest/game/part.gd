@@ -31,6 +31,7 @@ var _notes: Dictionary
 func _init(reporter: Reporter) -> void:
 	_reporter = reporter
 	_notes = reporter.mailbox.read("notes")
+	reporter.job.level = _notes.get("level", reporter.job.level)
 	_stage = Stage.new(reporter)
 	_census = Census.new(_stage)
 	_census.about = _notes.get_or_add("about", {})

@@ -97,6 +97,8 @@ static func is_alike(one: Variant, other: Variant, property := "") -> bool:
 			return one.distance_to(other) < (1.0 if property == "position" else 0.02)
 		TYPE_VECTOR3, TYPE_QUATERNION:
 			return (one - other).length() < 0.02
+		TYPE_DICTIONARY:
+			return differences(one, other).is_empty()
 		TYPE_COLOR:
 			return range(4).all(func(at: int) -> bool: return is_alike(one[at], other[at]))
 		TYPE_BASIS, TYPE_TRANSFORM2D:
@@ -118,6 +120,9 @@ static func differences(one: Dictionary, other: Dictionary) -> PackedStringArray
 	var found: PackedStringArray = []
 	if one != other:
 		for property: String in one.merged(other):
+			# An object is read only where it is first met. Another object shows in its own path.
+			if ":" in property and not (property in one and property in other):
+				continue
 			if not is_alike(one.get(property), other.get(property), property):
 				found.append(property)
 	return found
@@ -198,7 +203,9 @@ func _collection(items: Variant, depth: int) -> Variant:
 	var at := 0
 	for item: Variant in items:
 		var value: Variant = items[item] if items is Dictionary else item
-		var name := str(item if items is Dictionary and item is not Object else at)
+		var name := str(item if items is Dictionary and item is not Object else at).replace(
+			":", ";"
+		)
 		_add(name, value, plain, depth + 1)
 		at += 1
 	_open.pop_back()

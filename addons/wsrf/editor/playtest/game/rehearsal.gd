@@ -1,6 +1,8 @@
 extends "part.gd"
 ## Plays the level without the loop, to learn what the game does by itself.
 
+const Nodes := preload("../../nodes.gd")
+const Patterns := preload("../../setup/patterns.gd")
 const Managers := preload("managers.gd")
 const Means := preload("means.gd")
 const Returns := preload("returns.gd")
@@ -11,12 +13,15 @@ const RELOADS := 5
 const EXIT_SECONDS := 2.0
 
 var _before_touch: Dictionary
+var _is_manager_suspected := false
 
 
 func _play() -> bool:
 	_reporter.say("opening the level", 0.0, true)
 	if not await _find_entrance():
 		return _give_up("it did not open. Run it by itself to see why.")
+	_stage.descend()
+	_notes.level = _reporter.job.level
 	if WSRF.get_player() == null:
 		var message := "No player came, so no death and no touch was tried. Mark the player, or "
 		_reporter.find("not_played", message + "name its scene in wsrf/player/scene.")
@@ -29,19 +34,20 @@ func _play() -> bool:
 	_reporter.say("trying the controls", 0.25)
 	_notes.controls = await Controls.answers(_stage, Controls.candidates())
 	var holders := Managers.holders_of(WSRF.get_player())
-	var player_id := WSRF.get_player().get_instance_id() if holders else 0
+	if holders:
+		var suspect := _suspect_manager.bind(WSRF.get_player().get_instance_id(), holders[0])
+		_stage.level_entered.connect(suspect, CONNECT_ONE_SHOT)
 	# What the old level prints as it leaves, it would print at the game's own doors too.
 	_stage.level_entered.connect(_errors.set.bind("during", "a new game"), CONNECT_ONE_SHOT)
 	if not await _reopen(0.35):
 		return false
 	_fresh.add_run(await _watch(FRESH))
 	_errors.during = ""
-	if (
-		holders
-		and not is_instance_id_valid(player_id)
-		and not Managers.holders_of(WSRF.get_player())
-	):
-		_tell_of_manager(holders[0])
+	if _is_manager_suspected and Managers.holders_of(WSRF.get_player()):
+		_reporter.withdraw("script_error")
+	elif _is_manager_suspected:
+		# The errors that follow from this fault would only hide it.
+		_errors.take_new()
 		return false
 	await _look_for_rolls()
 	return await _try_disturbing()
@@ -72,9 +78,12 @@ func _reopen(progress := -1.0) -> bool:
 	return await _stage.open(_notes.entrance) or _give_up("it did not open a second time.")
 
 
-## The errors that follow from this fault would only hide it.
-func _tell_of_manager(holder: String) -> void:
-	_errors.take_new()
+## The new level may crash on the freed player, so this is told before it is known for sure.
+func _suspect_manager(player_id: int, holder: String) -> void:
+	var player := instance_from_id(player_id) as Node
+	if player and not player.is_queued_for_deletion():
+		return
+	_is_manager_suspected = true
 	var message := "When WSRF changes the level, the player is freed with the old one, and %s "
 	message += "still holds it. Have a bridge's _change_world call the game's own scene manager."
 	var details := {origin = holder, remedy = Managers.remedy()}
@@ -83,7 +92,7 @@ func _tell_of_manager(holder: String) -> void:
 
 func _look_for_rolls() -> void:
 	var returns := Returns.new(_census, _fresh, _wording)
-	if not returns.has_persistent_actors():
+	if not returns.suspects_rolls(Patterns.matches(Census.CHANCE, Nodes.source_of(_stage.level()))):
 		return
 	_reporter.say("loading an untouched level", 0.5, true)
 	var saved := _look()

@@ -39,6 +39,11 @@ func find(code: String, message: String, details := {}) -> void:
 	_send()
 
 
+func withdraw(code: String) -> void:
+	_news.findings = _news.findings.filter(func(row: Dictionary) -> bool: return row.code != code)
+	_send()
+
+
 ## Shows that frames still come.
 func beat() -> void:
 	if Time.get_ticks_msec() - _sent_at > BEAT_MSEC:

@@ -78,8 +78,17 @@ func judge_gains(gains: Dictionary, earned: Dictionary, now: Dictionary) -> void
 		_wording.find(CODE, Census.PLAYER, message, _listing("persistent_properties", lost))
 
 
-func has_persistent_actors() -> bool:
-	return _fresh.values.keys().any(_is_persistent)
+## Whether a persistent actor has started in two ways, or has a script that could make it.
+func suspects_rolls(level_uses_chance: bool) -> bool:
+	for key: String in _fresh.values:
+		var actor: String = _census.about[key].actor
+		if _is_persistent(actor):
+			if level_uses_chance or _census.about[actor].policy.uses_chance:
+				return true
+			for property: String in _fresh.values[key]:
+				if _fresh.is_rolled(key, property) and not _fresh.is_restless(key, property):
+					return true
+	return false
 
 
 ## Learns from two portraits after one load.
@@ -169,8 +178,13 @@ func _is_lost(
 		or property in _differences(key, after[1], after[2])
 	):
 		return false
-	# An untouched actor rolls anew.
-	if _fresh.is_rolled(key, property):
+	# What play left alone was not remembered. That also leaves out what is rolled anew.
+	if property not in _fresh.changes(key, left[-1]):
+		return false
+	# The nodes under a saved autoload are mostly its screens.
+	var it: Dictionary = _census.about[key]
+	var value: Variant = left[-1].get(key, {}).get(property)
+	if it.autoload and key != it.actor and (value is bool or property not in it.variables):
 		return false
 	return moment != 0 or property not in _fresh.changes(key, after[0])
 

@@ -21,7 +21,6 @@ var protects_player := true
 var deaths := 0
 
 var _reporter: Reporter
-var _scene: String
 var _level: Node
 var _health: Dictionary = {}
 ## The sound players, each with the seconds for which it has played.
@@ -30,7 +29,6 @@ var _sounds: Dictionary[int, float] = {}
 
 func _init(reporter: Reporter) -> void:
 	_reporter = reporter
-	_scene = reporter.job.level
 	tree.node_added.connect(_on_node_added)
 	tree.process_frame.connect(_keep_sounds_in_time)
 	tree.physics_frame.connect(_protect_player)
@@ -70,14 +68,26 @@ func open(entrance: String) -> bool:
 	else:
 		await boot(entrance)
 	await until(WSRF.get_player, OPENING_SECONDS)
-	if entrance != _scene:
+	if entrance != _reporter.job.level:
 		await until(level, 1.0)
 		if level() == null:
-			await finish(WSRF.go_to(_scene))
+			await finish(WSRF.go_to(_reporter.job.level))
 	await frames(2)
 	note_player()
 	_reporter.say(_reporter.doing())
 	return level() != null
+
+
+## If what was taken for a level is a main scene, makes the level in it the one that is played.
+func descend() -> void:
+	if _level.find_children("*", "WSRFWorld", false, false):
+		return
+	for world in _level.find_children("*", "WSRFWorld", true, false):
+		var inner := world.get_parent()
+		if inner.scene_file_path and WSRF.get_world_id(inner) == WSRF.get_current_world_id():
+			_level = inner
+			_reporter.job.level = inner.scene_file_path
+			return
 
 
 func note_player() -> void:
@@ -127,7 +137,7 @@ func until(condition: Callable, most: float) -> bool:
 
 
 func _on_node_added(node: Node) -> void:
-	if node.scene_file_path == _scene:
+	if node.scene_file_path == _reporter.job.level:
 		_level = node
 		level_entered.emit()
 	elif node.get_class().begins_with("AudioStreamPlayer"):
