@@ -37,6 +37,33 @@ func test_the_hooks_of_a_persistent_branch_follow_a_player():
 	assert_eq(here("Player/Bag").slots, 0)
 
 
+func test_a_listed_value_that_outlasts_its_level_is_saved_after_a_second_visit():
+	var shared := write_file(
+		"res://made/shared.tres", '[gd_resource type="Gradient" format=3]\n[resource]\n'
+	)
+	var source := """
+		static var pulls := 0
+		static var opened := {}
+		static var gradient: Gradient = load("%s")
+		var look := gradient
+	"""
+	var setup := {
+		tracked_properties = ["pulls", ":look:interpolation_mode"],
+		persistent_properties = ["opened"]
+	}
+	var lever := {script = source % shared}
+	await play([actor("Lever", StateComponent.PRESET_PERMANENT_SHORTCUT, lever, [], setup)])
+	here("Lever").pulls = 3
+	here("Lever").opened.gate = true
+	here("Lever").look.interpolation_mode = 2
+	await leave_and_return()
+	await leave_and_return()
+	var values := ["pulls", "opened", "look.interpolation_mode"].map(
+		func(value): return "get_node('Lever')." + value
+	)
+	assert_eq(await after_restart(here().scene_file_path, values), [3, {gate = true}, 2])
+
+
 func autoload(source: String) -> Node:
 	var global := make("Node", "Global", {script = source})
 	ProjectSettings.set_setting("autoload/Global", "")

@@ -162,7 +162,9 @@ impl Snapshot {
         }
         for extra in &self.extras {
             let value = extra.get(&self.parts);
-            if !comparison.matches(&extra.value, &value) || is_always_listed(extra.mode) {
+            let is_listed = is_always_listed(extra.mode)
+                || (extra.path.is_some() && extra.is_from_record.get());
+            if !comparison.matches(&extra.value, &value) || is_listed {
                 add(extra.part, &extra.label, value, extra.mode);
             }
         }

@@ -83,6 +83,9 @@ struct Extra {
     path: Option<(NodePath, NodePath)>,
     value: CapturedValue,
     mode: FieldMode,
+    /// Whether a record has written the value. A static variable or a shared resource outlasts its
+    /// level, so the baseline of a second visit has the change already, and shows no difference.
+    is_from_record: Cell<bool>,
 }
 
 impl Snapshot {

@@ -230,10 +230,14 @@ impl Snapshot {
         let mut refused = Vec::new();
         for (at, extra) in self.extras.iter().enumerate() {
             let overlaid = how.overlay.extras.iter().find(|(extra, _)| *extra == at);
-            let value = match (overlaid, extra.mode, how.extent) {
-                (Some((_, value)), ..) => value.clone(),
-                (None, FieldMode::Persistent, Extent::Resettable) => continue,
-                (None, _, extent) if !extent.is_whole() => continue,
+            let is_left = !how.extent.is_whole()
+                || (extra.mode == FieldMode::Persistent && how.extent == Extent::Resettable);
+            if overlaid.is_none() && is_left {
+                continue;
+            }
+            extra.is_from_record.set(overlaid.is_some());
+            let value = match overlaid {
+                Some((_, value)) => value.clone(),
                 _ if extra.path.is_some()
                     && self
                         .comparison_for(how)

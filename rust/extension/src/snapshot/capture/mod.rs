@@ -306,6 +306,7 @@ impl Capture<'_> {
             path,
             value: CapturedValue::Nil,
             mode,
+            is_from_record: false.into(),
         };
         let mut extras = Vec::new();
         for path in &self.paths {
