@@ -5,10 +5,10 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use godot::prelude::*;
-use rustc_hash::FxHasher;
 
 use super::classes::filters::{self, Origin};
 use super::classes::{Family, Variety};
+use super::digest::Digest;
 use super::layout::{Field, Layout};
 use super::{FieldMode, Part, Restore, Snapshot, scripts};
 use crate::codec;
@@ -38,7 +38,7 @@ pub fn variety_for(object: &Gd<Object>) -> Option<Variety> {
 
 /// Tells any two varieties apart, at the price of asking for the whole list.
 pub fn whole_list(object: &Gd<Object>) -> u64 {
-    let mut hasher = FxHasher::default();
+    let mut hasher = Digest::default();
     for property in engine::properties(object.get_property_list()) {
         if !property.name.starts_with("metadata/") {
             property.hash(&mut hasher);

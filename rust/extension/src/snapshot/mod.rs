@@ -12,6 +12,7 @@ mod classes;
 mod comparison;
 mod connections;
 mod differences;
+mod digest;
 mod doubts;
 mod equipment;
 mod in_place;

@@ -1,20 +1,18 @@
 //! Animation players and animated sprites, and the fields that their loops drive.
 
-use std::hash::BuildHasher;
-
 use engine::quirks::paused_players;
 use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::{Animation, AnimationMixer, AnimationPlayer, SpriteFrames};
 use godot::prelude::*;
-use rustc_hash::FxBuildHasher;
 
 use super::filters::labels_of;
 use super::{Entries, Family, Live, Nature, ask};
+use crate::snapshot::digest::digest_of;
 use crate::snapshot::values;
 
 pub const PLAYER: Family = Family {
     live: &[("animation", ANIMATION)],
-    variety: Some(|player| FxBuildHasher.hash_one((libraries(player), with_next(player)))),
+    variety: Some(|player| digest_of((libraries(player), with_next(player)))),
     entries: Some(ENTRIES),
     driven: Some(|player| {
         let mixer = player.clone().cast();

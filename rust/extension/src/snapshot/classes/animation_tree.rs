@@ -1,7 +1,5 @@
 //! Animation trees: their state machines, transitions and one-shots.
 
-use std::hash::BuildHasher;
-
 use godot::classes::animation_node_one_shot::OneShotRequest;
 use godot::classes::animation_node_state_machine::StateMachineType;
 use godot::classes::{
@@ -12,6 +10,7 @@ use godot::prelude::*;
 
 use super::animation::{ENTRIES, libraries, tracks};
 use super::{Family, Live, Nature, id_or_zero, toggle_silently};
+use crate::snapshot::digest::digest_of;
 use crate::snapshot::state::state;
 use crate::snapshot::{Layout, values};
 
@@ -28,7 +27,7 @@ pub const TREE: Family = Family {
         let tree = object.clone().cast::<AnimationTree>();
         let has_player = !tree.get_animation_player().is_empty();
         let root = id_or_zero(tree.get_tree_root());
-        rustc_hash::FxBuildHasher.hash_one((root, has_player, libraries(object)))
+        digest_of((root, has_player, libraries(object)))
     }),
     rewind: Some(|tree| {
         restart_machines(tree);

@@ -1,12 +1,11 @@
 //! Timers and sounds that are running.
 
-use std::hash::BuildHasher;
-
 use engine::ffi;
 use godot::classes::Timer;
 use godot::prelude::*;
 
 use super::{Family, Live, Nature, ask, node};
+use crate::snapshot::digest::digest_of;
 
 pub const TIMER: Family = Family {
     captures: |_, name, _| (name == "paused").then_some(true),
@@ -24,7 +23,7 @@ pub const AUDIO_PLAYER: Family = Family {
                 ffi::get_script(id).object_id_unchecked(),
             )
         });
-        rustc_hash::FxBuildHasher.hash_one(kind)
+        digest_of(kind)
     }),
     live: &[("sound", SOUND), ("sound_paused", SOUND_PAUSED)],
     ..Family::of(&[

@@ -4,9 +4,9 @@ use std::hash::Hasher;
 
 use engine::{ffi, name};
 use godot::prelude::*;
-use rustc_hash::FxHasher;
 
 use super::{Call, CapturedConnection, ConnectionSet, Scope};
+use crate::snapshot::digest::Digest;
 use crate::snapshot::{Part, Parts, Snapshot};
 
 /// The engine's lists of connections, as they are now.
@@ -54,7 +54,7 @@ impl Lists {
 
     /// Hashes each connection's source, signal, callable and flags.
     fn digest(&self) -> u64 {
-        let mut hasher = FxHasher::default();
+        let mut hasher = Digest::default();
         for list in &self.0 {
             hasher.write_u32(list.hash_u32());
         }

@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Held;
 use crate::project;
+use crate::snapshot::digest::Digest;
 use crate::snapshot::values::{self, is_data};
 use crate::snapshot::{Layout, cache, scripts};
 
@@ -200,7 +201,7 @@ pub fn fingerprint(data: &Variant) -> u64 {
             layout.variables().map(|name| ffi::get(id, name)).collect()
         }),
     };
-    let mut hasher = rustc_hash::FxHasher::default();
+    let mut hasher = Digest::default();
     for value in &values {
         hasher.write_u32(if is_data(value) { 1 } else { value.hash_u32() });
     }

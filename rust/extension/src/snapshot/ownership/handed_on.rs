@@ -1,12 +1,10 @@
 //! Data of a baseline that has since passed to someone else, as an item does from a pot to the
 //! player. It is theirs now, so the baseline gets a copy in its place.
 
-use std::hash::{BuildHasher, BuildHasherDefault};
-
 use engine::quirks::DataId;
 use engine::{Link, ffi};
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::spread;
 use super::held::{Claim, Sharing};
@@ -14,6 +12,7 @@ use super::{Held, Shared};
 use crate::codec;
 use crate::snapshot::classes::Nature;
 use crate::snapshot::comparison::Comparison;
+use crate::snapshot::digest::digest_of;
 use crate::snapshot::{Role, Snapshot, values};
 
 /// The copy of each piece of data that was handed on. An object that can't be made again has none.
@@ -63,7 +62,7 @@ impl Snapshot {
     pub fn find_handed_on(&self, is_player: bool, shared: &Shared, copies: &mut Copies) {
         let actor = self.parts[0].id;
         let counts = self.held_elsewhere_now(|held| held.is_owned_by(actor));
-        let digest = BuildHasherDefault::<FxHasher>::default().hash_one(&counts);
+        let digest = digest_of(&counts);
         let is_counted = counts.iter().all(|(_, all, _)| *all < usize::MAX);
         if counts.is_empty() || (self.checked_holders.replace(digest) == digest && is_counted) {
             return;

@@ -1,18 +1,18 @@
 //! Data that autoloads, static variables and constants hold, such as the definitions of items. A
 //! record names such an entry by its route, so that it stays the table's own.
 
-use std::hash::{BuildHasher, BuildHasherDefault};
 use std::rc::Rc;
 
 use engine::ffi;
 use engine::quirks::DataId;
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHashMap;
 use wsrf_core::world::TableEntry;
 
 use super::graph::{Graph, fingerprint, spread};
 use crate::project::markers::has_component;
 use crate::project::resources;
+use crate::snapshot::digest::digest_of;
 use crate::snapshot::state::state;
 
 /// All such data at one moment.
@@ -139,12 +139,8 @@ fn note_missing(entry: &TableEntry) {
     }
 }
 
-fn hash(value: impl std::hash::Hash) -> u64 {
-    BuildHasherDefault::<FxHasher>::default().hash_one(value)
-}
-
 fn token_of(data: DataId) -> i64 {
-    hash((state(|state| state.first_sights.run), data)).cast_signed()
+    digest_of((state(|state| state.first_sights.run), data)).cast_signed()
 }
 
 impl Tables {
@@ -197,7 +193,7 @@ impl Tables {
             let before = from.and_then(|from: usize| Some(self.routes[from].as_ref()?.hash));
             self.routes[entry] = Some(Route {
                 from,
-                hash: hash((before, &step)),
+                hash: digest_of((before, &step)),
                 step,
                 root,
                 is_lasting: false,
