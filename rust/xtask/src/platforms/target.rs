@@ -124,7 +124,12 @@ impl Target {
     fn choose_linker(self, command: &mut Command) -> Result<()> {
         match self {
             Self::Linux | Self::Arm64 | Self::Macos => toolchain::add_zig(command)?,
-            Self::Web => toolchain::add_emscripten(command)?,
+            Self::Web => {
+                toolchain::add_emscripten(command)?;
+                // Rust has optimized the code. At a higher level the link also runs Binaryen, of
+                // which conda-forge's Emscripten comes with a version that is too old.
+                command.env("EMCC_CFLAGS", "-O1");
+            }
             Self::Android => {
                 let ndk = env::var_os("ANDROID_NDK_HOME").context(
                     "Android needs the NDK: install it, and set $ANDROID_NDK_HOME to its folder",
