@@ -6,6 +6,7 @@
 mod auto_names;
 pub mod awaits;
 mod branch_scenes;
+pub mod browser;
 pub mod callables;
 pub(crate) mod declared_classes;
 mod holders;

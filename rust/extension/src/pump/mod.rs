@@ -21,6 +21,7 @@ use state::state;
 
 pub fn start() {
     quit::start();
+    saving::browser::start(suspend::save, quit::quitting);
     worlds::start();
     triggers::start();
     players::ground::start();
@@ -36,6 +37,7 @@ pub fn end_frame() {
         players::end_frame,
         run::end_frame,
         saving::end_frame,
+        saving::browser::end_frame,
         triggers::keep_autoloads,
         quit::end_frame,
     ] {

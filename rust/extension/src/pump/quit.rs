@@ -76,7 +76,8 @@ fn make_node(root: &mut Gd<Node>) -> Gd<Node> {
     node
 }
 
-fn quitting() {
+/// A game in a browser also ends when its tab is closed, and then no node leaves the tree.
+pub fn quitting() {
     autosave::notice_consumed();
     // This is asked first, since finishing the other saves cancels a load that is half done.
     let slot = requests::autosave::slot_on_quit();

@@ -1,28 +1,24 @@
 //! The pump is one deferred loop that carries out the machine's commands, with no borrow held.
 
 use std::collections::BTreeSet;
-use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use std::time::Instant;
 
 use engine::panics;
-use wsrf_core::ops::{
-    Command, LONGEST_FRAME, Machine, Notice, OpId, Problem, Reply, TaskId, Timeouts,
-};
+use wsrf_core::ops::{Command, LONGEST_FRAME, Machine, Notice, OpId, TaskId, Timeouts};
 
 use super::{OperationContext, autosave, signals, state, tasks};
 use crate::ops::{self, machine};
 use crate::project::settings;
-use crate::{actors, deaths, requests, sites};
+use crate::requests::{self, Work};
+use crate::{actors, deaths, sites};
 
 /// A game that answers every completion with a new request must not keep the frame from ending.
 const TURNS_PER_FRAME: u32 = 20_000;
 
 /// A refusal costs more turns, since asking again can't succeed until frames have passed.
 const TURNS_PER_REFUSAL: u32 = 100;
-
-pub type Work = Pin<Box<dyn Future<Output = Result<Reply, Problem>>>>;
 
 pub fn end_frame() {
     let now = Instant::now();

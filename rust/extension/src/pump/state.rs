@@ -10,7 +10,7 @@ use wsrf_core::world::WorldId;
 
 use super::OperationContext;
 use super::quit::QuitWatch;
-use super::run::Work;
+use crate::requests::Work;
 
 #[derive(Default)]
 pub struct State {

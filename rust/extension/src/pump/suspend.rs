@@ -3,18 +3,18 @@
 //! No frame may follow, and the pump can't run inside the engine's notification. So the save is made
 //! here, and its operation only reports it.
 
-use std::pin::pin;
+use std::future::ready;
 use std::task::{Context, Poll, Waker};
 
 use godot::classes::Os;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wsrf_core::ops::Problem;
 
 use super::tasks::saves;
 use crate::ops::machine;
 use crate::project::SaveMode;
-use crate::{requests, saving};
+use crate::requests::{self, Work};
+use crate::saving;
 
 /// Only a node hears that the game is suspended.
 #[derive(GodotClass)]
@@ -26,18 +26,22 @@ pub struct Listener {
 #[godot_api]
 impl INode for Listener {
     fn on_notification(&mut self, what: NodeNotification) {
-        // A browser stops a hidden page with no other sign than the loss of its focus.
+        // A player who turns from a page may not come back to it.
         let is_suspended = what == NodeNotification::APPLICATION_PAUSED
             || (what == NodeNotification::WM_WINDOW_FOCUS_OUT
                 && Os::singleton().has_feature("web"));
         if is_suspended {
             let _allows_reentry = self.base_mut();
-            engine::panics::contain(save);
+            save();
         }
     }
 }
 
-fn save() {
+pub fn save() {
+    engine::panics::contain(save_if_wanted);
+}
+
+fn save_if_wanted() {
     let Some(slot) = requests::autosave::slot_on_quit() else {
         return;
     };
@@ -46,25 +50,21 @@ fn save() {
         return requests::autosave::save_to(&slot);
     }
     machine(|machine| machine.autosave.note_save());
-    requests::autosave::report(save_at_once(&slot));
+    requests::autosave::report(save_at_once(slot));
 }
 
-fn save_at_once(slot: &str) -> Result<(), Problem> {
-    let save_data = saves::capture_for(slot, None);
-    let mut write = pin!(saves::write_to(
-        slot,
-        SaveMode::current().routes(),
-        save_data
-    ));
+/// Returns what is left to wait for, which is a hook that awaits or the browser's answer.
+fn save_at_once(slot: String) -> Work {
+    let save_data = saves::capture_for(&slot, None);
+    let routes = SaveMode::current().routes();
+    let mut write = Box::pin(saves::write_to(slot, routes, save_data));
     let mut poll = || write.as_mut().poll(&mut Context::from_waker(Waker::noop()));
     let mut outcome = poll();
     if outcome.is_pending() {
-        saving::wait_for_writes()?;
-        outcome = poll();
+        outcome = saving::wait_for_writes().map_or_else(|why| Poll::Ready(Err(why)), |()| poll());
     }
     match outcome {
-        Poll::Ready(outcome) => outcome,
-        // The bridge's hook awaits, and goes on if the game does.
-        Poll::Pending => Ok(()),
+        Poll::Ready(outcome) => Box::pin(ready(outcome)),
+        Poll::Pending => write,
     }
 }

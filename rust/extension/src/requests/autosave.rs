@@ -1,9 +1,9 @@
 //! These are the saves that WSRF asks for by itself, apart from those of a rest site.
 
-use wsrf_core::ops::{Problem, Request};
+use wsrf_core::ops::Request;
 use wsrf_core::save::NoSlot;
 
-use super::{Payload, plain, progress, save};
+use super::{Payload, Work, plain, progress, save};
 use crate::ops::machine;
 use crate::project::{SaveMode, settings};
 use crate::{actors, saving};
@@ -35,9 +35,8 @@ pub fn save_to(slot: &str) {
     }
 }
 
-/// Has an operation tell the game of a save that is made already, or has failed.
-pub fn report(outcome: Result<(), Problem>) {
-    let work = Box::new(|| outcome.map(|()| Vec::new()));
+/// Has an operation tell the game how a save ends that has begun already.
+pub fn report(work: Work) {
     plain(Request::ReportSave, Payload::Work(work));
 }
 

@@ -10,7 +10,7 @@ mod submission;
 mod worlds;
 
 use godot::prelude::*;
-use wsrf_core::ops::{Admission, Code, Facts, Kind, OpId, Problem, Request, SaveRoutes};
+use wsrf_core::ops::{Admission, Code, Facts, Kind, OpId, Problem, Reply, Request, SaveRoutes};
 use wsrf_core::world::{ResetRequest, ScopedId};
 
 use crate::ops::{self, Ticket, machine};
@@ -21,7 +21,7 @@ pub use facts::{facts, progress};
 pub use games::{continue_game, end_game, new_game_plus, start_game};
 pub use guard::guard;
 use state::state;
-pub use submission::{Payload, SceneWatch, Submission};
+pub use submission::{Payload, SceneWatch, Submission, Work};
 pub use worlds::{forget_world, go_to};
 
 pub fn discover(site: &Variant, player: i64) -> Gd<Ticket> {
@@ -91,7 +91,7 @@ pub fn act(
     let Ok(index) = u32::try_from(player) else {
         return refuse(Kind::Action, Some(site), player, Problem::no_player(player));
     };
-    let work = Payload::Work(Box::new(work));
+    let work = Payload::Work(Box::pin(async { work().map(Reply::Warnings) }));
     submit(Request::Action(site), index, Facts::default(), work)
 }
 

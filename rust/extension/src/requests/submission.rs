@@ -1,10 +1,11 @@
 //! A request has parts that the core can't hold. They wait in a submission for the pump.
 
 use std::cell::RefCell;
+use std::pin::Pin;
 
 use engine::is_present;
 use godot::prelude::*;
-use wsrf_core::ops::Problem;
+use wsrf_core::ops::{Problem, Reply};
 
 use crate::actors;
 use crate::ops::Ticket;
@@ -19,6 +20,8 @@ pub struct Submission {
     pub scene: SceneWatch,
 }
 
+pub type Work = Pin<Box<dyn Future<Output = Result<Reply, Problem>>>>;
+
 #[derive(Default)]
 pub enum Payload {
     #[default]
@@ -28,8 +31,8 @@ pub enum Payload {
     Continue(Option<Slot>),
     /// The game that comes belongs to this slot.
     Belong(Slot),
-    /// A menu action's work gives warnings or a failure.
-    Work(Box<dyn FnOnce() -> Result<Vec<String>, Problem>>),
+    /// This is a menu action's work, or what is left of a save that began outside the pump.
+    Work(Work),
     /// The game gave this to `apply_save_data`.
     Data(Box<Loaded>),
 }

@@ -2,6 +2,7 @@
 //!
 //! The operations decide when a save or a load happens.
 
+pub mod browser;
 mod cache;
 mod data;
 mod origin;
@@ -26,6 +27,7 @@ use wsrf_core::world::Ledger;
 
 use crate::project::settings;
 
+use browser::Storing;
 pub use data::{from_data, to_data};
 pub use origin::{active_slot, belong_to, note_saved, own_slot, set_active_slot};
 pub use renames::thumbnail;
@@ -113,8 +115,18 @@ pub fn capture(ledger: Ledger, progress: Progress) -> SaveData {
     })
 }
 
-/// The write ends once the save is safely on the disk.
-pub fn write(slot: &Slot, save_data: &SaveData, screenshot: Option<Screenshot>) -> Pending<()> {
+/// The write ends once the save is safely on the disk. On the web, the browser must then store it.
+pub fn write(
+    slot: &Slot,
+    save_data: &SaveData,
+    screenshot: Option<Screenshot>,
+) -> (Pending<()>, Storing) {
+    browser::store(&folder().path, slot, || {
+        write_file(slot, save_data, screenshot)
+    })
+}
+
+fn write_file(slot: &Slot, save_data: &SaveData, screenshot: Option<Screenshot>) -> Pending<()> {
     let (folder, slot, save_data) = (folder(), slot.clone(), save_data.clone());
     // A panic may have left the game half loaded, so the save that this one replaces is kept aside.
     if take_panics() {
@@ -161,6 +173,12 @@ pub fn list() -> Vec<Listing> {
 
 /// Deletes a slot's files after every earlier write, and blocks until that is done.
 pub fn delete(slot: Slot) -> Result<bool, Problem> {
+    let (outcome, storing) = browser::store(&folder().path, &slot, || delete_files(slot.clone()));
+    browser::watch_deletion(storing);
+    outcome
+}
+
+fn delete_files(slot: Slot) -> Result<bool, Problem> {
     let folder = folder();
     // Where the disk ignores letter case, the game's own slot may be this one by another name.
     let mut gone = state(|state| Vec::from_iter(state.origin.own_slots().flat_map(Slot::new)));

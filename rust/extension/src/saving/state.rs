@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Weak;
 
+use engine::quirks::browser::{Receipt, Storage};
 use wsrf_core::save::{Origin, Quarantined, Slot};
 
 use super::screenshot::Screenshot;
@@ -24,6 +25,10 @@ pub struct State {
     /// The last write to each slot holds the other end of this pointer until it is done.
     pub writes: BTreeMap<Slot, Weak<()>>,
     pub worker: Option<Worker>,
+    /// Only a game in a browser has this.
+    pub storage: Option<Storage>,
+    /// The browser has yet to confirm these.
+    pub deletions: Vec<(Slot, Receipt)>,
 }
 
 engine::shared!(pub fn state() -> State);

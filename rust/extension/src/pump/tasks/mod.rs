@@ -49,7 +49,7 @@ pub async fn perform(task: Task, context: Rc<OperationContext>) -> Result<Reply,
         }
         Task::Act => {
             if let Payload::Work(work) = context.payload.take() {
-                return work().map(Reply::Warnings);
+                return work.await;
             }
         }
         Task::FadeOut => {

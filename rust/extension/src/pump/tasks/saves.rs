@@ -30,27 +30,35 @@ pub fn capture_for(slot: &str, progress: Option<Progress>) -> SaveData {
 }
 
 pub async fn write(routes: SaveRoutes, context: &OperationContext) -> Result<Reply, Problem> {
-    if let Some(save_data) = context.save_data.take() {
-        write_to(&context.slot, routes, save_data).await?;
+    match context.save_data.take() {
+        Some(save_data) => write_to(context.slot.clone(), routes, save_data).await,
+        None => Ok(Reply::Done),
     }
-    Ok(Reply::Done)
 }
 
 /// Writes to the file, to the bridge, or to both. If one of them fails, the other still gets it.
-pub async fn write_to(slot: &str, routes: SaveRoutes, save_data: SaveData) -> Result<(), Problem> {
+pub async fn write_to(
+    slot: String,
+    routes: SaveRoutes,
+    save_data: SaveData,
+) -> Result<Reply, Problem> {
     let file = routes.file.then(|| {
         let screenshot = screenshot::take(menu::presenter_node());
-        Ok(saving::write(&saving::slot(slot)?, &save_data, screenshot))
+        Ok(saving::write(&saving::slot(&slot)?, &save_data, screenshot))
     });
     let handed_over = if routes.project {
-        hand_over(&save_data, slot).await
+        hand_over(&save_data, &slot).await
     } else {
         Ok(())
     };
-    if let Some(pending) = file {
-        finish(pending?).await?;
+    let mut warnings = Vec::new();
+    if let Some((pending, storing)) = file.transpose()? {
+        finish(pending).await?;
+        // The browser goes on storing after the game has quit.
+        let unless_quitting = || ops::is_quitting().then(|| Ok(Vec::new()));
+        warnings = wait::until(|| storing.poll().or_else(unless_quitting)).await?;
     }
-    handed_over
+    handed_over.map(|()| Reply::Warnings(warnings))
 }
 
 async fn hand_over(save_data: &SaveData, slot: &str) -> Result<(), Problem> {
