@@ -1,3 +1,4 @@
+# needs: threads
 extends WSRFTest
 ## Calls from another thread print one error, change nothing, and never leave a ticket open.
 

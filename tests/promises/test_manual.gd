@@ -25,6 +25,7 @@ func test_the_settings_page_lists_every_setting_with_its_default():
 
 
 func test_links_lead_somewhere_and_the_readme_lists_every_page():
+	# needs: desktop
 	for page in _pages():
 		for link in _matches(r"\]\((?!http|#)([^)#]+)", page):
 			var target := _repo.path_join(page).get_base_dir().path_join(link.get_string(1))

@@ -189,10 +189,18 @@ func start_process(method: String, arguments := [], settings := {}) -> WSRFTestP
 func start_game(arguments: Array) -> WSRFTestProcess:
 	if OS.has_feature("editor"):
 		return start_godot("res://", arguments)
+	if OS.has_feature("web"):
+		return open_tab(["--headless", "--no-header"] + arguments)
 	var command := [OS.get_executable_path(), "--headless", "--no-header"] + arguments
 	if OS.has_environment("WSRF_LAUNCHER"):
 		command.push_front(OS.get_environment("WSRF_LAUNCHER"))
 	return start_program(command[0], command.slice(1))
+
+
+## On the web, starts this project in another tab.
+func open_tab(arguments: Array, is_sandboxed := false) -> WSRFTestTab:
+	_processes.append(WSRFTestTab.new(arguments, is_sandboxed))
+	return _processes.back()
 
 
 ## Starts the editor's program, with no window, on a project.

@@ -8,6 +8,8 @@ const Slate := preload("slate.gd")
 
 
 func _init() -> void:
+	if OS.has_feature("web"):
+		WSRFTestTab.join_page()
 	# Wine sets APPDATA by itself, which would give every test file the same user://.
 	if OS.has_environment("WSRF_APPDATA"):
 		OS.set_environment("APPDATA", OS.get_environment("WSRF_APPDATA"))

@@ -1,3 +1,4 @@
+# needs: desktop
 extends "saves_test.gd"
 ## A real game that saves in a loop is killed at random moments, at least $WSRF_KILLS times.
 

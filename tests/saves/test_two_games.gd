@@ -1,3 +1,4 @@
+# needs: desktop
 extends WSRFTest
 ## Two running copies of a game share one save folder.
 

@@ -151,6 +151,7 @@ func test_problems_have_codes_and_a_bad_query_has_its_column():
 
 
 func test_a_site_loads_and_instantiates_on_a_thread():
+	# needs: threads
 	var profile := RestSiteProfile.new()
 	profile.can_rest = false
 	ResourceSaver.save(profile, "res://threaded.tres")

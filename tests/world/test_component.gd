@@ -109,6 +109,7 @@ func test_an_actor_comes_before_those_under_it():
 
 
 func test_another_thread_gets_an_error_but_may_consume():
+	# needs: threads
 	await play([actor("Coin", PICKUP)])
 	var component := here("Coin/State")
 	var thread := Thread.new()
@@ -125,6 +126,7 @@ func test_another_thread_gets_an_error_but_may_consume():
 
 
 func test_another_thread_may_set_up_an_actor_that_is_outside_the_tree():
+	# needs: threads
 	await play([actor("Enemy", ENEMY)])
 	var enemy := here("Enemy")
 	var component := here("Enemy/State")

@@ -180,6 +180,7 @@ func test_bad_calls_name_their_cause():
 
 
 func test_a_level_made_on_a_thread_works():
+	# needs: threads
 	var path := level(
 		[
 			make("WSRFWorld", "World"),

@@ -88,6 +88,7 @@ fn preset(platform: Platform) -> String {
     format!(
         "[preset.0]\nname=\"Tests\"\nplatform=\"{name}\"\nrunnable=true\n\
          export_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"bench/*\"\n\
-         [preset.0.options]\nbinary_format/architecture=\"{architecture}\"\n"
+         [preset.0.options]\nbinary_format/architecture=\"{architecture}\"\n\
+         variant/extensions_support=true\nvariant/thread_support=false\n"
     )
 }

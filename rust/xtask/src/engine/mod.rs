@@ -1,5 +1,6 @@
 //! Runs the tests under `tests/`: one Godot process and one copy of the project for each file.
 
+mod browser;
 mod export;
 mod find;
 mod job;
@@ -61,6 +62,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut jobs = find::jobs(&options.filters)?;
     let folder = options.on.map_or("", Platform::folder);
     jobs.retain(|job| job.file.starts_with(folder));
+    jobs.retain(|job| !job.needs(Need::Browser) || options.on == Some(Platform::Web));
     ensure!(!jobs.is_empty(), "no test matches {:?}", options.filters);
     let not_applicable = options.on.map(|platform| set_aside(&mut jobs, platform));
     let godot = Godot::find()?;

@@ -17,6 +17,9 @@ pub enum Need {
     /// The file runs with or without it.
     OtherExtensionIfBuilt,
     DebugLibrary,
+    Threads,
+    Desktop,
+    Browser,
 }
 
 /// Returns the needs that a line of a script names, which are none for most lines.

@@ -7,6 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use super::browser;
 use super::need::Need;
 use crate::godot::Godot;
 use crate::platforms::{self, Kind, Target, wine};
@@ -20,6 +21,8 @@ pub enum Platform {
     Windows,
     /// Linux arm64, under QEMU
     Arm64,
+    /// The web, in Chromium
+    Web,
     /// Linux x86-64, in a template without 3D
     #[value(name = "no-3d")]
     No3d,
@@ -37,6 +40,7 @@ impl Platform {
             Self::Linux | Self::No3d => Target::Linux,
             Self::Windows => Target::Windows,
             Self::Arm64 => Target::Arm64,
+            Self::Web => Target::Web,
         }
     }
 
@@ -46,6 +50,7 @@ impl Platform {
             Self::Linux | Self::No3d => ("Linux", "x86_64"),
             Self::Windows => ("Windows Desktop", "x86_64"),
             Self::Arm64 => ("Linux", "arm64"),
+            Self::Web => ("Web", "wasm32"),
         }
     }
 
@@ -59,6 +64,9 @@ impl Platform {
         match need {
             Need::BothPhysics | Need::OtherExtensionIfBuilt => None,
             Need::Editor | Need::Templates | Need::Package => Some("they need the editor"),
+            Need::Threads => (self == Self::Web).then_some("the web has no threads"),
+            Need::Desktop => (self == Self::Web).then_some("they need a real disk or processes"),
+            Need::Browser => None,
             Need::Display => Some("they need a display"),
             Need::DebugLibrary => Some("they need the unoptimized library"),
             Need::OtherExtension => {
@@ -74,7 +82,7 @@ impl Platform {
     pub fn slowness(self) -> u32 {
         match self {
             Self::Linux => 1,
-            Self::Windows | Self::Arm64 | Self::No3d => 10,
+            Self::Windows | Self::Arm64 | Self::Web | Self::No3d => 10,
         }
     }
 
@@ -102,6 +110,7 @@ impl Platform {
                 let folder = fetch_arm64()?;
                 (folder.join("template"), Some(folder.join("run")))
             }
+            Self::Web => (browser::prepare()?, None),
             Self::No3d => (platforms::template(Kind::No3d)?, None),
         };
         Ok(Engine { template, launcher })
@@ -109,6 +118,9 @@ impl Platform {
 
     /// Returns the command that starts the game in `project`, with its `user://` inside `home`.
     pub fn command(self, engine: &Engine, project: &Path, home: &Path) -> Result<Command> {
+        if self == Self::Web {
+            return browser::command(&engine.template, project, home);
+        }
         // A template runs the project in its own folder.
         let game = project.join(if self == Self::Windows {
             "game.exe"

@@ -1,0 +1,141 @@
+// Starts the game in a tab, and lets `tests/runner/tab.gd` open others. `run.js` provides `openTab`
+// and `askTab`.
+//
+// Tabs share files only through the browser's own store. That holds res:// too, since tests write
+// scenes and scripts there for the next process.
+const PROJECT = '/project';
+
+let inner = null;
+let holds = 0;
+let openTabs = 0;
+let lastEnding = Promise.resolve();
+
+// Frames come as fast as they can, as with --fixed-fps elsewhere. They come slowly while this tab
+// waits for another, and not at all while its files are exchanged.
+const channel = new MessageChannel();
+const frames = [];
+channel.port1.onmessage = () => {
+	const frame = frames.shift();
+	if (holds > 0) {
+		requestAnimationFrame(frame);
+	} else {
+		frame(performance.now());
+	}
+};
+window.requestAnimationFrame = (frame) => {
+	frames.push(frame);
+	if (holds + openTabs > 0) {
+		setTimeout(() => channel.port2.postMessage(null), 100);
+	} else {
+		channel.port2.postMessage(null);
+	}
+};
+
+async function withoutFrames(work) {
+	holds += 1;
+	// The frame that asked for this ends first.
+	await null;
+	const result = await work();
+	holds -= 1;
+	return result;
+}
+
+async function copyFiles(direction) {
+	await inner.GodotOS._fs_sync_promise;
+	await new Promise((resolve, reject) => {
+		inner.FS.syncfs(direction === 'from the browser', (error) => (error ? reject(error) : resolve()));
+	});
+}
+
+class OtherTab {
+	output = '';
+	errors = '';
+	exitCode = null;
+
+	constructor(how) {
+		openTabs += 1;
+		const earlier = lastEnding;
+		this.id = withoutFrames(async () => {
+			await earlier;
+			await copyFiles('to the browser');
+			return openTab(how);
+		});
+		this.ended = this.#follow();
+	}
+
+	close() {
+		this.#end('close');
+	}
+
+	kill() {
+		this.#end('kill');
+	}
+
+	#end(how) {
+		lastEnding = withoutFrames(async () => {
+			await askTab(await this.id, how);
+			await this.ended;
+		});
+	}
+
+	async #follow() {
+		let news;
+		do {
+			news = await askTab(await this.id, 'news');
+			for (const { stream, text } of news.lines) {
+				this[stream] += text;
+			}
+		} while (news.exitCode === null);
+		// From here on this tab has only what the browser holds, whatever the other has told it.
+		await withoutFrames(() => copyFiles('from the browser'));
+		openTabs -= 1;
+		this.exitCode = news.exitCode;
+	}
+}
+
+// The game's runner calls this with objects that only code inside the engine can name.
+function join(objects) {
+	inner = objects;
+	// As its very last step, a debug template frees memory in the wrong way and aborts. That loses
+	// its exit code. A panic or a leak has been printed by then.
+	inner.GodotOS.atexit((resolve) => {
+		window.addEventListener('error', (event) => {
+			if (event.message.includes('native code called abort()')) {
+				event.preventDefault();
+				askTab(null, 'close', 0);
+			}
+		});
+		resolve();
+	});
+}
+
+window.runner = {
+	environment: '',
+	join,
+	open: (how) => new OtherTab(JSON.parse(how)),
+	limitStorage: (bytes) => withoutFrames(() => askTab(null, 'limitStorage', bytes ?? undefined)),
+};
+
+async function start() {
+	const how = JSON.parse(decodeURIComponent(location.hash.slice(1)));
+	const game = await (await fetch('game')).json();
+	runner.environment = JSON.stringify(game.environment);
+	const engine = new Engine({
+		executable: 'godot',
+		gdextensionLibs: [game.library],
+		// Without a window, the engine crashes if the canvas changes its size.
+		canvasResizePolicy: how.arguments.includes('--headless') ? 0 : 2,
+		persistentPaths: ['/userfs', PROJECT],
+		args: ['--path', PROJECT, ...how.arguments],
+		onExit: (code) => askTab(null, 'close', code),
+	});
+	await engine.init('godot');
+	const copy = (file, text) => engine.copyToFS(file, Uint8Array.from(atob(text), (c) => c.charCodeAt(0)));
+	if (how.isFirst || how.isSandboxed) {
+		game.project.forEach(([file, text]) => copy(`${PROJECT}/${file}`, text));
+	}
+	game.repo.forEach(([file, text]) => copy(file, text));
+	await engine.start();
+}
+
+start();
