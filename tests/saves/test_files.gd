@@ -41,6 +41,7 @@ func test_with_no_good_copy_the_load_fails():
 
 
 func test_a_full_disk_fails_the_save_and_leaves_the_old_one():
+	# needs: desktop
 	expect_error("save_failed")
 	await save_health(1)
 	var aside := "%s.%d.tmp" % [FILE, OS.get_process_id()]
