@@ -71,6 +71,18 @@ func autoload(source: String) -> Node:
 	return global
 
 
+func test_a_path_from_the_root_holds_after_the_player_gets_another_parent():
+	var global := autoload("var gold := 0")
+	var player := actor("Player", PLAYER, {}, [], {persistent_properties = ["/root/Global:gold"]})
+	await play([player, make("Node2D", "Raft")])
+	here("Player").reparent(here("Raft"))
+	global.gold = 7
+	await save()
+	global.gold = 9
+	await load_save()
+	assert_eq(global.gold, 7)
+
+
 func test_kept_collections_are_loaded_in_place():
 	var global := autoload("var purse := {gold = 0, quests = {rats = [0]}, party = [{xp = 0}]}")
 	var setup := {persistent_properties = ["purse"]}

@@ -139,8 +139,7 @@ impl Extra {
             return Variant::nil();
         };
         match &self.path {
-            Some((target, property)) => node
-                .get_node_or_null(target)
+            Some((target, property)) => paths::follow(&node, target)
                 .map_or_else(Variant::nil, |target| target.get_indexed(property)),
             None if node.has_method("_wsrf_capture") => {
                 // A hook may go on using the collection that it gave or got.
@@ -157,7 +156,7 @@ impl Extra {
         };
         match &self.path {
             Some((target, property)) => {
-                if let Some(mut target) = node.get_node_or_null(target) {
+                if let Some(mut target) = paths::follow(&node, target) {
                     target.set_indexed(property, &value);
                 }
                 true

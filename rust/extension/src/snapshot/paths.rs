@@ -65,10 +65,18 @@ pub fn locate<'a>(actor: &Gd<Node>, text: &'a str) -> Option<(Gd<Node>, &'a str)
     exists.then_some((node, property))
 }
 
+/// Finds the node of a [`Path`], also while the actor is outside the tree.
+pub(super) fn follow(actor: &Gd<Node>, path: &NodePath) -> Option<Gd<Node>> {
+    if path.is_absolute() {
+        return engine::root()?.get_node_or_null(path);
+    }
+    actor.get_node_or_null(path)
+}
+
 pub(super) struct Path {
     pub text: String,
     pub mode: FieldMode,
-    /// The path from the actor to the node.
+    /// The path to the node, from the actor or from the tree's root.
     pub node: String,
     /// The property is empty if the path names the node's whole branch.
     pub property: String,
@@ -89,7 +97,13 @@ impl Path {
 
     fn parse(actor: &Gd<Node>, text: &str, mode: FieldMode) -> Option<Path> {
         let (node, property) = locate(actor, text)?;
-        let node = actor.get_path_to(&node).to_string();
+        // A path from the tree's root must still hold after the actor has moved to another parent.
+        let is_absolute = text.starts_with('/') && node != *actor && !actor.is_ancestor_of(&node);
+        let node = if is_absolute {
+            node.get_path().to_string()
+        } else {
+            actor.get_path_to(&node).to_string()
+        };
         let name = |label| format!("{node}:{label}");
         let names = labels_of(property).into_iter().map(name).collect();
         Some(Path {
