@@ -334,3 +334,29 @@ func test_a_load_undoes_and_redoes_kills():
 	assert_eq([names(here()), names(here("Pot"))], [["After", "Pot"], ["State"]])
 	await rest()
 	assert_eq(names(here()), ["Before", "After", "Pot"])
+
+
+func test_what_is_freed_only_because_its_level_leaves_is_not_killed():
+	var source := """
+		func _ready():
+			for gate in [$Before, $After]:
+				$Guard.tree_exited.connect(gate.queue_free)
+	"""
+	var titles := ["Before", "Guard", "After"]
+	await play(titles.map(actor.bind(StateComponent.PRESET_ENEMY)), {script = source})
+	await leave_and_return()
+	assert_eq(names(here()), titles)
+	await kill("Guard")
+	await leave_and_return()
+	assert_eq(names(here()), [])
+
+
+func test_a_kill_just_after_the_scene_was_changed_counts():
+	await play([actor("Boss", StateComponent.PRESET_BOSS)])
+	var path := here().scene_file_path
+	var boss := here("Boss")
+	get_tree().change_scene_to_file("res://runner/empty.tscn")
+	boss.queue_free()
+	await frames(3)
+	await open_scene(path)
+	assert_eq(names(here()), [])

@@ -25,8 +25,18 @@ pub struct Actor {
     pub component: InstanceId,
     /// Whether its component has had its `PREDELETE`.
     pub is_freed: Cell<bool>,
+    pub exit: Cell<Exit>,
     config: RefCell<Rc<ActorConfig>>,
     data: RefCell<Data>,
+}
+
+/// How an actor last left the tree.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Exit {
+    Unharmed,
+    Killed,
+    /// The game queued it for deletion only because its level was leaving.
+    FreedByUnloading,
 }
 
 pub struct Data {
@@ -85,6 +95,7 @@ impl Actor {
             node,
             component,
             is_freed: Cell::new(false),
+            exit: Cell::new(Exit::Unharmed),
             config: RefCell::new(config.clone()),
             data: RefCell::new(Data {
                 placement,
@@ -200,6 +211,7 @@ impl Actor {
     /// Whether the game has queued the actor itself for deletion.
     pub fn is_killed(&self) -> bool {
         ffi::is_queued_for_deletion(self.node)
+            && self.exit.get() != Exit::FreedByUnloading
             && !worlds::was_root(self.node)
             && !tiles::is_cleared(self.node)
     }

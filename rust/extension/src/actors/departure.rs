@@ -9,7 +9,7 @@ use godot::prelude::*;
 use wsrf_core::world::Record;
 use wsrf_core::world::actors::{Actors, Departure, Effect, Ending, Event, State};
 
-use super::actor::Actor;
+use super::actor::{Actor, Exit};
 use super::state::state;
 use super::{in_flight, moved, rebuild, registry, replacing, riders, tiles, unsettled, worlds};
 
@@ -22,7 +22,13 @@ pub fn exiting(component: InstanceId) {
     if !actor.is_alive() {
         return;
     }
-    take_exit_record(&actor, actor.is_killed());
+    let is_killed = actor.is_killed();
+    actor.exit.set(if is_killed {
+        Exit::Killed
+    } else {
+        Exit::Unharmed
+    });
+    take_exit_record(&actor, is_killed);
     if let Some(mut node) = engine::node(component).filter(|_| !worlds::was_root(actor.node)) {
         let exited = Callable::from_fn("wsrf_exited", move |_| exited(component));
         node.connect_flags(&name!("tree_exited"), &exited, ConnectFlags::ONE_SHOT);
@@ -48,7 +54,7 @@ fn exited(component: InstanceId) {
     let Some(actor) = registry::of_component(component).filter(|actor| actor.is_alive()) else {
         return;
     };
-    let is_alone = ffi::get_parent(actor.node).is_none() || ffi::is_queued_for_deletion(actor.node);
+    let is_alone = ffi::get_parent(actor.node).is_none() || actor.exit.get() == Exit::Killed;
     if is_alone && !tiles::is_cleared(actor.node) {
         for inner in registry::in_branch(actor.node) {
             note_outer_connections(&inner);
@@ -56,6 +62,25 @@ fn exited(component: InstanceId) {
         moved::note_source(&actor);
         actor.handle(Event::Detached(Departure::Alone));
     }
+}
+
+/// A gate that is freed by its guard's `tree_exited` is freed also when the two leave with their
+/// level. That is no kill. The level's own `tree_exited` comes after those of all its nodes.
+pub fn watch_unloading(level: &Gd<Node>) {
+    let root = level.instance_id();
+    let left = Callable::from_fn("wsrf_unloaded", move |_| {
+        for actor in registry::select(Actors::outside) {
+            if actor.exit.get() == Exit::Unharmed
+                && actor.is_killed()
+                && ffi::lineage(actor.node).any(|above| above == root)
+            {
+                actor.exit.set(Exit::FreedByUnloading);
+            }
+        }
+    });
+    level
+        .clone()
+        .connect_flags(&name!("tree_exited"), &left, ConnectFlags::ONE_SHOT);
 }
 
 fn note_outer_connections(actor: &Actor) {

@@ -104,6 +104,7 @@ fn enter(root: &Gd<Node>) -> World {
         loaded.retain(|known| known.root != world.root && known.root.lookup_validity());
         loaded.push(world.clone());
     });
+    super::departure::watch_unloading(root);
     world
 }
 
