@@ -1,5 +1,6 @@
 extends WSRFTest
 ## What Set Up Game's Apply does to files, with proposals that are made here.
+# needs: editor-code
 
 const Changes := preload("res://addons/wsrf/editor/apply/changes.gd")
 const Plan := preload("res://addons/wsrf/editor/apply/plan.gd")

@@ -1,4 +1,5 @@
 extends WSRFTest
+# needs: editor-code
 
 const SmallGame := preload("small_game.gd")
 const SET_UP := ["-s", "addons/wsrf/editor/set_up.gd"]

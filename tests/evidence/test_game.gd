@@ -1,5 +1,6 @@
 extends "base.gd"
 ## The player's values, death lines, levels, autoloads and settings.
+# needs: editor-code
 
 const RELOAD := "get_tree().reload_current_scene()"
 

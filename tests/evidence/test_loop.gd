@@ -1,5 +1,6 @@
 extends "base.gd"
 ## The sure proposals, applied with no edit by hand, give the loop in a new process.
+# needs: editor-code
 
 const Plan := preload("res://addons/wsrf/editor/apply/plan.gd")
 const STATS := """

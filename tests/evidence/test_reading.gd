@@ -1,5 +1,6 @@
 extends "base.gd"
 ## The survey reads any file without running it, and its work grows no faster than the game.
+# needs: editor-code
 
 
 func test_no_code_of_the_game_runs():

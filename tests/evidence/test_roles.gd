@@ -1,5 +1,6 @@
 extends "base.gd"
 ## Each kind of evidence for a role. Most things have names that say nothing.
+# needs: editor-code
 
 const BOX := "extends Area2D\n"
 const FLIES := """

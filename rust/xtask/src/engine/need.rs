@@ -10,6 +10,8 @@ pub enum Need {
     #[value(skip)]
     Jolt,
     Editor,
+    /// The test runs as a game, but uses what an export leaves out.
+    EditorCode,
     Display,
     Templates,
     Package,

@@ -63,10 +63,12 @@ impl Platform {
     pub fn lacks(self, need: Need) -> Option<&'static str> {
         match need {
             Need::BothPhysics | Need::OtherExtensionIfBuilt => None,
-            Need::Editor | Need::Templates | Need::Package => Some("they need the editor"),
             Need::Threads => (self == Self::Web).then_some("the web has no threads"),
             Need::Desktop => (self == Self::Web).then_some("they need a real disk or processes"),
             Need::Browser => None,
+            Need::Editor | Need::EditorCode | Need::Templates | Need::Package => {
+                Some("they need the editor")
+            }
             Need::Display => Some("they need a display"),
             Need::DebugLibrary => Some("they need the unoptimized library"),
             Need::OtherExtension => {
