@@ -82,7 +82,8 @@ func test_an_automatic_save_that_fails_is_printed_and_shown_by_any_presenter():
 
 
 func test_a_notification_goes_by_itself_also_in_a_paused_game():
-	await open_lit_camp()
+	# Frames are not held to real time, so a slow disk's save would outlast the notification.
+	await open_lit_camp(func(root): root.get_node("Camp/RestSite").save_on_activation = false)
 	get_tree().paused = true
 	assert_has(on_screen(), "Camp activated")
 	await until(func(): return "Camp activated" not in on_screen())

@@ -58,6 +58,7 @@ impl Export {
         command.args(["--headless", "--no-header", "--fixed-fps", "60"]);
         command.envs(self.platform.shorter_play());
         job.add_tests(&mut command);
+        command.env("WSRF_REPO", self.platform.path(&files::repo("")));
         let limit = process::SILENCE_LIMIT * self.platform.slowness();
         process::watched(&mut command, &folder.join("output.log"), |_| limit)
     }

@@ -112,7 +112,6 @@ impl Job {
 
     /// Ends a command with what `tests/runner/runner.gd` reads.
     pub fn add_tests(&self, command: &mut Command) {
-        command.env("WSRF_REPO", files::repo(""));
         command.args(["--", "--test", &format!("res://{}.gd", self.file)]);
         command.args(self.methods());
     }
@@ -185,6 +184,7 @@ impl Job {
 
     fn command(&self, godot: &Godot, folder: &Path, display: Option<&Display>) -> Command {
         let mut command = godot.isolated(&folder.join("project"), &folder.join("home"));
+        command.env("WSRF_REPO", files::repo(""));
         command.env("WSRF_PACKAGE", super::package_path());
         if let Some(templates) = godot.export_templates() {
             command.env("WSRF_TEMPLATES", templates);

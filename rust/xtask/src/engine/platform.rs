@@ -118,6 +118,12 @@ impl Platform {
         Ok(Engine { template, launcher })
     }
 
+    /// Returns the name by which a game on this platform finds a file of this machine.
+    pub fn path(self, path: &Path) -> String {
+        let drive = if self == Self::Windows { "Z:" } else { "" };
+        format!("{drive}{}", path.display())
+    }
+
     /// Returns the command that starts the game in `project`, with its `user://` inside `home`.
     pub fn command(self, engine: &Engine, project: &Path, home: &Path) -> Result<Command> {
         if self == Self::Web {
@@ -136,7 +142,7 @@ impl Platform {
         }
         command.current_dir(project).env("XDG_DATA_HOME", home);
         match (self, &engine.launcher) {
-            (Self::Windows, _) => command.env("WSRF_APPDATA", format!("Z:{}", home.display())),
+            (Self::Windows, _) => command.env("WSRF_APPDATA", self.path(home)),
             // QEMU does not follow a program into another that it starts.
             (_, Some(launcher)) => command.env("WSRF_LAUNCHER", launcher),
             _ => &mut command,
