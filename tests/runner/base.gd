@@ -142,6 +142,14 @@ func write_script(path: String, source: String) -> GDScript:
 	return load(write_file(path, source.dedent()))
 
 
+## How to instantiate a scene that `write_scene` will save inside another. An export has no edit
+## state, so there the outer scene repeats the values of the instance's root.
+static func edit_state() -> PackedScene.GenEditState:
+	if OS.has_feature("editor"):
+		return PackedScene.GEN_EDIT_STATE_INSTANCE
+	return PackedScene.GEN_EDIT_STATE_DISABLED
+
+
 ## Saves `root` as a scene, frees it and returns the path. Nodes with no owner become its own.
 func write_scene(path: String, root: Node) -> String:
 	for node in root.find_children("*", "", true, false):

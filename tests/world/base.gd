@@ -33,9 +33,7 @@ func make(type: String, title: String, values := {}, children := []) -> Node:
 
 
 func instance(path: String, title: String, values := {}, children := []) -> Node:
-	return _dress(
-		load(path).instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE), title, values, children
-	)
+	return _dress(load(path).instantiate(edit_state()), title, values, children)
 
 
 func state(preset: int, values := {}) -> StateComponent:
