@@ -49,6 +49,7 @@ func test_an_untouched_actor_and_an_enemy_have_no_record():
 
 
 func test_an_update_reaches_what_play_left_alone():
+	# needs: editor-code
 	var inner := scene(chest("Chest", SHORTCUT, {persistent_properties = ["price", "colour"]}))
 	var path := level([instance(inner, "Chest", {weight = 4})])
 	await open_scene(path)
