@@ -1,4 +1,5 @@
 extends WSRFTest
+# needs: editor-code
 
 const PROJECT := "user://demo/"
 

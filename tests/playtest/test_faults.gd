@@ -1,5 +1,6 @@
 extends "game.gd"
 ## Planted faults, through the command line.
+# needs: editor-code
 
 const ENEMY := StateComponent.PRESET_ENEMY
 const SHORTCUT := StateComponent.PRESET_PERMANENT_SHORTCUT

@@ -1,5 +1,6 @@
 extends "game.gd"
 ## What Playtest's processes may do to the machine, and what a game may do to them.
+# needs: editor-code
 
 const Session := preload("res://addons/wsrf/editor/playtest/session.gd")
 const KEEPER := """
