@@ -44,7 +44,9 @@ func test_a_shops_wares_are_saved_and_put_back():
 	here("Shop").buy()
 	await load_save()
 	assert_eq(here("Shop").stock(), [2, 2, 2, 1])
-	write_file(file, FileAccess.get_file_as_string(file) + "price = 8\n")
+	# An export saves default values too, and `write_file` would load them over what was bought.
+	var updated := FileAccess.get_file_as_string(file) + "price = 8\n"
+	FileAccess.open(file, FileAccess.WRITE).store_string(updated)
 	var asked := ["get_node('Shop').stock()", "get_node('Shop').wares[0].price"]
 	await leave()
 	assert_eq(await after_restart(path, asked), [[2, 2, 2, 1], 8])
