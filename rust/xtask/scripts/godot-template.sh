@@ -102,6 +102,8 @@ for module in "${modules[@]}"; do options+=("module_${module}_enabled=yes"); don
 [[ -e $work/ready ]] || fetch_sources
 [[ $kind != windows ]] || write_mingw_tools
 cd "$godot"
+# Unoptimized, the engine needs more than its usual 8 MB of stack for the oracles' scripts.
+sed -i 's/^STACK_SIZE = .*/STACK_SIZE = 128 * 1024 * 1024/' platform/windows/detect.py
 MINGW_PREFIX=$work/mingw scons --jobs="$(nproc)" "${options[@]}"
 # shellcheck disable=SC2086  # The name is a pattern.
 mv bin/$result "$prefix/template"
