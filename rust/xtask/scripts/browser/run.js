@@ -82,7 +82,7 @@ class Tab {
 		tab.devTools = await browser.newCDPSession(tab.page);
 		tab.id = Tab.all.push(tab) - 1;
 		tab.page.on('console', (line) => tab.#print(line.type() === 'error' ? 'errors' : 'output', line.text()));
-		tab.page.on('pageerror', (error) => tab.#fail(error.stack));
+		tab.page.on('pageerror', (error) => tab.#fail(error.stack || error));
 		tab.page.on('crash', () => tab.#fail('the tab has crashed'));
 		const query = how.isSandboxed ? '?sandboxed' : '';
 		const fragment = encodeURIComponent(JSON.stringify(how));
