@@ -4,6 +4,8 @@
 // Tabs share files only through the browser's own store. That holds res:// too, since tests write
 // scenes and scripts there for the next process.
 const PROJECT = '/project';
+// An engine without threads never frees its own groups of tasks.
+const LEAK_OF_ENGINE = /^ERROR: (Pages in use exist at exit in PagedAllocator: N16WorkerThreadPool5GroupE)/;
 
 let inner = null;
 let holds = 0;
@@ -127,6 +129,7 @@ async function start() {
 		canvasResizePolicy: how.arguments.includes('--headless') ? 0 : 2,
 		persistentPaths: ['/userfs', PROJECT],
 		args: ['--path', PROJECT, ...how.arguments],
+		onPrintError: (line) => console.error(line.replace(LEAK_OF_ENGINE, '$1')),
 		onExit: (code) => askTab(null, 'close', code),
 	});
 	await engine.init('godot');
