@@ -17,9 +17,10 @@ const OFFLINE = ['--disable-gpu', '--disable-quic', '--no-first-run', '--disable
 	'--disable-component-update', '--disable-sync'];
 // Checking and optimizing all of the engine's code takes longer than most tests do.
 const QUICK_START = '--js-flags=--wasm-lazy-validation --no-wasm-tier-up --no-wasm-dynamic-tiering';
-// In one process the tabs share compiled code, and start three times as fast. The tests of the
-// browser's store need a tab's process to end with it.
-const SHARES_PROCESS = !process.argv.some((argument) => argument.startsWith('res://web/'));
+// In one process the tabs share compiled code, and start three times as fast. That process also
+// outlives a closing tab, whose time would otherwise run out on a busy machine. Only the tests of
+// the browser's store need a tab's process to end with it.
+const SHARES_PROCESS = !process.argv.includes('res://web/test_storing.gd');
 // A program that aborts has this exit code.
 const CRASHED = 134;
 
