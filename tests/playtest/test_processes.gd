@@ -41,6 +41,22 @@ func test_no_save_is_touched_with_a_custom_user_directory():
 	assert_false(DirAccess.dir_exists_absolute(used))
 
 
+func test_a_game_that_never_leaves_its_first_level_is_played_in_it():
+	var holds = """
+		extends Node
+		@onready var hero = get_tree().current_scene.get_node("Hero")
+		func _process(_delta):
+			hero.get_name()
+		"""
+	var yard = level("yard", [hero(), bonfire(), thing("Rat", FOE)])
+	var settings := ConfigFile.new()
+	settings.set_value("application", "run/main_scene", yard)
+	settings.set_value("autoload", "Cast", "*" + script("cast", holds).resource_path)
+	settings.set_value("wsrf", "save/load_on_start", true)
+	settings.save("res://override.cfg")
+	assert_eq((await playtest([yard], 0)).keys(), ["unmarked_change Rat"])
+
+
 func test_a_crash_and_a_hang_are_findings():
 	var crashes = SWITCH + "\tOS.kill(OS.get_process_id())"
 	var hangs = SWITCH + "\twhile true: OS.delay_msec(50)"

@@ -92,6 +92,10 @@ func _leave_and_return() -> bool:
 		return false
 	var left := await _watch(LATER)
 	_notes.left = left
+	if _notes.stays:
+		await _stage.go_home()
+		_notes.saved = await _watch(LATER)
+		return true
 	_reporter.say("leaving the level and returning", 0.8, true)
 	_errors.during = "a return to the level"
 	# Other parameters make the scene another world, which suits whatever holds this one.

@@ -30,6 +30,7 @@ func _init() -> void:
 		push_error("Playtest got no user:// of its own, so it did not run the game.")
 		return
 	_reporter = Reporter.new(folder)
+	_reporter.job.loads_in_place = ProjectSettings.get_setting("wsrf/save/load_on_start")
 	for setting in SETTINGS:
 		ProjectSettings.set_setting(setting, SETTINGS[setting])
 

@@ -34,6 +34,13 @@ func _play() -> bool:
 	_reporter.say("trying the controls", 0.25)
 	_notes.controls = await Controls.answers(_stage, Controls.candidates())
 	var holders := Managers.holders_of(WSRF.get_player())
+	# Such a game counts on its first level for as long as it runs, so that is never opened anew.
+	_notes.stays = (
+		holders and _reporter.job.loads_in_place and not WSRF.bridge and not Managers.remedy()
+	)
+	if _notes.stays:
+		_notes.gains = {}
+		return true
 	if holders:
 		var suspect := _suspect_manager.bind(WSRF.get_player().get_instance_id(), holders[0])
 		_stage.level_entered.connect(suspect, CONNECT_ONE_SHOT)

@@ -12,7 +12,7 @@ func _play() -> bool:
 	await _stage.seconds(0.5)
 	await _stage.until(func() -> bool: return not WSRF.is_busy(), Stage.OPENING_SECONDS)
 	_errors.during = "a restart and a load"
-	if not await _succeeds(WSRF.continue_game(SLOT)):
+	if not await _succeeds(WSRF.quick_load(SLOT) if _notes.stays else WSRF.continue_game(SLOT)):
 		return false
 	# A save from a level without a player names no level.
 	if _stage.level() == null and not await _succeeds(WSRF.go_to(_reporter.job.level)):
