@@ -163,6 +163,23 @@ func test_one_undo_takes_back_scenes_settings_and_an_open_script():
 		await frames(3)
 
 
+func test_a_script_change_under_a_row_has_a_tick_of_its_own():
+	script("hero", "extends Node\nfunc die():\n%s\n" % RELOAD)
+	var enemy = propose("bat.tscn", "enemy")
+	var edit = propose("hero.gd", "edit", "die")
+	edit.sure = false
+	edit.line = 3
+	edit.old_text = RELOAD
+	edit.new_text = REPORT
+	enemy.edits.append(edit)
+	var dialog = await open([enemy])
+	assert_ne(row(dialog, "+ WSRF.report_death()"), null)
+	assert_false(row(dialog, "Change the script").is_checked(0))
+	row(dialog, "Change the script").set_checked(0, true)
+	await apply(dialog)
+	assert_has(text("hero.gd"), REPORT)
+
+
 func test_the_last_apply_is_taken_back_later_from_a_scene_that_was_saved_again():
 	await apply(await open([propose("cave.tscn", "site", "OldStatue")]))
 	(await edit("cave")).editor_description = "Later"

@@ -71,6 +71,8 @@ func test_only_a_reload_that_a_death_leads_to_is_sure():
 		file(title + ".gd", "extends Node2D\n" + sources[title] + RELOAD)
 	file("caller.gd", "extends Node\nfunc hit():\n\tif health <= 0:\n\t\tManager.start_over()")
 	file("leaves.gd", 'extends Node\nfunc die():\n\tget_tree().change_scene_to_file("@/end.tscn")')
+	var ends = 'if lives == 0:\n\t\tget_tree().change_scene_to_file("@/end.tscn")'
+	file("ends.gd", "extends Node\nfunc die():\n\t" + ends)
 	assert_roles(
 		{
 			"falls:_process": "death_line",
@@ -78,7 +80,8 @@ func test_only_a_reload_that_a_death_leads_to_is_sure():
 			"manager:start_over": "death_line",
 			"game_over:_on_retry_pressed": "death_line?",
 			"other:shuffle": "death_line?",
-			"leaves:die": "death_line?",
+			"leaves:die": "death_line",
+			"ends:die": "death_line?",
 		}
 	)
 
@@ -156,3 +159,41 @@ func test_autoloads_that_hold_progress():
 	ProjectSettings.set_setting("wsrf/save/autoloads", PackedStringArray(["Saved"]))
 	assert_roles({Purse = "autoload", Diary = "autoload", Misc = "autoload?"})
 	ProjectSettings.set_setting("wsrf/save/autoloads", PackedStringArray())
+
+
+func test_a_level_that_an_autoload_holds_nodes_of_is_not_opened_anew():
+	thing("ada", WALKER)
+	level("level", ["ada"])
+	start_in("level")
+	autoload("Cast", 'extends Node\n@onready var ada = get_tree().get_first_node_in_group("ada")')
+	var found = proposals()
+	ProjectSettings.set_setting("autoload/Cast", null)
+	assert_true(found["wsrf/save/load_on_start"].sure)
+	assert_false("wsrf/game/continue_on_start" in found)
+
+
+func test_a_camera_that_is_left_at_a_death_is_replaced():
+	var dies = "@onready var camera = $Camera\n\tfunc die():\n\t\tcamera.reparent(get_parent())"
+	thing("ada", WALKER + dies, ["Camera Camera2D"])
+	assert_eq(Array(proposals().ada.values.after_restore), ["camera.make_current()"])
+
+
+func test_an_inventory_in_a_constant_of_an_autoload_is_kept():
+	thing("ada", WALKER)
+	file(
+		"bag.gd",
+		"class_name Bag\nextends Resource\nvar slots := []\nfunc add():\n\tslots.append(1)"
+	)
+	autoload("PlayerData", 'extends Node\nconst INVENTORY: Bag = preload("bag.tres")')
+	var kept = proposals().ada.values.persistent_properties
+	ProjectSettings.set_setting("autoload/PlayerData", null)
+	assert_eq(Array(kept), ["/root/PlayerData:INVENTORY:slots"])
+
+
+func test_a_hud_that_is_an_autoload_is_told():
+	var tells = "var hp := 3\n\tfunc hurt(by):\n\t\tHud.update_hp(hp)\n\t\tHud.set_flash(by)"
+	thing("ada", WALKER + tells)
+	autoload("Hud", "extends CanvasLayer")
+	var told = proposals().ada.values.after_restore
+	ProjectSettings.set_setting("autoload/Hud", null)
+	assert_eq(Array(told), ['get_node("/root/Hud").update_hp(hp)'])

@@ -41,6 +41,25 @@ func test_with_stats_in_an_autoload():
 	await _apply_and_play({"autoload/Stats": "*" + game + "Stats.gd"})
 
 
+func test_the_markers_of_a_sites_own_scene_suit_the_levels_that_place_it():
+	var shape = '[sub_resource type="RectangleShape2D" id="s"]\nsize = Vector2(%d, %d)\n'
+	var solid = 'CollisionShape2D shape=SubResource("s")'
+	thing("ada", WALKER, ["Shape " + solid], shape % [6, 10])
+	thing("checkpoint", "extends Area2D\nfunc _on_body_entered(body):\n\tbody.checkpoint = 1")
+	# The floor's top is at 16. The second level has a wall to the right of the site.
+	var ground = ["Floor StaticBody2D position=Vector2(0,116)", "Floor/Shape " + solid]
+	var wall = ["Wall StaticBody2D position=Vector2(118,0)", "Wall/Shape " + solid]
+	var placed = ["Level Node2D", "Site checkpoint.tscn", "Ada ada.tscn"]
+	scene("level_1", placed + ground, shape % [200, 200])
+	scene("level_2", placed + ground + wall, shape % [200, 200])
+	var found = proposals()
+	var rows: Array[Survey.Proposal] = [found.ada, found.checkpoint]
+	assert_eq(Array(Plan.new(rows).apply()), [])
+	var site = ResourceLoader.load(game + "checkpoint.tscn", "", 0).instantiate()
+	assert_eq(site.get_node("RespawnPoint").position.round(), Vector2(-22, 11))
+	site.free()
+
+
 func play(path):
 	await open_scene(path)
 	await frames(3)

@@ -207,7 +207,9 @@ func test_what_is_marked_is_left_alone():
 	thing("cog", TAKEN)
 	var parts = ["Cog/State StateComponent", "Other cog.tscn", "World WSRFWorld"]
 	level("level", ["bob", "bob_2", "cog"], parts)
-	assert_roles({"level:Other": "unique_pickup"})
+	assert_roles({cog = "unique_pickup"})
+	level("level", ["bob", "bob_2", "cog"], parts + ["Other/State StateComponent"])
+	assert_roles({})
 
 
 func test_a_site_works_as_the_games_own_does():
@@ -221,6 +223,40 @@ func test_a_site_works_as_the_games_own_does():
 	assert_false(found.fire.values.built_in_interaction)
 	assert_has(found.fire.reason, "interact key")
 	assert_eq(found.well.values, {})
+
+
+func test_a_door_that_its_script_never_opens_is_unsure():
+	var animations = """
+		[sub_resource type="AnimationLibrary" id="a"]
+		_data = {
+		&"open": null,
+		&"shut": null
+		}
+		"""
+	var plays = BOX + "func interact():\n\t$Play.play(%s)"
+	var player = 'Play AnimationPlayer libraries/=SubResource("a")'
+	thing("last_door", plays % '"shut"', [player], animations)
+	thing("side_door", plays % "next", [player], animations)
+	level("level", ["last_door", "side_door"])
+	assert_roles(
+		{last_door = "permanent_shortcut?", side_door = "permanent_shortcut", level = "level"}
+	)
+
+
+func test_a_wall_that_a_shot_frees_is_breakable():
+	thing("elm", "class_name Elm\nextends StaticBody2D")
+	thing("oak", "class_name Oak\nextends StaticBody2D")
+	file("shot.gd", BOX + "func hit(body):\n\tif body is Elm:\n\t\tbody.queue_free()")
+	level("level", ["elm", "oak"])
+	var found = assert_roles({elm = "breakable_prop?", level = "level"})
+	assert_eq(found.elm.values, {memory = StateComponent.MEMORY_NOTHING})
+
+
+func test_debris_from_a_model_and_scattered_scenery():
+	thing("broken_jar", "extends Node3D\nfunc _ready():\n\tvar piece: RigidBody3D = get_child(0)")
+	file("maker.gd", 'extends Node\nconst REMAINS = preload("broken_jar.tscn")')
+	thing("grass", "extends MultiMeshInstance3D\nfunc _ready():\n\tpass")
+	assert_roles({broken_jar = "runtime_actor"})
 
 
 func test_the_likely_preset_of_a_living_node():

@@ -96,9 +96,13 @@ static func _describe(row: Dictionary) -> String:
 	var values: Dictionary = row.get("values", {})
 	for property: String in values:
 		text += "\n    %s = %s" % [property, JSON.stringify(values[property])]
-	if "line" in row:
-		text += "\n    %d - %s" % [row.line, row.old_text.strip_edges()]
-		text += "\n    %d + %s" % [row.line, row.new_text.strip_edges()]
+	var sides := {"-": row.old_text, "+": row.new_text} if "line" in row else {}
+	for side: String in sides:
+		var lines: PackedStringArray = sides[side].split("\n")
+		for at in lines.size():
+			text += "\n    %d %s %s" % [row.line + at, side, lines[at].strip_edges()]
+	for edit: Dictionary in row.get("edits", []):
+		text += "\n" + _describe(edit).indent("    ")
 	return text
 
 

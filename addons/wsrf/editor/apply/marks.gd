@@ -15,6 +15,8 @@ const TYPES: PackedStringArray = ["StateComponent", "RestSite", "WSRFWorld"]
 
 ## Why proposals can't be carried out.
 var errors: PackedStringArray = []
+## The scene whose root becomes the player, if any. Its size decides where markers go.
+var player_scene := ""
 
 ## By file and node path, the marks that no file has yet: each one's class, name and values.
 var _planned: Dictionary[Array, Array] = {}
@@ -89,7 +91,9 @@ func _give_role(
 	elif is_marked(node, proposal.role):
 		return
 	elif proposal.role == Proposal.SITE:
-		mark = Sites.make(step, node, surroundings.layout(node), Sites.region_around(node))
+		mark = Sites.make(
+			step, node, surroundings.layout(node), Sites.region_around(node), player_scene
+		)
 	else:
 		Actors.mark_level(step, node)
 		mark = Nodes.world_of(node)

@@ -35,6 +35,9 @@ var _done := 0
 
 func _init(proposals: Array[Proposal]) -> void:
 	_proposals = proposals
+	for proposal in proposals:
+		if proposal.role == "player" and proposal.node == ".":
+			_marks.player_scene = proposal.scene
 	_marked = _placements.scenes_to_read(proposals)
 
 
@@ -71,7 +74,13 @@ func apply() -> PackedStringArray:
 
 
 func _sort_by_file() -> void:
+	# Several scenes may share the script that an edit changes.
+	var edits: Dictionary[Array, Proposal] = {}
 	for proposed in _proposals:
+		for edit in proposed.edits:
+			if edit.sure:
+				edits[[edit.scene, edit.line]] = edit
+	for proposed: Proposal in _proposals + edits.values():
 		for proposal in _placements.spread(proposed):
 			var is_setting := proposal.role in [Proposal.SETTING, Proposal.AUTOLOAD]
 			var file := SettingsText.FILE if is_setting else proposal.scene
@@ -106,8 +115,8 @@ func _edited(path: String, text: String, proposals: Array) -> String:
 	var marks := []
 	for proposal: Proposal in proposals:
 		match proposal.role:
-			Proposal.DEATH_LINE:
-				text = _with_line(text, proposal)
+			Proposal.DEATH_LINE, Proposal.EDIT:
+				text = _with_lines(text, proposal)
 			Proposal.AUTOLOAD:
 				var listed: Variant = SettingsText.value_in(text, AUTOLOADS)
 				var names := PackedStringArray(listed if listed else [])
@@ -139,9 +148,16 @@ func _with_setting(text: String, setting: String, value: Variant) -> String:
 	return SettingsText.with(text, setting, value)
 
 
-func _with_line(text: String, proposal: Proposal) -> String:
-	var changed := Lines.replace(text, proposal.line, proposal.old_text, proposal.new_text)
-	if changed.is_empty():
-		var words := "%s, line %d, is no longer `%s`. Run Set Up Game again."
-		errors.append(words % [proposal.scene, proposal.line, proposal.old_text.strip_edges()])
-	return changed if changed else text
+func _with_lines(text: String, proposal: Proposal) -> String:
+	var old := Lines.of(proposal.old_text)
+	var made := Lines.of(proposal.new_text)
+	for at in old.size():
+		var number := proposal.line + at
+		var changed := (
+			text if old[at] == made[at] else Lines.replace(text, number, old[at], made[at])
+		)
+		if changed.is_empty():
+			var words := "%s, line %d, is no longer `%s`. Run Set Up Game again."
+			errors.append(words % [proposal.scene, number, old[at].strip_edges()])
+		text = changed if changed else text
+	return text

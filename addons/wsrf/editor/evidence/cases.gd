@@ -108,11 +108,13 @@ func _runtime_actor() -> void:
 	var lives := _it.has_health or (_it.is_mortal and _it.is_character and not _it.expires)
 	var is_brief := _thing.spawner != "" and not (is_taken or lives or _it.steers)
 	var weight := LIKELY if _thing.is_placed else CLEAR
+	# Only its script may tell what the nodes of an imported model are.
+	var has_loose_parts := _thing.has("RigidBody") or _thing.root_says(": RigidBody[23]D")
 	var flies := _it.moves or _it.is_loose
 	_case(role, NEVER, _thing.is_placed and _thing.spawner.is_empty())
 	_case(role, weight, is_brief and flies and _it.harms, made + ", and it flies and does harm")
 	_case(role, weight, is_brief and _it.frees_itself, made + ", and it frees itself")
-	_case(role, LIKELY, is_brief and _thing.has("RigidBody"), made + ", and it falls loose")
+	_case(role, LIKELY, is_brief and has_loose_parts, made + ", and it falls loose")
 	var bursts := _thing.has("GPUParticles", "CPUParticles")
 	_case(role, FITS, _thing.spawner != "" and (flies or bursts or _it.runs or _it.harms), made)
 	_case(role, FITS, _it.frees_itself, "No level has it, and it frees itself")
@@ -148,6 +150,7 @@ func _shortcut() -> void:
 	var is_switch := is_fixture and _it.switches and not (_it.vanishes or _it.talks)
 	_case(role, LIKELY, is_switch and _it.is_used, "The player switches it")
 	_case(role, WEAK, _it.leads_away and not _it.locks, "It opens, but it also leads away")
+	_case(role, WEAK, _it.stays_shut, "It could open, but its script never opens it")
 	_case(role, FITS, _it.opens or _it.locks, "It opens")
 	_case(role, FITS, _it.is_used or (is_met and _it.switches), "The player touches or uses it")
 	var changes := _it.runs or _it.vanishes
@@ -168,6 +171,8 @@ func _breakable() -> void:
 	var goes := (_it.vanishes or _it.breaks) and not is_taken
 	_case(role, CLEAR, is_hit and goes, "It stands still until a hit breaks it")
 	_case(role, LIKELY, is_prop and _thing.is_carried and _thing.is_placed, "It can be carried off")
+	var is_removed := is_prop and _thing.is_freed_by_others and _thing.root.is_a("StaticBody")
+	_case(role, LIKELY, is_removed, "It stands still until another script frees it")
 	_case(role, FITS, _it.is_mortal, "It can be hit")
 	var is_pushed := _it.is_loose and _thing.is_placed and is_prop and not _it.is_touched
 	_case(role, LIKELY, is_pushed, "It is a loose body that play can move")
@@ -198,6 +203,7 @@ func _no_role() -> void:
 	var serves := _thing.root_says(Thing.FREES_ITS_OWNER) and not _it.is_seen
 	_case(Words.PIECE, CLEAR + FITS, serves)
 	_case(Words.PIECE, 0 if is_brief or is_body or is_taken else FITS, true)
+	_case(Words.STATELESS, CLEAR, _thing.root.is_a("MultiMeshInstance"))
 	var is_peaceful := not _it.harms and not _it.frees_itself
 	_case(Words.STATELESS, CLEAR, is_peaceful and _it.talks and not (_it.opens or _it.steers))
 	_case(

@@ -28,7 +28,7 @@ func add_scene(scene: String) -> void:
 	var verdict := _game.verdict_on(scene)
 	if verdict and verdict.role:
 		if _needs_its_own(scene, verdict):
-			_add_root(scene, verdict)
+			_add(scene, ".", verdict)
 	elif not root.is_marked() or _game.is_place(root):
 		built_in[scene] = PackedStringArray()
 		var is_in_a_place := func(place: Dictionary) -> bool:
@@ -71,21 +71,12 @@ func _needs_its_own(scene: String, verdict: Verdict) -> bool:
 		return verdict.role == "player"
 	var is_in_an_actor := func(place: Dictionary) -> bool: return _game.role_of(place.scene) != ""
 	var places := uses.places_of(scene)
+	if places and places.all(func(place: Dictionary) -> bool: return place.part.is_marked()):
+		return false
 	var is_a_piece := places and places.all(is_in_an_actor) and verdict.thing.spawner.is_empty()
 	var is_alive := verdict.habits.is_character or verdict.habits.has_health
 	var has_own_life := verdict.role in Game.OWN_LIVES and (is_alive or verdict.habits.vanishes)
 	return (has_own_life and verdict.sure) or not is_a_piece
-
-
-## Where a level has marked its own instance, a component in the scene would be a second one.
-func _add_root(scene: String, verdict: Verdict) -> void:
-	var places := _game.uses.places_of(scene)
-	if not places.any(func(place: Dictionary) -> bool: return place.part.is_marked()):
-		_add(scene, ".", verdict)
-		return
-	for place: Dictionary in places:
-		if not place.part.is_marked():
-			_add(place.scene, place.node, verdict)
 
 
 func _add_children(scene: String, parent: Part, path: String, connections: Dictionary) -> void:

@@ -18,6 +18,7 @@ const DEFERRED := "call_deferred(?=\\(\\s*&?\\\\?[\"']%s)"
 const RELOAD := "reload_current_scene"
 const CHANGE := "change_scene_to_(?:file|packed)"
 const GAME_OVER := "(?i)[\\w.$%]+\\.(?:show|open|display)_?(?:game_?over|death)\\w*\\(\\s*\\)"
+const LAST_LIFE := "(?i)lives|continues|tries|attempts"
 const REASONS: Dictionary[Causes.Cause, String] = {
 	Causes.Cause.UNKNOWN: "It %s, but nothing shows that a death leads here.",
 	Causes.Cause.RETRY: "It %s when the player chooses to try again after a death.",
@@ -71,7 +72,9 @@ func _add_line(source: Source, index: int, context: PackedStringArray) -> void:
 	var what := "reloads the scene" if restarts else "shows another screen"
 	proposal.reason = REASONS[cause] % what + " The new line respawns the player instead."
 	_quote(proposal, source, index)
-	proposal.sure = restarts and cause >= Causes.Cause.TOUCH
+	# A screen that follows the last of several lives ends the game, which a respawn would not.
+	var is_the_end := not restarts and Patterns.matches(LAST_LIFE, "\n".join(context))
+	proposal.sure = cause >= Causes.Cause.TOUCH and not is_the_end
 	if Patterns.matches("(=|\\bif|\\bassert\\()\\s*WSRF", proposal.new_text):
 		proposal.sure = false
 		proposal.reason += " The script uses the result, which would be a ticket."

@@ -29,6 +29,9 @@ static func values_for(thing: Thing, actor: Node, preset: int) -> Dictionary:
 	for property: String in values.keys():
 		if values[property].is_empty():
 			values.erase(property)
+	# The scripts that free such a prop count on finding it in each level that is loaded anew.
+	if preset == StateComponent.PRESET_BREAKABLE_PROP and thing.is_freed_by_others:
+		values.memory = StateComponent.MEMORY_NOTHING
 	return values
 
 

@@ -61,6 +61,8 @@ const OPENS := (
 	+ "|pulled|looted|toggled|switched|flipped)\\b|^func _?(open|unlock|pull)(_?(door|gate|chest"
 	+ "|lever))?\\(|(play|travel)\\(&?[\"']\\w*open"
 )
+const PLAYS_BY_NAME := "\\.play\\(&?[\"']"
+const PLAYS_ANY := "\\.(play\\((?!&?[\"'][^\"']*[\"'][,)]|\\))|play_backwards|travel|queue\\()"
 const LOCKS := "(?im)^(@.*)?var (\\w*_)?((un)?lock(ed)?|keys?)(_|\\b)|\\b(has|use)_key"
 const SWITCHES := (
 	"(?im)^(@.*)?var _?(is_?|has_|was_)?(on|active|activated|pressed|triggered|used)\\b"
@@ -111,6 +113,8 @@ var frees_itself: bool
 var vanishes: bool
 var expires: bool
 var opens: bool
+## It has an animation that opens it, but its scripts play only others.
+var stays_shut: bool
 var locks: bool
 var switches: bool
 var leads_away: bool
@@ -185,7 +189,10 @@ func _read_use(thing: Thing) -> void:
 	is_touched = thing.says(TOUCH) or Patterns.matches(TOUCH, heard)
 	is_used = thing.says(IS_USED) or thing.has_named("(?i)interact") or "interact" in heard
 	gives = thing.says(GIVES)
-	opens = thing.says(OPENS) or thing.has_animation("(?im)^(\\w+_)?open")
+	var can_open := thing.has_animation("(?im)^(\\w+_)?open")
+	var plays_by_name := thing.says(PLAYS_BY_NAME) and not thing.says(PLAYS_ANY)
+	stays_shut = can_open and plays_by_name and not (thing.says(OPENS) or thing.says("(?i)open"))
+	opens = thing.says(OPENS) or (can_open and not stays_shut)
 	locks = thing.says(LOCKS)
 	switches = thing.says(SWITCHES)
 	leads_away = thing.says(LEADS_AWAY)

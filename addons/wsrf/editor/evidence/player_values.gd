@@ -12,6 +12,8 @@ const Vitals := preload("../setup/vitals.gd")
 
 ## The currencies that games of this kind leave where the player died.
 const DROPPED := "^_?(current_|player_)?(souls?|runes|(blood_)?echoes|geo)(_count|_amount)?$"
+const LEFT_CAMERA := "(?i)(?<![\\w.$%])(\\w*cam(?:era)?(?:_?[23]d)?)\\.reparent\\("
+const SHOWS := "(?im)^\\s+(\\w*(?:hud|ui)\\w*)\\.((?:update|refresh|set)\\w*\\(([\\w, ]+)\\))"
 const NUMBERS: PackedStringArray = ["int", "float", ""]
 
 var _game: Game
@@ -38,8 +40,10 @@ func _init(game: Game, thing: Thing, actor: Node) -> void:
 			_dropped.append(path)
 		elif path in proposed.persistent_properties and _changes(path):
 			_kept.append(path)
+	_add_camera()
 	_add_resources()
 	_add_autoloads()
+	_add_calls_of_a_hud()
 
 
 ## `reports_itself` is whether a line of the game reports the death, or is going to.
@@ -63,6 +67,14 @@ func _changes(path: String) -> bool:
 	return _game.scenes.sources.is_written(path.split(":")[-1])
 
 
+## A camera that a dying player leaves in the level would stay the current one.
+func _add_camera() -> void:
+	var source := _thing.root.source
+	var camera := Patterns.group(LEFT_CAMERA, source.code) if source else ""
+	if camera and camera in source.variables:
+		_told.append(camera + ".make_current()")
+
+
 ## Stats and inventories often live in a resource that the player holds.
 func _add_resources() -> void:
 	var source := _thing.root.source
@@ -84,6 +96,30 @@ func _add_autoloads() -> void:
 		if source and source != _thing.root.source and is_the_players:
 			var path := "/root/%s:" % name
 			_add_holder(source, path, path, 'get_node("/root/%s").' % name)
+			_add_inventories(source, path)
+
+
+## A HUD that is an autoload is called by its name, which an expression does not know.
+func _add_calls_of_a_hud() -> void:
+	var source := _thing.root.source
+	var listed := Array(_kept + _refilled).map(Vitals.path_of)
+	for found in Patterns.of(SHOWS).search_all(source.code if source else ""):
+		var arguments := Array(found.get_string(3).replace(" ", "").split(","))
+		var call := 'get_node("/root/%s").%s' % [found.get_string(1), found.get_string(2)]
+		if found.get_string(1) in _game.uses.autoloads and call not in _told:
+			if arguments.all(source.variables.keys().has) and arguments.any(listed.has):
+				_told.append(call)
+
+
+## Saving an autoload does not save a resource that it holds in a constant.
+func _add_inventories(autoload: Source, path: String) -> void:
+	for constant in autoload.constants:
+		var type := Patterns.group("^\\s*:\\s*(\\w+)", autoload.constants[constant])
+		var held := _game.scenes.sources.named(type)
+		if held and held.native == "Resource" and Proposals.is_wealth(constant.to_lower()):
+			for name in held.variables:
+				if _changes(name) and held.type_of(name) in ["Array", "Dictionary"]:
+					_kept.append("%s%s:%s" % [path, constant, name])
 
 
 ## The prefixes name a member of the holder in a path, in a refill's value and in an expression.

@@ -2,11 +2,15 @@
 extends RefCounted
 ## One thing that Set Up Game would change, and why. It is plain data, and holds no node.
 
+const Proposal := preload("proposal.gd")
+
 const SITE := "site"
 const LEVEL := "level"
 const AUTOLOAD := "autoload"
 const DEATH_LINE := "death_line"
 const SETTING := "setting"
+## The role of each of a proposal's `edits`.
+const EDIT := "edit"
 ## The other roles, each with its preset.
 const PRESETS: Dictionary[String, int] = {
 	"player": StateComponent.PRESET_PLAYER,
@@ -34,10 +38,13 @@ var reason: String
 ## A setting has its name and its value. A site at which the game uses the interact key has
 ## `built_in_interaction = false`.
 var values: Dictionary = {}
+## The script changes that go with it. Those that are sure are made with it.
+var edits: Array[Proposal] = []
 
-## A death line's number in its file, from 1.
+## The number of a death line, or of an edit's first line, from 1.
 var line := 0
-## That whole line as the file has it, with its indent and without its line ending.
+## That whole line as the file has it, with its indent and without its line ending. An edit may
+## have several lines, and keeps their number.
 var old_text := ""
 var new_text := ""
 
@@ -56,4 +63,6 @@ func to_dictionary() -> Dictionary:
 		row.values = values
 	if line:
 		row.merge({line = line, old_text = old_text, new_text = new_text})
+	if edits:
+		row.edits = edits.map(func(edit: Proposal) -> Dictionary: return edit.to_dictionary())
 	return row

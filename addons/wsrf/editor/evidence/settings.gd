@@ -2,11 +2,17 @@
 extends RefCounted
 ## The project settings that follow from how the game starts.
 
+const Edits := preload("edits.gd")
 const Game := preload("game.gd")
 const Levels := preload("levels.gd")
 const Part := preload("part.gd")
 const Patterns := preload("../setup/patterns.gd")
 const Proposal := preload("proposal.gd")
+
+const CONTINUE := "wsrf/game/continue_on_start"
+const LOAD := "wsrf/save/load_on_start"
+## A variable that gets nodes of the first scene once, as the game starts.
+const HOLDS_NODES := "(?m)^@onready var .*(_in_group\\(|current_scene)"
 
 var proposals: Array[Proposal] = []
 
@@ -27,15 +33,11 @@ func _init(game: Game, levels: Levels) -> void:
 	var menus := Array(way.slice(0, -1)).filter(_is_menu)
 	if first != main and game.scenes.root_of(main):
 		var title: String = menus[0] if menus else main
-		_propose(
-			"wsrf/game/title_scene", title, _is_menu(title), "It comes before the first level."
-		)
-	if not ProjectSettings.get_setting("wsrf/save/load_on_start"):
-		why = "The game has no title screen, so it continues from its save as it starts."
-		if first != main:
-			why = "The game would continue from its save as it starts, and skip its title screen."
-			why += " Or let a button call WSRF.continue_game()."
-		_propose("wsrf/game/continue_on_start", true, first == main, why)
+		why = "It comes before the first level."
+		var row := _propose("wsrf/game/title_scene", title, _is_menu(title), why)
+		row.edits = Edits.new(game).for_title(game.scenes.root_of(title).source)
+	if not ProjectSettings.get_setting(LOAD) and not ProjectSettings.get_setting(CONTINUE):
+		_propose_start(first == main)
 	# A reported death needs no checkpoint.
 	if game.project.calls_respawn():
 		why = "Before the first site, a respawn returns the player to the level's start."
@@ -46,12 +48,28 @@ func _init(game: Game, levels: Levels) -> void:
 	)
 
 
-## A setting that has a value is the designer's.
-func _propose(setting: String, value: Variant, sure: bool, reason: String) -> void:
+func _propose_start(is_played_at_once: bool) -> void:
+	var why := "The game would continue from its save as it starts, and skip its title screen."
+	if not is_played_at_once:
+		_propose(CONTINUE, true, false, why + " Or let a button call WSRF.continue_game().")
+		return
+	for name in _game.uses.autoloads:
+		var source := _game.script_of_autoload(name)
+		if source and source.says(HOLDS_NODES):
+			why = "%s holds nodes of the first level, so the save is loaded into that very level."
+			_propose(LOAD, true, true, why % name)
+			return
+	why = "The game has no title screen, so it continues from its save as it starts."
+	_propose(CONTINUE, true, true, why)
+
+
+## A setting that has a value is the designer's, and is not listed.
+func _propose(setting: String, value: Variant, sure: bool, reason: String) -> Proposal:
+	var proposal := Proposal.new("res://project.godot", setting, Proposal.SETTING, sure, reason)
+	proposal.values = {setting: value}
 	if not ProjectSettings.get_setting(setting):
-		var proposal := Proposal.new("res://project.godot", setting, Proposal.SETTING, sure, reason)
-		proposal.values = {setting: value}
 		proposals.append(proposal)
+	return proposal
 
 
 ## The shortest line of scenes from this one to one that is played. Empty if there is none.

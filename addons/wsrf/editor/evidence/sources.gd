@@ -8,11 +8,17 @@ const Resources := preload("resources.gd")
 const Source := preload("source.gd")
 
 const WRITE := "(?<!var )\\b(\\w++)(?=(?:\\[.*\\])?(?:\\s*[-+*|]?=(?!=)|\\.\\w+\\())"
+## The groups are a variable, and the class or the group that it is tested for before it is freed.
+const FREE := (
+	"\\bif (\\w+)(?| is (\\w+)|\\.is_in_group\\(\\s*&?[\"'](\\w+)).*:\\s+(?:.*\\n\\s+)?"
+	+ "\\1\\.queue_free"
+)
 
 ## Every script that was read, built-in ones included.
 var all: Array[Source] = []
 
 var _written: Dictionary[String, bool] = {}
+var _freed: Dictionary[String, bool] = {}
 var _project: Project
 var _by_path: Dictionary[String, Source] = {}
 var _classes: Dictionary[String, String] = {}
@@ -51,6 +57,8 @@ func from_text(file: String, text: String) -> Source:
 		source.inherit(base)
 	for found in Patterns.of(WRITE).search_all(source.own_code):
 		_written[found.get_string(1)] = true
+	for found in Patterns.of(FREE).search_all(source.own_code):
+		_freed[found.get_string(2)] = true
 	all.append(source)
 	return source
 
@@ -58,6 +66,11 @@ func from_text(file: String, text: String) -> Source:
 ## Whether any script changes a variable of this name, or calls a method of it.
 func is_written(variable: String) -> bool:
 	return variable in _written
+
+
+## Whether any script frees a node because it is of this class, or in this group.
+func is_freed(kind: String) -> bool:
+	return kind in _freed
 
 
 ## The scripts of which this one makes objects, such as the states of a state machine.

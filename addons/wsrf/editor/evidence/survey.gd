@@ -6,6 +6,7 @@ const Bosses := preload("bosses.gd")
 const Cast := preload("cast.gd")
 const ChildLoops := preload("child_loops.gd")
 const DeathLines := preload("death_lines.gd")
+const Edits := preload("edits.gd")
 const Endings := preload("endings.gd")
 const Game := preload("game.gd")
 const Interaction := preload("../setup/interaction.gd")
@@ -103,7 +104,14 @@ func _propose_for_scene(scene: String) -> void:
 func _propose_for_project(_file: String) -> void:
 	for name in _game.uses.autoloads:
 		_add(_progress.proposal_for(name))
-	proposals.append_array(_deaths.proposals)
+	# The reload in a site's own script is no death, and the site's row deals with it.
+	var edited := {}
+	for proposal in proposals:
+		for edit in proposal.edits if proposal.role == Proposal.SITE else ([] as Array[Proposal]):
+			edited[edit.scene] = true
+	for line in _deaths.proposals:
+		if line.sure or line.scene not in edited:
+			_add(line)
 	proposals.append_array(Settings.new(_game, _levels).proposals)
 
 
@@ -112,11 +120,14 @@ func _fill(proposal: Proposal) -> void:
 	var actor := _stand_in.build(verdict.thing)
 	if proposal.role == Proposal.SITE:
 		SiteValues.fill(proposal, verdict, Interaction.describe(actor, _game.project))
+		proposal.edits = Edits.new(_game).for_site(verdict.thing.root.source)
 	elif proposal.role == "player":
 		var player := PlayerValues.new(_game, verdict.thing, actor)
 		proposal.values = player.values(_deaths.is_death_reported)
 	else:
 		proposal.values = Endings.values_for(verdict.thing, actor, Proposal.PRESETS[proposal.role])
+	if proposal.role == "enemy":
+		proposal.edits = Edits.new(_game).for_enemy(verdict.thing.root.source)
 	actor.free()
 
 

@@ -32,6 +32,8 @@ var bases: PackedStringArray = []
 var is_placed := false
 ## Whether a part lets the player carry or throw it. That part is left out, as it is seldom at work.
 var is_carried := false
+## Whether a script frees the nodes of its class or group that it meets.
+var is_freed_by_others := false
 ## The file that names its scene, and so makes it in play. Empty if there is none.
 var spawner := ""
 
@@ -53,6 +55,8 @@ func _init(part: Part, sources: Sources, stands_alone: Callable) -> void:
 			for made in sources.made_by(parts[path].source):
 				found[made] = true
 	scripts = found.keys()
+	var kinds := root.groups + (root.source.names if root.source else PackedStringArray())
+	is_freed_by_others = Array(kinds).any(sources.is_freed)
 
 
 ## Takes in connections whose paths start at the part at `path`.

@@ -17,9 +17,11 @@ var _solids_2d: Solids2D
 var _solids_3d: Solids3D
 
 
-func _init(root: Node) -> void:
+## `other_player` serves if the scene has no player of its own.
+func _init(root: Node, other_player: Node = null) -> void:
 	_root = root
 	player = Nodes.player_in(root)
+	player = player if player else other_player
 
 
 ## Null for an actor that is neither 2D nor 3D.

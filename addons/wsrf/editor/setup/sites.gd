@@ -5,6 +5,7 @@ extends RefCounted
 const Nodes := preload("../nodes.gd")
 const Rules := preload("../rules.gd")
 const Transaction := preload("../transaction.gd")
+const Instances := preload("../layout/instances.gd")
 const Layout := preload("../layout/layout.gd")
 const Surroundings := preload("../layout/surroundings.gd")
 const Actors := preload("actors.gd")
@@ -29,7 +30,10 @@ static func objection(actor: Node) -> String:
 	return ""
 
 
-static func make(step: Transaction, actor: Node, layout: Layout, region: String) -> RestSite:
+## `player_scene` is for a player that is not marked yet.
+static func make(
+	step: Transaction, actor: Node, layout: Layout, region: String, player_scene := ""
+) -> RestSite:
 	make_persistent(step, actor)
 	var site := RestSite.new()
 	site.display_name = actor.name.capitalize()
@@ -37,6 +41,12 @@ static func make(step: Transaction, actor: Node, layout: Layout, region: String)
 	step.add(actor, site, "RestSite")
 	for helper in HELPERS:
 		_add_helper(step, site, helper, layout)
+	if actor.owner == null and actor.scene_file_path:
+		var instances := Instances.new(actor.scene_file_path, player_scene)
+		for helper in MARKERS:
+			var spot: Variant = instances.spot_for(MARKERS.find(helper))
+			if spot != null:
+				step.set_value(site.get_node(site.get(helper)), "transform", spot)
 	return site
 
 

@@ -24,6 +24,7 @@ const HEADINGS: Dictionary[String, String] = {
 var _rows: Dictionary[Proposal, TreeItem] = {}
 ## The ticks that leave a site's interaction to the game. Each holds the values that do so.
 var _offers: Dictionary[Proposal, TreeItem] = {}
+var _edits: Dictionary[Proposal, TreeItem] = {}
 var _paths_by_name: Dictionary[String, Dictionary] = {}
 
 
@@ -62,6 +63,8 @@ func ticked() -> Array[Proposal]:
 	for proposal in _offers:
 		var offer := _offers[proposal]
 		proposal.values = offer.get_metadata(Column.WHAT) if offer.is_checked(Column.WHAT) else {}
+	for edit in _edits:
+		edit.sure = _edits[edit].is_checked(Column.WHAT)
 	return _rows.keys().filter(func(it: Proposal) -> bool: return _rows[it].is_checked(Column.WHAT))
 
 
@@ -80,14 +83,27 @@ func _add_row(group: TreeItem, proposal: Proposal) -> void:
 	_write(row, Column.WHERE, _place_of(proposal))
 	row.set_tooltip_text(Column.WHERE, "%s\n%s" % [proposal.scene, proposal.node])
 	_write(row, Column.WHY, proposal.reason if proposal.sure else "Unsure. " + proposal.reason)
-	if proposal.line:
-		_add_code(row, "− " + proposal.old_text.strip_edges(), "error_color")
-		_add_code(row, "+ " + proposal.new_text.strip_edges(), "success_color")
+	_add_lines(row, proposal)
 	if proposal.role != Proposal.SITE:
 		_add_values(row, proposal)
 	elif _leaves_the_key(proposal.values):
 		_offers[proposal] = _add_tick(row, Interaction.OFFER, true)
 		_offers[proposal].set_metadata(Column.WHAT, proposal.values)
+	for edit in proposal.edits:
+		_edits[edit] = _add_tick(row, "Change the script", edit.sure)
+		_edits[edit].disable_folding = true
+		_write(_edits[edit], Column.WHERE, _place_of(edit))
+		_write(_edits[edit], Column.WHY, edit.reason)
+		_add_lines(_edits[edit], edit)
+
+
+func _add_lines(row: TreeItem, proposal: Proposal) -> void:
+	for line in proposal.old_text.split("\n", false):
+		if line not in proposal.new_text.split("\n"):
+			_add_code(row, "− " + line.strip_edges(), "error_color")
+	for line in proposal.new_text.split("\n", false):
+		if line not in proposal.old_text.split("\n"):
+			_add_code(row, "+ " + line.strip_edges(), "success_color")
 
 
 func _add_values(row: TreeItem, proposal: Proposal) -> void:
@@ -107,7 +123,7 @@ func _place_of(proposal: Proposal) -> String:
 	if proposal.role in [Proposal.SETTING, Proposal.AUTOLOAD]:
 		return proposal.node
 	var file := proposal.scene.get_file()
-	if _paths_by_name[file].size() > 1:
+	if _paths_by_name.get(file, {}).size() > 1:
 		file = proposal.scene.trim_prefix("res://")
 	if proposal.line:
 		return "%s, line %d" % [file, proposal.line]

@@ -112,7 +112,10 @@ func _count_ticks() -> void:
 
 func _on_apply() -> void:
 	var proposals := _table.ticked()
-	var errors := OpenFiles.save(proposals.map(func(it: Proposal) -> String: return it.scene))
+	var all := proposals.duplicate()
+	for proposal in proposals:
+		all.append_array(proposal.edits.filter(func(edit: Proposal) -> bool: return edit.sure))
+	var errors := OpenFiles.save(all.map(func(it: Proposal) -> String: return it.scene))
 	if errors:
 		_show_errors(errors)
 	else:

@@ -59,8 +59,9 @@ func _offer_own_interaction() -> void:
 
 
 func _offer_first_steps(root: Node) -> void:
-	_options.add_child(HSeparator.new())
-	_options.add_child(Look.heading("For This Project's First Site"))
+	var heading: Array[Control] = [HSeparator.new(), Look.heading("For This Project's First Site")]
+	for control in heading:
+		_options.add_child(control)
 	_offer_player(root)
 	if Nodes.world_of(root) == null:
 		var tooltip := "Adds a WSRFWorld, so that travel and loading find this level."
@@ -82,6 +83,9 @@ func _offer_first_steps(root: Node) -> void:
 	if not (is_needed[START] or _project.any_script_matches("report_death")):
 		var words := "Then call WSRF.report_death() where your player dies, or set its dies_when."
 		_options.add_child(Look.hint(words, WIDTH))
+	# Set Up Game may have left nothing to offer.
+	for control in heading:
+		control.visible = _options.get_child(-1) != heading[-1]
 
 
 func _offer_player(root: Node) -> void:
