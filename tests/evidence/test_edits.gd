@@ -1,6 +1,8 @@
 extends "base.gd"
 ## The script changes that go with a row, and what Apply makes of them.
 
+# needs: editor-code
+
 const Plan := preload("res://addons/wsrf/editor/apply/plan.gd")
 const RELOAD := "get_tree().reload_current_scene()"
 
