@@ -2,6 +2,8 @@ extends Node
 ## What every case shares: the clock, the table and the state of play before a measurement.
 
 const Levels := preload("levels.gd")
+const EMPTY := preload("empty.tscn")
+const RIVAL_FILE := "user://savegame.save"
 
 var rounds: int
 var sizes: Array
@@ -11,7 +13,7 @@ var sizes: Array
 ## Waiting for another thread doesn't count, nor does the physics step.
 func time(action: Callable) -> float:
 	await frames(3)
-	PhysicsServer3D.set_active(false)
+	run_physics(false)
 	var done := []
 	var total := 0
 	var since := Time.get_ticks_usec()
@@ -23,8 +25,13 @@ func time(action: Callable) -> float:
 			break
 		OS.delay_msec(10)
 		since = Time.get_ticks_usec()
-	PhysicsServer3D.set_active(true)
+	run_physics(true)
 	return total / 1000.0
+
+
+func run_physics(is_active: bool) -> void:
+	PhysicsServer2D.set_active(is_active)
+	PhysicsServer3D.set_active(is_active)
 
 
 ## The median time of each entry, by its key. An entry is `[prepare, action]`.
@@ -83,6 +90,28 @@ func compare_growth(key: String, times: Dictionary, has_target := true) -> void:
 		compare(label, times[[key, sizes[-1]]], times[[key, sizes[0]]], limit)
 
 
+## Prints the reset and the load of a level whose frames are busy, so a usual frame is taken off
+## each time. `play` changes the level, and `check` is given the report of its reset.
+func compare_level(
+	title: String, bare: PackedScene, ours: PackedScene, play: Callable, check: Callable
+) -> void:
+	var reset_all := func(): check.call((await finish(WSRF.reset_region("*"))).reset_report)
+	var play_again := func():
+		await reset_all.call()
+		await play.call()
+	var entries := {
+		bare = [clear, change_to.bind(bare)],
+		reloading = [play, reload],
+		ours = [clear, change_to.bind(ours)],
+		frame = [play, func(): pass],
+		reset = [play_again, reset_all],
+	}
+	var times := await race(entries)
+	var frame: float = times.frame
+	compare("reset of %s / reloading" % title, times.reset - frame, times.reloading - frame, 0.25)
+	compare("load of %s / the bare level" % title, times.ours - frame, times.bare - frame, 1.2)
+
+
 ## A figure from wrong behaviour is worthless, so this fails the run.
 func require(holds: bool, what: String) -> void:
 	if not holds:
@@ -114,7 +143,7 @@ func reload() -> void:
 
 ## Leaves the level, and has WSRF forget it.
 func clear() -> void:
-	await change_to(load("res://runner/empty.tscn"))
+	await change_to(EMPTY)
 	await finish(WSRF.new_game())
 
 
@@ -167,6 +196,13 @@ func visit(worlds: Array) -> void:
 
 func save() -> void:
 	await finish(WSRF.quick_save())
+
+
+## The rival of a save, after "Saving games" in Godot's manual.
+func save_by_hand() -> void:
+	var file := FileAccess.open(RIVAL_FILE, FileAccess.WRITE)
+	for node in get_tree().get_nodes_in_group("persist"):
+		file.store_line(JSON.stringify(node.call("save")))
 
 
 func require_fresh(count: int) -> void:

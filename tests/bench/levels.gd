@@ -18,12 +18,14 @@ static var _count := 0
 
 
 ## `groups` maps a name, which is also its region, to [a scene of actors/, how many].
+## `memory` is that of the enemies. The other actors remember everything.
 static func make(
 	groups: Dictionary, with_wsrf: bool, memory := StateComponent.MEMORY_EVERYTHING
 ) -> PackedScene:
 	var text := PackedStringArray(["[gd_scene format=3]"])
 	for group: String in groups:
-		var path := _actor(groups[group][0], with_wsrf, group, memory)
+		var own_memory := memory if group == "Enemies" else StateComponent.MEMORY_EVERYTHING
+		var path := _actor(groups[group][0], with_wsrf, group, own_memory)
 		text.append('[ext_resource type="PackedScene" path="%s" id="%s"]' % [path, group])
 	text.append('[node name="Level" type="Node3D"]')
 	var height := 0
@@ -48,6 +50,9 @@ static func _actor(kind: String, with_wsrf: bool, region: String, memory: int) -
 	var presets := {
 		enemy = StateComponent.PRESET_ENEMY,
 		guard = StateComponent.PRESET_ENEMY,
+		knight = StateComponent.PRESET_ENEMY,
+		pickup = StateComponent.PRESET_UNIQUE_PICKUP,
+		gate = StateComponent.PRESET_PERMANENT_SHORTCUT,
 		site = StateComponent.PRESET_PERMANENT_SHORTCUT,
 		player = StateComponent.PRESET_PLAYER,
 	}

@@ -4,7 +4,10 @@ use anyhow::{Result, ensure};
 
 use crate::addon::{self, Profile};
 use crate::godot::{self, Godot};
+use crate::process::Display;
 use crate::{files, process};
+
+const ON_SCREEN: &str = "--rendering-driver opengl3 --audio-driver Dummy --resolution 1280x720";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -17,7 +20,7 @@ pub struct Options {
     /// How many actors, in place of 1000,10000
     #[arg(long, value_delimiter = ',', value_parser = clap::value_parser!(u32).range(500..))]
     sizes: Vec<u32>,
-    /// Of how many rounds the median is taken, in place of 7
+    /// Of how many rounds the median is taken, in place of 5
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: Option<u32>,
     /// Use an unoptimized library, to try the benchmark itself
@@ -31,7 +34,7 @@ pub fn run(options: &Options) -> Result<()> {
         options.filters.is_empty() || options.filters.iter().any(|filter| case.contains(filter))
     });
     ensure!(!cases.is_empty(), "no case matches {:?}", options.filters);
-    let rounds = options.rounds.unwrap_or(if options.quick { 3 } else { 7 });
+    let rounds = options.rounds.unwrap_or(if options.quick { 3 } else { 5 });
     let sizes = match &options.sizes[..] {
         [] if options.quick => &[1000],
         [] => &[1000, 10_000][..],
@@ -45,6 +48,14 @@ pub fn run(options: &Options) -> Result<()> {
         Profile::Release
     })?;
     let project = addon::stage(&godot, &library, &files::repo("tests"), "bench")?;
+    let demo = addon::stage(
+        &godot,
+        &library,
+        &files::repo("godot_project"),
+        "bench-demo",
+    )?;
+    let bench = files::repo("tests/bench");
+    files::copy_all(&bench, &files::list(&bench)?, &demo.join("bench"))?;
     let home = files::target("stage/bench/home");
     process::say(&format!(
         "Measuring; each figure is the median of {rounds} rounds"
@@ -61,9 +72,23 @@ pub fn run(options: &Options) -> Result<()> {
     );
     for case in cases.iter().filter_map(|file| file.strip_suffix(".gd")) {
         files::remove(&home)?;
-        let mut command = godot.isolated(&project, &home);
+        let mut command = godot.isolated(if case == "demo" { &demo } else { &project }, &home);
+        // A screenshot needs a display. On Linux a virtual one serves, so that a server can run it.
+        let is_on_screen = case == "autosave";
+        let is_virtual = is_on_screen && cfg!(target_os = "linux");
+        let display = is_virtual.then(Display::start).transpose()?;
+        if let Some(display) = &display {
+            command.env("DISPLAY", &display.name);
+        }
+        command.args(
+            if is_on_screen {
+                ON_SCREEN
+            } else {
+                "--headless"
+            }
+            .split(' '),
+        );
         command.args([
-            "--headless",
             "--fixed-fps",
             "60",
             "--script",

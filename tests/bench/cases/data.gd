@@ -9,7 +9,7 @@ class Tile:
 
 
 func run() -> void:
-	await start(load("res://runner/empty.tscn"))
+	await start(EMPTY)
 	if OS.has_environment("WSRF_BOARD"):
 		await _print_memory_of_board(int(OS.get_environment("WSRF_BOARD")))
 		return

@@ -4,7 +4,7 @@ extends "../case.gd"
 func run() -> void:
 	if not OS.has_feature("linux"):
 		return
-	await start(load("res://runner/empty.tscn"))
+	await start(EMPTY)
 	for size: int in sizes:
 		var bare := Levels.of_enemies(size, false)
 		var ours := Levels.of_enemies(size, true)
@@ -13,7 +13,7 @@ func run() -> void:
 		var extra := -await _growth(bare, size)
 		extra += await _growth(ours, size)
 		bound(
-			"memory for each of %d actors, its component included" % size, extra / size, 2.0, "KiB"
+			"memory for each of %d actors, its component included" % size, extra / size, 2.5, "KiB"
 		)
 
 

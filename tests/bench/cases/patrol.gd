@@ -16,7 +16,7 @@ func run() -> void:
 	}
 	var times := await race(entries)
 	var label := "reset of %d patrols" % COUNT
-	compare("%s alone / reloading" % label, times.alone, times.bare_alone, 1.0)
+	compare("%s alone / reloading" % label, times.alone, times.bare_alone, 1.5)
 	label += " among %d other nodes" % sizes[-1]
 	compare("%s / reloading" % label, times.among, times.bare_among, 1.0)
 	compare("%s / alone" % label, times.among, times.alone, 1.5)

@@ -1,15 +1,34 @@
 extends "../case.gd"
-## A reset that re-creates anything reads every script's object variables once, in any region.
+## A small region is reset beside much that is no part of it. Any of that might point at an actor
+## which is re-created.
+
+const HOLDER := preload("../actors/holder.gd")
+
+var _autoload := HOLDER.new()
 
 
 func run() -> void:
-	var entries := {}
-	for others: int in [0, sizes[-1]]:
-		var level := Levels.make({Enemies = ["enemy", 100], Others = ["enemy", others]}, true)
-		for is_deadly: bool in [true, false]:
-			entries[[others, is_deadly]] = [start_fighting_again.bind(level, is_deadly), reset]
+	get_tree().root.add_child(_autoload)
+	var others: int = sizes[-1]
+	var rows := others * 10
+	var alone := Levels.of_enemies(100, true)
+	var beside := Levels.make({Enemies = ["enemy", 100], Others = ["enemy", others]}, true)
+	var entries := {
+		alone = [_start.bind(alone, 0), reset],
+		alone_alive = [fight.bind(false), reset],
+		others = [_start.bind(beside, 0), reset],
+		others_alive = [fight.bind(false), reset],
+		rows = [_start.bind(alone, rows), reset],
+		rows_alive = [fight.bind(false), reset],
+	}
 	var times := await race(entries)
 	require_fresh(100)
-	var label := "reset of 100 beside %d others / alone" % sizes[-1]
-	compare(label, times[[sizes[-1], true]], times[[0, true]], 1.5)
-	compare("the same with none freed", times[[sizes[-1], false]], times[[0, false]], 1.5)
+	compare("reset of 100 beside %d others / alone" % others, times.others, times.alone, 1.5)
+	compare("the same with none freed", times.others_alive, times.alone_alive, 1.5)
+	compare("reset of 100 beside %d rows of data / alone" % rows, times.rows, times.alone, 1.5)
+	compare("the same with none freed", times.rows_alive, times.alone_alive, 1.5)
+
+
+func _start(level: PackedScene, rows: int) -> void:
+	_autoload.data = range(rows).map(func(id): return {id = id, price = 3, tags = ["a", "b"]})
+	await start_fighting_again(level)

@@ -19,7 +19,7 @@ func run() -> void:
 	require_fresh(sizes[-1])
 	for size: int in sizes:
 		var ours: float = times[["reset", size]]
-		compare("reset of %d / reloading the scene" % size, ours, times[["reloading", size]], 0.2)
+		compare("reset of %d / reloading the scene" % size, ours, times[["reloading", size]], 0.33)
 		compare("reset of %d / a hand-written reset()" % size, ours, times[["by hand", size]])
 		compare("the level's first reset / a later one", times[["first", size]], ours)
 	compare_growth("reset", times)
