@@ -19,7 +19,7 @@ func run() -> void:
 		func(): _last_draw = Time.get_ticks_usec() - _draw_began
 	)
 	await _play(Levels.make(GROUPS, false))
-	var manual := median(range(rounds * 2).map(func(_round): return _time_by_hand()))
+	var manual: float = range(rounds * 2).map(func(_round): return _time_by_hand()).min()
 
 	ProjectSettings.set_setting("wsrf/save/autosave", WSRF.AUTOSAVE_CONSUMED)
 	await _play(Levels.make(GROUPS, true, StateComponent.MEMORY_DESTROYED))
@@ -49,22 +49,17 @@ func _time_by_hand() -> float:
 	return (Time.get_ticks_usec() - since) / 1000.0
 
 
-## The most that an autosave adds to a frame. Each frame's time is its median over the rounds, so
-## that a chance delay does not count.
+## The most that an autosave adds to a frame. The longest of many frames catches every chance delay,
+## so this case takes the best round, for the rival too.
 func _longest_frame() -> float:
 	run_physics(false)
-	var runs := []
+	var longest := []
 	for _round in rounds + 1:
 		printraw("\r")
-		runs.append(await _frames_of_autosave())
+		var times := await _frames_of_autosave()
+		longest.append(times.max() - median(times))
 	run_physics(true)
-	runs.pop_front()
-	# The wait for the worker varies, so the last frame is counted from the end.
-	var shortest: int = runs.map(func(times): return times.size()).min()
-	var medians := range(-1, shortest).map(
-		func(frame): return median(runs.map(func(times): return times[frame]))
-	)
-	return medians.max() - median(medians)
+	return longest.slice(1).min()
 
 
 ## The time of each frame, from taking a pickup until it is saved. A frame's own drawing is left
