@@ -34,6 +34,16 @@ const CALLS: &[(&str, &str)] = &[
     ("Node", "is_processing_unhandled_input"),
     ("Node", "is_processing_unhandled_key_input"),
     ("Node", "is_unique_name_in_owner"),
+    ("Animation", "track_get_path"),
+    ("Animation", "track_get_type"),
+    ("Skeleton3D", "get_bone_count"),
+    ("Skeleton3D", "get_bone_name"),
+    ("Skeleton3D", "get_bone_parent"),
+    ("Skeleton3D", "get_bone_pose_position"),
+    ("Skeleton3D", "get_bone_pose_rotation"),
+    ("Skeleton3D", "get_bone_pose_scale"),
+    ("Skeleton3D", "get_bone_rest"),
+    ("Skeleton3D", "is_bone_enabled"),
 ];
 
 /// These methods of `Node` get a second function, `NAME_with_internal`, that counts internal children.
@@ -100,7 +110,9 @@ fn call(classes: &Classes, class: &str, name: &str, flag: bool) -> Option<String
         "int" => "i64",
         "String" => "GString",
         "Node" => "Option<InstanceId>",
-        same @ ("bool" | "StringName" | "Variant") => same,
+        same @ ("bool" | "StringName" | "NodePath" | "Variant") => same,
+        same @ ("Vector3" | "Quaternion" | "Transform3D") => same,
+        number if number.starts_with("enum::") => "i64",
         array if array.starts_with("typedarray::") => "Option<AnyArray>",
         _ => return None,
     };

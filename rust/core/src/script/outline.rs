@@ -114,6 +114,13 @@ impl Outline {
         serde_json::from_str(text).ok()
     }
 
+    /// Whether reading or writing one of the class's own variables may run a function.
+    pub fn has_accessors(&self) -> bool {
+        let is_hook = |name: &str| ["_get", "_set"].contains(&name);
+        let mut names = self.functions.keys();
+        names.any(|name| name.ends_with(['=', '?']) || is_hook(name))
+    }
+
     fn of_class(lines: &[Line]) -> Self {
         let mut outline = Self::default();
         for token in lines.iter().flat_map(|line| &line.tokens) {

@@ -1,4 +1,4 @@
-//! Methods of `Object` and `Node` as functions of an instance ID. `build.rs` lists and writes them.
+//! Engine methods as functions of an instance ID. `build.rs` lists and writes them.
 
 use std::sync::LazyLock;
 
@@ -56,7 +56,8 @@ macro_rules! returned_over_default {
     )*};
 }
 
-returned_over_default!(bool, i64, GString, StringName, Variant);
+returned_over_default!(bool, i64, GString, StringName, NodePath, Variant);
+returned_over_default!(Vector3, Quaternion, Transform3D);
 
 /// A node is returned as its ID.
 impl Returned for Option<InstanceId> {

@@ -1,5 +1,7 @@
 //! How an actor differs from a snapshot, which is what its record holds.
 
+use std::cell::LazyCell;
+
 use engine::ffi;
 use engine::ffi::getters::RowBuffer;
 use engine::quirks::callables::text_of;
@@ -82,12 +84,7 @@ impl Snapshot {
             });
         };
         let is_always_listed = |mode: FieldMode| is_player && mode == FieldMode::Persistent;
-        let mut driven = Vec::new();
-        for (_, part) in self.nodes() {
-            for driven_by in &part.layout.hooks.driven {
-                driven.extend(part.object().iter().flat_map(driven_by));
-            }
-        }
+        let driven = LazyCell::new(|| self.driven_fields());
         // The next baseline will have the changes of a collection that outlasts the actor.
         let lasting = self
             .parts
@@ -116,7 +113,7 @@ impl Snapshot {
                 add(index, PARENT, parent.to_variant(), FieldMode::Reset);
             }
             let rows_differ = row != part.row || part.modes.is_some();
-            let is_driven = |label: &str| driven.iter().any(|it| it.0 == part.id && it.1 == label);
+            let is_driven = |label: &str| driven.contains(&(part.id, label.to_owned()));
             let mut listing = Listing::of(&part.layout);
             for (name, value) in listing.gained(&object) {
                 let mode = part.general_mode();
@@ -177,6 +174,17 @@ impl Snapshot {
             }
         }
         found
+    }
+
+    /// Lists the fields that looping animations are changing now, each by object and label.
+    fn driven_fields(&self) -> FxHashSet<(InstanceId, String)> {
+        let mut driven = FxHashSet::default();
+        for (_, part) in self.nodes() {
+            for driven_by in &part.layout.hooks.driven {
+                driven.extend(part.object().iter().flat_map(driven_by));
+            }
+        }
+        driven
     }
 
     fn new_parent(&self, index: usize) -> Option<Gd<Node>> {

@@ -1,5 +1,6 @@
 //! Which fields an object has. This is worked out once for each class and script.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use engine::ffi::getters::{Access, Getters};
@@ -14,7 +15,7 @@ use wsrf_core::world::Foreign;
 use super::cells::Cells;
 use super::classes::filters::{self, MOTION, Origin, TRANSFORM};
 use super::classes::{BeforeWrite, Entries, Family, Hooks, Live, Variety};
-use super::{FieldMode, cache, listed, scripts, values};
+use super::{FieldMode, cache, listed, rolled, scripts, values};
 
 pub struct Layout {
     pub class: StringName,
@@ -37,6 +38,7 @@ pub struct Layout {
     pub hooks: Hooks,
     /// The modes of an instance of which nothing is captured.
     pub all_ignored: Rc<[FieldMode]>,
+    has_accessors: OnceCell<bool>,
 }
 
 /// Layouts are worked out once, so each is equal only to itself.
@@ -55,8 +57,7 @@ pub struct Field {
     pub is_exported: bool,
     pub source: Source,
     pub store: Store,
-    /// Whether writing the field is sure to change nothing but the object's own row. That never
-    /// holds for a script variable, since a script doesn't reveal a `set = method`.
+    /// Whether writing the field is sure to change nothing but the object's own row.
     pub has_no_side_effects: bool,
     /// Whether the field is part of an engine node's transform.
     pub is_transform: bool,
@@ -100,6 +101,12 @@ impl Field {
 
     pub fn are_equal(&self, one: &Variant, other: &Variant) -> bool {
         values::equal(one, other) || self.cells.is_some_and(|cells| cells.are_same(one, other))
+    }
+
+    /// Whether it is a variable that can hold no object, so that writing it frees none.
+    pub fn is_plain_variable(&self) -> bool {
+        let plain = VariantType::BOOL.ord()..=VariantType::NODE_PATH.ord();
+        matches!(self.source, Source::Variable) && plain.contains(&self.declared.ord())
     }
 
     /// Whether the field says where a body is, or where it is going.
@@ -181,6 +188,7 @@ impl Layout {
             class,
             script,
             all_ignored: Rc::default(),
+            has_accessors: OnceCell::new(),
         };
         for (property, origin) in filters::captured(families, object, &own, variety.is_some()) {
             let name = &property.name;
@@ -220,6 +228,16 @@ impl Layout {
             }
         }
         layout
+    }
+
+    /// Whether a getter or a setter may run for some variable. The engine doesn't reveal a
+    /// `set = method`, so a script whose outline is unknown counts as having one.
+    pub fn has_accessors(&self) -> bool {
+        *self.has_accessors.get_or_init(|| {
+            let mut scripts = self.script.iter().flat_map(scripts::lineage);
+            self.foreign.is_some()
+                || scripts.any(|it| rolled::outline(&it).is_none_or(|it| it.has_accessors()))
+        })
     }
 
     /// Gives the object's present layout, if it has come to list other properties than this one has.

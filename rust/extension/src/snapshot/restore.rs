@@ -211,8 +211,10 @@ impl Snapshot {
             }
             part.layout.write(field, &mut object, &value);
             listing.note_write(&value);
-            written.needs_another_pass |= !field.has_no_side_effects;
-            written.ran_scripts |= matches!(field.source, Source::Variable | Source::Computed);
+            if !(field.is_plain_variable() && self.has_no_accessors(written)) {
+                written.needs_another_pass |= !field.has_no_side_effects;
+                written.ran_scripts |= matches!(field.source, Source::Variable | Source::Computed);
+            }
             if !object.is_instance_valid() {
                 return true;
             }
@@ -223,6 +225,12 @@ impl Snapshot {
             }
         }
         !has_moved || (!is_overlaid && written.row == part.row)
+    }
+
+    /// Without getters and setters, a variable changes alone, and no other value needs a second look.
+    fn has_no_accessors(&self, written: &mut Written) -> bool {
+        let ask = || self.parts.iter().all(|part| !part.layout.has_accessors());
+        *written.has_no_accessors.get_or_insert_with(ask)
     }
 
     /// Restores tracked paths and calls the hooks. Gives the addresses of the nodes that refused.
@@ -263,6 +271,7 @@ struct Written {
     ran_scripts: bool,
     /// Whether the overlay has changed collections in place, of which their setters have yet to hear.
     owes_setters: bool,
+    has_no_accessors: Option<bool>,
     row: RowBuffer,
 }
 

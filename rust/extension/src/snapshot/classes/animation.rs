@@ -1,9 +1,11 @@
 //! Animation players and animated sprites, and the fields that their loops drive.
 
 use engine::quirks::paused_players;
+use engine::{ffi, name};
 use godot::classes::animation::{LoopMode, TrackType};
 use godot::classes::{Animation, AnimationMixer, AnimationPlayer, SpriteFrames};
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::filters::labels_of;
 use super::{Entries, Family, Live, Nature, ask};
@@ -15,8 +17,7 @@ pub const PLAYER: Family = Family {
     variety: Some(|player| digest_of((libraries(player), with_next(player)))),
     entries: Some(ENTRIES),
     driven: Some(|player| {
-        let mixer = player.clone().cast();
-        looping(player).map_or_else(Vec::new, |animation| tracks(&mixer, &animation))
+        tracks(&player.clone().cast(), looping(player))
     }),
     ..Family::of(&["AnimationPlayer"])
 };
@@ -82,17 +83,18 @@ const ANIMATION: Live = Live {
         looping(player).is_some() && name(now) == name(before)
     }),
     get: |object, _| {
-        let player = object.clone().cast::<AnimationPlayer>();
-        if !ask(object, "is_playing").booleanize() && !paused_players::has_position(&player) {
+        let player = ffi::node::<AnimationPlayer>(object.instance_id_unchecked());
+        let Some(player) = player.filter(|it| it.is_playing() || paused_players::has_position(it))
+        else {
             return Variant::nil();
-        }
+        };
         let scale = player.get_speed_scale();
         let speed = if scale == 0.0 {
             f32::from(player.is_playing())
         } else {
             player.get_playing_speed() / scale
         };
-        let name = StringName::from(&player.get("assigned_animation").to_string());
+        let name = StringName::from(&player.get(&name!("assigned_animation")).stringify());
         let mut items = varray![&name, player.get_current_animation_position(), speed];
         let queue = ask(object, "get_queue");
         // The queue's type depends on the engine's version.
@@ -186,14 +188,25 @@ fn looping(player: &Gd<Object>) -> Option<Gd<Animation>> {
     (animation.get_loop_mode() != LoopMode::NONE).then_some(animation)
 }
 
-/// Lists the fields that an animation writes, each by object and label.
-pub fn tracks(mixer: &Gd<AnimationMixer>, animation: &Gd<Animation>) -> Vec<(InstanceId, String)> {
+/// Lists the fields that some animations write, each by object and label.
+pub fn tracks(
+    mixer: &Gd<AnimationMixer>,
+    animations: impl IntoIterator<Item = Gd<Animation>>,
+) -> Vec<(InstanceId, String)> {
     let Some(root) = mixer.get_node_or_null(&mixer.get_root_node()) else {
         return Vec::new();
     };
+    // The animations of one model have mostly the same tracks, and following a path is slow.
+    let mut tracks = FxHashSet::default();
+    for animation in animations {
+        let id = animation.instance_id();
+        for track in 0..animation.get_track_count().into() {
+            tracks.insert((ffi::track_get_path(id, track), ffi::track_get_type(id, track)));
+        }
+    }
     let mut driven = Vec::new();
-    for track in 0..animation.get_track_count() {
-        let path = animation.track_get_path(track).to_string();
+    for (path, kind) in tracks {
+        let path = path.to_string();
         let (names, property) = path.split_once(':').unwrap_or((&path, ""));
         let Some(node) = root.get_node_or_null(if names.is_empty() { "." } else { names }) else {
             continue;
@@ -208,7 +221,7 @@ pub fn tracks(mixer: &Gd<AnimationMixer>, animation: &Gd<Animation>) -> Vec<(Ins
             };
             (object, label) = (inner, step);
         }
-        let labels = match animation.track_get_type(track) {
+        let labels = match TrackType::from_ord(kind as i32) {
             TrackType::POSITION_3D | TrackType::ROTATION_3D | TrackType::SCALE_3D
                 if !label.is_empty() =>
             {

@@ -42,12 +42,8 @@ pub const TREE: Family = Family {
         }
         let mixer = tree.clone().cast::<AnimationMixer>();
         let names = mixer.get_animation_list();
-        names
-            .as_slice()
-            .iter()
-            .filter_map(|name| mixer.get_animation(&StringName::from(name)))
-            .flat_map(|animation| tracks(&mixer, &animation))
-            .collect()
+        let names = names.as_slice().iter().map(StringName::from);
+        tracks(&mixer, names.filter_map(|name| mixer.get_animation(&name)))
     }),
     ..Family::of(&["AnimationTree"])
 };

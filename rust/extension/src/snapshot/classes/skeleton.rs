@@ -1,5 +1,6 @@
 //! A skeleton's bones, their pose, and the nodes that modify it.
 
+use engine::ffi;
 use godot::classes::{ClassDb, Skeleton3D};
 use godot::prelude::*;
 
@@ -33,26 +34,35 @@ pub const BONE_2D: Family = Family {
     ..Family::of(&["Bone2D"])
 };
 
-fn bone_names(skeleton: &Gd<Skeleton3D>) -> PackedStringArray {
-    (0..skeleton.get_bone_count())
-        .map(|bone| skeleton.get_bone_name(bone))
-        .collect()
+fn bone_names(skeleton: InstanceId) -> PackedStringArray {
+    let names = (0..ffi::get_bone_count(skeleton)).map(|bone| ffi::get_bone_name(skeleton, bone));
+    names.collect::<Vec<_>>().into()
+}
+
+/// Gives the numbers of all bones in a row.
+fn of_each_bone<const N: usize>(
+    skeleton: InstanceId,
+    numbers: impl Fn(i64) -> [f32; N],
+) -> PackedFloat32Array {
+    let bones: Vec<_> = (0..ffi::get_bone_count(skeleton)).map(numbers).collect();
+    bones.as_flattened().into()
 }
 
 /// The value holds the names, and 14 numbers for each bone: parent, enabled and rest transform.
 const BONES: Live = Live {
     nature: Nature::Stored,
     get: |object, _| {
-        let skeleton = object.clone().cast::<Skeleton3D>();
-        let numbers = (0..skeleton.get_bone_count()).flat_map(|bone| {
-            let Transform3D { basis, origin } = skeleton.get_bone_rest(bone);
-            let rest = basis.rows.into_iter().chain([origin]);
-            let parent = skeleton.get_bone_parent(bone) as f32;
-            let head = [parent, f32::from(skeleton.is_bone_enabled(bone))];
-            head.into_iter().chain(rest.flat_map(|row| row.to_array()))
+        let id = object.instance_id_unchecked();
+        let numbers = of_each_bone(id, |bone| {
+            let Transform3D { basis, origin: at } = ffi::get_bone_rest(id, bone);
+            let [a, b, c] = basis.rows;
+            let parent = ffi::get_bone_parent(id, bone) as f32;
+            let on = f32::from(ffi::is_bone_enabled(id, bone));
+            [
+                parent, on, a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z, at.x, at.y, at.z,
+            ]
         });
-        let numbers: PackedFloat32Array = numbers.collect();
-        varray![&bone_names(&skeleton), &numbers].to_variant()
+        varray![&bone_names(id), &numbers].to_variant()
     },
     set: |object, _, value| {
         let mut skeleton = object.clone().cast::<Skeleton3D>();
@@ -63,7 +73,7 @@ const BONES: Live = Live {
         let (Ok(names), Ok(numbers)) = (names, numbers.try_to::<PackedFloat32Array>()) else {
             return;
         };
-        if bone_names(&skeleton) != names {
+        if bone_names(skeleton.instance_id()) != names {
             skeleton.clear_bones();
             for name in names.as_slice() {
                 skeleton.add_bone(name);
@@ -90,16 +100,16 @@ const BONES: Live = Live {
 const POSE: Live = Live {
     nature: Nature::Stored,
     get: |object, _| {
-        let skeleton = object.clone().cast::<Skeleton3D>();
-        let numbers = (0..skeleton.get_bone_count()).flat_map(|bone| {
-            let at = skeleton.get_bone_pose_position(bone);
-            let turn = skeleton.get_bone_pose_rotation(bone);
-            let scale = skeleton.get_bone_pose_scale(bone);
+        let id = object.instance_id_unchecked();
+        let numbers = of_each_bone(id, |bone| {
+            let at = ffi::get_bone_pose_position(id, bone);
+            let turn = ffi::get_bone_pose_rotation(id, bone);
+            let scale = ffi::get_bone_pose_scale(id, bone);
             [
                 at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w, scale.x, scale.y, scale.z,
             ]
         });
-        numbers.collect::<PackedFloat32Array>().to_variant()
+        numbers.to_variant()
     },
     set: |object, _, value| {
         let mut skeleton = object.clone().cast::<Skeleton3D>();
