@@ -10,40 +10,88 @@ use std::path::Path;
 use serde_json::Value;
 
 /// Each of these methods becomes a function of an instance ID in `src/ffi/calls.rs`.
-const CALLS: &[(&str, &str)] = &[
-    ("Object", "get"),
-    ("Object", "get_class"),
-    ("Object", "get_incoming_connections"),
-    ("Object", "get_meta_list"),
-    ("Object", "get_script"),
-    ("Object", "get_signal_connection_list"),
-    ("Object", "has_connections"),
-    ("Object", "has_meta"),
-    ("Object", "is_queued_for_deletion"),
-    ("Node", "get_child"),
-    ("Node", "get_child_count"),
-    ("Node", "get_groups"),
-    ("Node", "get_name"),
-    ("Node", "get_owner"),
-    ("Node", "get_parent"),
-    ("Node", "get_scene_file_path"),
-    ("Node", "is_physics_processing"),
-    ("Node", "is_processing"),
-    ("Node", "is_processing_input"),
-    ("Node", "is_processing_shortcut_input"),
-    ("Node", "is_processing_unhandled_input"),
-    ("Node", "is_processing_unhandled_key_input"),
-    ("Node", "is_unique_name_in_owner"),
-    ("Animation", "track_get_path"),
-    ("Animation", "track_get_type"),
-    ("Skeleton3D", "get_bone_count"),
-    ("Skeleton3D", "get_bone_name"),
-    ("Skeleton3D", "get_bone_parent"),
-    ("Skeleton3D", "get_bone_pose_position"),
-    ("Skeleton3D", "get_bone_pose_rotation"),
-    ("Skeleton3D", "get_bone_pose_scale"),
-    ("Skeleton3D", "get_bone_rest"),
-    ("Skeleton3D", "is_bone_enabled"),
+const CALLS: &[(&str, &[&str])] = &[
+    (
+        "Object",
+        &[
+            "get",
+            "get_class",
+            "get_incoming_connections",
+            "get_meta_list",
+            "get_script",
+            "get_signal_connection_list",
+            "has_connections",
+            "has_meta",
+            "is_queued_for_deletion",
+        ],
+    ),
+    (
+        "Node",
+        &[
+            "get_child",
+            "get_child_count",
+            "get_groups",
+            "get_name",
+            "get_owner",
+            "get_parent",
+            "get_scene_file_path",
+            "is_physics_processing",
+            "is_processing",
+            "is_processing_input",
+            "is_processing_shortcut_input",
+            "is_processing_unhandled_input",
+            "is_processing_unhandled_key_input",
+            "is_unique_name_in_owner",
+        ],
+    ),
+];
+
+/// The functions for these methods are under their class, as in `classes::Timer::get_time_left`.
+const OF_CLASSES: &[(&str, &[&str])] = &[
+    ("Animation", &["track_get_path", "track_get_type"]),
+    ("Area2D", &OF_AREAS),
+    ("Area3D", &OF_AREAS),
+    ("CanvasItem", &["get_material", "get_use_parent_material"]),
+    ("CharacterBody2D", &OF_CHARACTERS),
+    ("CharacterBody3D", &OF_CHARACTERS),
+    (
+        "GeometryInstance3D",
+        &["get_material_overlay", "get_material_override"],
+    ),
+    (
+        "MeshInstance3D",
+        &[
+            "get_active_material",
+            "get_blend_shape_count",
+            "get_mesh",
+            "get_surface_override_material_count",
+        ],
+    ),
+    (
+        "Skeleton3D",
+        &[
+            "get_bone_count",
+            "get_bone_name",
+            "get_bone_parent",
+            "get_bone_pose_position",
+            "get_bone_pose_rotation",
+            "get_bone_pose_scale",
+            "get_bone_rest",
+            "is_bone_enabled",
+        ],
+    ),
+    ("Timer", &["get_time_left"]),
+];
+const OF_AREAS: [&str; 3] = [
+    "has_overlapping_areas",
+    "has_overlapping_bodies",
+    "is_monitoring",
+];
+const OF_CHARACTERS: [&str; 4] = [
+    "get_real_velocity",
+    "is_on_ceiling",
+    "is_on_floor",
+    "is_on_wall",
 ];
 
 /// These methods of `Node` get a second function, `NAME_with_internal`, that counts internal children.
@@ -62,11 +110,16 @@ fn main() -> Result<(), Box<dyn Error>> {
         .map(|class| (text(&class["name"]), class))
         .collect();
     let mut calls = String::new();
-    let plain = CALLS.iter().map(|(class, name)| (*class, *name, false));
-    for (class, name, flag) in plain.chain(WITH_INTERNAL.map(|name| ("Node", name, true))) {
-        calls += &call(&classes, class, name, flag)
-            .ok_or_else(|| format!("{class}.{name} is missing, or has an unsupported type"))?;
+    for (class, names) in CALLS {
+        calls += &functions(&classes, class, names, false)?;
     }
+    calls += &functions(&classes, "Node", &WITH_INTERNAL, true)?;
+    calls += "pub mod classes {\nuse super::*;\n";
+    for (class, names) in OF_CLASSES {
+        let functions = functions(&classes, class, names, false)?;
+        calls += &format!("pub struct {class};\nimpl {class} {{\n{functions}}}\n");
+    }
+    calls += "}\n";
     let folder = std::env::var("OUT_DIR")?;
     std::fs::write(Path::new(&folder).join("calls.rs"), calls)?;
     std::fs::write(Path::new(&folder).join("getters.rs"), getters(&classes))?;
@@ -85,6 +138,14 @@ fn known_classes() -> Result<String, Box<dyn Error>> {
     Ok(format!("&{names:?}"))
 }
 
+fn functions(classes: &Classes, class: &str, names: &[&str], flag: bool) -> Result<String, String> {
+    let source = |name: &&str| {
+        call(classes, class, name, flag)
+            .ok_or_else(|| format!("{class}.{name} is missing, or has an unsupported type"))
+    };
+    names.iter().map(source).collect()
+}
+
 /// Returns the source of the function for one method. An argument that defaults to `false`, such as
 /// `include_internal`, is always given the value `flag`.
 fn call(classes: &Classes, class: &str, name: &str, flag: bool) -> Option<String> {
@@ -92,6 +153,7 @@ fn call(classes: &Classes, class: &str, name: &str, flag: bool) -> Option<String
         .iter()
         .find(|method| method["name"] == name)?;
     let (mut parameters, mut arguments) = (String::new(), String::new());
+    let mut variant = "None".to_owned();
     for argument in list(&method["arguments"]) {
         let name = text(&argument["name"]);
         let rust_type = match text(&argument["type"]) {
@@ -105,18 +167,30 @@ fn call(classes: &Classes, class: &str, name: &str, flag: bool) -> Option<String
         };
         parameters += &format!(", {name}: {rust_type}");
         arguments += &format!("{name}.sys(), ");
+        variant = format!("Some(&{name}.to_variant())");
     }
+    let checks_class = class != "Object";
+    let mut body = format!(
+        "// SAFETY: these are the types of the signature that has this hash.
+    unsafe {{ call(*METHOD, id, {checks_class}, &[{arguments}]) }}"
+    );
     let result = match text(&method["return_value"]["type"]) {
+        // A `Variant` counts the reference. The ID serves for as long as the node holds the resource.
+        "Material" | "Mesh" => {
+            body = format!("(*METHOD)?.call(id, {variant}).object_id_unchecked()");
+            "Option<InstanceId>"
+        }
         "int" => "i64",
+        "float" => "f64",
         "String" => "GString",
         "Node" => "Option<InstanceId>",
         same @ ("bool" | "StringName" | "NodePath" | "Variant") => same,
-        same @ ("Vector3" | "Quaternion" | "Transform3D") => same,
+        same @ ("Vector2" | "Vector3" | "Quaternion" | "Transform3D") => same,
         number if number.starts_with("enum::") => "i64",
         array if array.starts_with("typedarray::") => "Option<AnyArray>",
         _ => return None,
     };
-    let (hash, checks_class) = (&method["hash"], class != "Object");
+    let hash = &method["hash"];
     let suffix = if flag { "_with_internal" } else { "" };
     Some(format!(
         "/// Calls `{class}.{name}`.
@@ -124,8 +198,7 @@ fn call(classes: &Classes, class: &str, name: &str, flag: bool) -> Option<String
 pub fn {name}{suffix}(id: InstanceId{parameters}) -> {result} {{
     static METHOD: LazyLock<Option<Method>> =
         LazyLock::new(|| Method::find(&{class:?}.into(), {name:?}, {hash}));
-    // SAFETY: these are the types of the signature that has this hash.
-    unsafe {{ call(*METHOD, id, {checks_class}, &[{arguments}]) }}
+    {body}
 }}
 "
     ))
@@ -139,6 +212,17 @@ fn getters(classes: &Classes) -> String {
             rows.extend(getter(classes, class, property));
         }
     }
+    // An instance lists one such property for each surface, with its number after the slash.
+    let surfaces = serde_json::json!({
+        "name": "surface_material_override/",
+        "getter": "get_surface_override_material",
+        "index": 0,
+    });
+    rows.extend(
+        classes
+            .get("MeshInstance3D")
+            .and_then(|mesh| getter(classes, mesh, &surfaces)),
+    );
     rows.sort();
     let rows: Vec<_> = rows
         .iter()

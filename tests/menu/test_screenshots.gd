@@ -55,3 +55,68 @@ func test_a_kept_copy_has_its_own_picture():
 	await WSRF.quick_save().wait()
 	assert_shows_only(Color.MAROON)
 	assert_shows_only(Color.DARK_GREEN, WSRF.list_saves()[1].slot)
+
+
+func test_an_autosave_has_the_same_picture_and_draws_no_extra_frame():
+	_paint_a_scene()
+	await walk_to(Vector2(5000, 5000))
+	await WSRF.quick_save().wait()
+	var drawn: Image = WSRF.list_saves()[0].get_screenshot().get_image()
+	_backdrop.modulate = Color(1, 0.5, 1)
+	await frames(1)
+	var draws := [Engine.get_frames_drawn()]
+	var count := func(): draws[0] += 1
+	RenderingServer.frame_post_draw.connect(count)
+	await _autosave()
+	await frames(1)
+	RenderingServer.frame_post_draw.disconnect(count)
+	assert_eq(
+		draws[0], Engine.get_frames_drawn(), "the engine counts only the frames that it shows"
+	)
+	var image: Image = WSRF.list_saves()[0].get_screenshot().get_image()
+	assert_eq(image.get_size(), drawn.get_size())
+	_assert_color(image.get_pixel(400, 200), Color.DARK_GREEN * Color(1, 0.5, 1))
+	_assert_color(image.get_pixel(10, 10), Color.RED)
+	for x in range(100, 150):
+		_assert_color(image.get_pixel(x, 30), drawn.get_pixel(x, 30), 0.2)
+
+
+func test_an_autosave_does_not_wait_for_a_game_that_draws_nothing():
+	await walk_to(Vector2(5000, 5000))
+	RenderingServer.render_loop_enabled = false
+	await _autosave()
+	RenderingServer.render_loop_enabled = true
+	assert_shows_only(Color.DARK_GREEN)
+
+
+func test_an_autosave_leaves_out_the_menu():
+	await key(KEY_E)
+	await _autosave()
+	assert_shows_only(Color.DARK_GREEN)
+	WSRF.close_menu()
+
+
+## Makes the top left corner red, and puts thin stripes beside it, which must blend into grey.
+func _paint_a_scene():
+	var stripes := Image.create_empty(300, 1, false, Image.FORMAT_RGB8)
+	for x in range(0, 300, 2):
+		stripes.set_pixel(x, 0, Color.WHITE)
+	var canvas := Node2D.new()
+	var texture := ImageTexture.create_from_image(stripes)
+	var paint := func():
+		canvas.draw_rect(Rect2(0, 0, 100, 100), Color.RED)
+		canvas.draw_texture_rect(texture, Rect2(150, 0, 300, 150), false)
+	canvas.draw.connect(paint)
+	add(canvas)
+
+
+func _autosave():
+	ProjectSettings.set_setting("wsrf/save/autosave_seconds", 0.1)
+	var result = await WSRF.save_completed
+	ProjectSettings.set_setting("wsrf/save/autosave_seconds", 0.0)
+	assert_true(result.ok, result.message)
+
+
+func _assert_color(actual: Color, expected: Color, tolerance := 0.05):
+	var gap := actual - expected
+	assert_near(Vector3(gap.r, gap.g, gap.b).length(), 0.0, tolerance)

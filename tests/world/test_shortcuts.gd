@@ -155,3 +155,35 @@ func test_a_returning_actor_is_as_it_left_whatever_its_setters_do():
 
 func callables(of: Signal) -> Array:
 	return of.get_connections().map(func(connection): return connection.callable)
+
+
+func test_what_a_setter_changes_is_undone_however_it_is_declared():
+	var flinch := "\nfunc flinch(value):\n\thealth = value\n\tis_stunned = true"
+	var named := "var is_stunned := false\nvar health := 10: set = flinch" + flinch
+	var below := "var is_stunned := false\nvar health := 10:\n\tset = flinch" + flinch
+	var inherited := 'extends "%s"\nvar mood := 0' % script(named, "Node2D").resource_path
+	var sources := [named, below, inherited]
+	await play(range(3).map(func(at): return actor("E%d" % at, PROP, {script = sources[at]})))
+	for enemy in here().get_children():
+		enemy.health = 4
+		enemy.is_stunned = false
+	await rest()
+	for enemy in here().get_children():
+		assert_eq([enemy.health, enemy.is_stunned], [10, false], enemy.name)
+
+
+func test_a_change_that_a_getter_hides_shows_once_the_rest_is_restored():
+	var source := """
+		var total: int:
+			get: return Engine.get_meta("stock") + $Purse.coins
+			set(value): Engine.set_meta("stock", value - $Purse.coins)
+	"""
+	Engine.set_meta("stock", 5)
+	var purse := make("Node", "Purse", {script = "var coins := 0"})
+	await play([actor("Shop", PROP, {script = source}, [purse])])
+	Engine.set_meta("stock", 2)
+	here("Shop/Purse").coins = 3
+	await rest()
+	assert_eq([here("Shop").total, here("Shop/Purse").coins], [5, 0])
+	await leave()
+	Engine.remove_meta("stock")

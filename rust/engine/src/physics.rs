@@ -6,7 +6,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::ffi;
+use crate::ffi::{self, classes};
 
 macro_rules! teleport_body {
     ($node:expr, $Body:ty, $Server:ty, $server:ident) => {
@@ -92,11 +92,13 @@ pub enum Mask {
 /// contacts. Only another move makes it forget them. Any other node is left alone.
 pub fn forget_floor(node: InstanceId, mask: Mask) {
     macro_rules! move_on_the_spot {
-        ($Character:ty, $Server:ty) => {
+        ($Character:ident, $Server:ty) => {
+            let rides = || classes::$Character::is_on_floor(node) || classes::$Character::is_on_wall(node);
+            let has_moved = || {
+                classes::$Character::is_on_ceiling(node)
+                    || classes::$Character::get_real_velocity(node) != Default::default()
+            };
             if let Some(mut body) = ffi::node::<$Character>(node) {
-                let rides = body.is_on_floor() || body.is_on_wall();
-                let has_moved =
-                    || body.is_on_ceiling() || body.get_real_velocity() != Default::default();
                 // A move fails for a disabled body, which is in no physics space. It also divides by
                 // the frame's length, which is zero before the first frame.
                 let can_move = || {
@@ -106,7 +108,7 @@ pub fn forget_floor(node: InstanceId, mask: Mask) {
                             .body_get_space(body.get_rid())
                             .is_valid()
                 };
-                if (rides || (mask == Mask::Cleared && has_moved())) && can_move() {
+                if (rides() || (mask == Mask::Cleared && has_moved())) && can_move() {
                     let (velocity, collisions) = (body.get_velocity(), body.get_collision_mask());
                     let (floors, walls) = (
                         body.get_platform_floor_layers(),

@@ -56,8 +56,8 @@ macro_rules! returned_over_default {
     )*};
 }
 
-returned_over_default!(bool, i64, GString, StringName, NodePath, Variant);
-returned_over_default!(Vector3, Quaternion, Transform3D);
+returned_over_default!(bool, i64, f64, GString, StringName, NodePath, Variant);
+returned_over_default!(Vector2, Vector3, Quaternion, Transform3D);
 
 /// A node is returned as its ID.
 impl Returned for Option<InstanceId> {

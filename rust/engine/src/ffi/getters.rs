@@ -137,12 +137,17 @@ impl Getters {
 
     /// Finds a property's getter, and makes room in the row if it gives a plain type.
     pub fn add(&mut self, property: &str) -> Option<Access> {
+        let numbered = property.split_inclusive('/').collect::<Vec<_>>();
+        let (property, number) = match numbered[..] {
+            [list, number] => (list, Some(number.parse().ok()?)),
+            _ => (property, None),
+        };
         let (class, &(_, name, hash, index, plain)) = self.lineage.iter().find_map(|class| {
             let key = format!("{class}.{property}");
             let entry = GETTERS.binary_search_by(|entry| entry.0.cmp(&key)).ok()?;
             Some((class, &GETTERS[entry]))
         })?;
-        let method = Method::find(class, name, hash)?;
+        let (method, index) = (Method::find(class, name, hash)?, number.or(index));
         let Some(plain) = plain else {
             return Some(Access::Call(method, index.map(Variant::from)));
         };

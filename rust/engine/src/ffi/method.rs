@@ -5,6 +5,7 @@ use godot::classes::class_db::ApiType;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
 
+use super::class::class_exists;
 use super::{Class, lookups};
 
 #[derive(Clone, Copy)]
@@ -19,9 +20,12 @@ unsafe impl Send for Method {}
 unsafe impl Sync for Method {}
 
 impl Method {
-    /// `hash` is that of the method's signature. An extension's class gives `None`, because its tag
-    /// can't tell its instances from those of the class that it extends.
+    /// `hash` is that of the method's signature. A class that the engine lacks gives `None`. So does
+    /// an extension's, whose tag can't tell its instances from those of the class that it extends.
     pub fn find(class: &StringName, name: &str, hash: i64) -> Option<Self> {
+        if !class_exists(class) {
+            return None;
+        }
         let api = ClassDb::singleton().class_get_api_type(class);
         if api != ApiType::CORE && api != ApiType::EDITOR {
             return None;

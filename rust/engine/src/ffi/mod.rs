@@ -20,6 +20,6 @@ pub use calls::*;
 pub use class::{Class, has_class};
 pub use images::SoleImage;
 pub use method::Method;
-pub use objects::{is_alive, node, object};
+pub use objects::{is, is_alive, node, object};
 pub use variants::{construct, entry, is_same, items};
 pub use walks::{branch, children, internal_children, lineage, whole_branch};

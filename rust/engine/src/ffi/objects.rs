@@ -20,6 +20,12 @@ pub fn is_alive(id: InstanceId) -> bool {
     pointer(id).is_some()
 }
 
+/// Whether the object is alive and of an engine class.
+#[inline]
+pub fn is<T: GodotClass + Bounds<Declarer = DeclEngine>>(id: InstanceId) -> bool {
+    Class::of::<T>().pointer(id).is_some()
+}
+
 /// Returns the node with this ID, if it is alive and a `T`.
 #[inline]
 pub fn node<T>(id: InstanceId) -> Option<Gd<T>>

@@ -7,7 +7,8 @@ use wsrf_core::ops::{Command, Notice, Task};
 use super::state;
 use crate::ops::machine;
 use crate::project::{AutosaveFlag, settings};
-use crate::{actors, players, requests, saving};
+use crate::saving::{self, screenshot};
+use crate::{actors, menu, players, requests};
 
 /// Notes a command that is about to be carried out. A save that it makes due waits for the lock.
 pub fn note_command(command: &Command) {
@@ -53,7 +54,12 @@ pub fn end_frame(real_seconds: f64) {
     {
         machine(|machine| machine.autosave.make_due_now());
     }
-    if machine(|machine| machine.autosave.count_frame(seconds) && !machine.is_busy()) {
+    let may_begin = machine(|machine| {
+        machine.autosave.count_frame(seconds) && machine.autosave.is_allowed() && !machine.is_busy()
+    });
+    if !may_begin {
+        screenshot::stop_preparing();
+    } else if screenshot::prepare(menu::presenter_node()) {
         requests::autosave::flush();
     }
 }

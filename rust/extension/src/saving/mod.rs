@@ -8,6 +8,7 @@ mod data;
 mod origin;
 mod renames;
 pub mod screenshot;
+mod shrunk_window;
 mod state;
 pub mod summary;
 mod worker;
@@ -206,7 +207,7 @@ fn warn(warnings: Vec<String>) {
 /// Notes that a load is being applied.
 pub fn adopt(loaded_file: LoadedFile) {
     state(|state| state.quarantined = loaded_file.quarantined);
-    state(|state| state.screenshot = None);
+    screenshot::forget();
     take_panics();
     let mut origin = Origin::new_game();
     if let Some((slot, file)) = loaded_file.file {
@@ -232,7 +233,7 @@ fn take_panics() -> bool {
 /// Notes that the game has forgotten its worlds, and so needs none that it could not read.
 pub fn forget_worlds() {
     state(|state| state.quarantined.clear());
-    state(|state| state.screenshot = None);
+    screenshot::forget();
 }
 
 fn loaded(reading: Reading, file: Option<(Slot, Fingerprint)>) -> Result<Loaded, Problem> {

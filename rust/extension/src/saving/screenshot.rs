@@ -1,12 +1,16 @@
 //! Takes the picture of a save. The main thread only draws it, and the worker scales and encodes it.
 
 use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 
 use engine::ffi::SoleImage;
 use godot::classes::image::{Format, Interpolation};
-use godot::classes::{CanvasItem, DisplayServer, Image, ImageTexture, RenderingServer, Texture2D};
+use godot::classes::{
+    CanvasItem, DisplayServer, Image, ImageTexture, RenderingServer, Texture2D, Viewport,
+};
 use godot::prelude::*;
 
+use super::shrunk_window::ShrunkWindow;
 use super::state;
 use crate::project::settings;
 
@@ -15,6 +19,55 @@ const LONGER_SIDE: i32 = 480;
 
 /// This is a WebP file, which is made by the first thread that asks for it.
 pub type Screenshot = Arc<LazyLock<Vec<u8>, Box<dyn FnOnce() -> Vec<u8> + Send>>>;
+
+/// A prepared picture serves for a save that is written this soon after it.
+const FRESH_FOR: Duration = Duration::from_secs(1);
+
+/// The picture of a save that can wait two frames for it.
+pub enum Prepared {
+    Drawing(ShrunkWindow),
+    Since(Instant),
+}
+
+/// Spreads the taking of a picture over frames, so that play doesn't stutter. Call it once in each
+/// frame until it returns true, and then save. It is of no use while `left_out` shows anything.
+pub fn prepare(left_out: Option<Gd<Node>>) -> bool {
+    let prepared = state(|state| state.prepared.take());
+    let is_possible = settings::screenshots()
+        && DisplayServer::singleton().window_can_draw()
+        && has_webp()
+        && left_out.is_none_or(|branch| drawn_items(branch).is_empty());
+    let Some(window) = window().filter(|_| is_possible) else {
+        return true;
+    };
+    let (next, is_done) = match prepared {
+        Some(Prepared::Since(time)) if time.elapsed() < FRESH_FOR => (prepared, true),
+        Some(Prepared::Drawing(shrunk)) => {
+            let Some(image) = shrunk.fetch().filter(|image| !image.is_empty()) else {
+                return true;
+            };
+            keep(&image, &window);
+            (Some(Prepared::Since(Instant::now())), false)
+        }
+        Some(Prepared::Since(_)) => return true,
+        None => {
+            let shrunk = ShrunkWindow::new(&window, shrink).map(Prepared::Drawing);
+            let is_done = shrunk.is_none();
+            (shrunk, is_done)
+        }
+    };
+    state(|state| state.prepared = next);
+    is_done
+}
+
+/// Call this in a frame in which the save can't begin, since a later one must not get an old picture.
+pub fn stop_preparing() {
+    state(|state| {
+        state
+            .prepared
+            .take_if(|it| matches!(it, Prepared::Drawing(_)))
+    });
+}
 
 /// Takes a picture of the game without the branch `left_out`, if `wsrf/save/screenshots` is on.
 ///
@@ -31,11 +84,16 @@ pub fn take(left_out: Option<Gd<Node>>) -> Option<Screenshot> {
         );
         return None;
     }
-    if let Some((image, is_linear)) = draw(left_out) {
-        let encode = Box::new(move || encode(image.into_inner(), is_linear));
-        state(|state| state.screenshot = Some(Arc::new(LazyLock::new(encode))));
+    let prepared = state(|state| state.prepared.take());
+    if !matches!(prepared, Some(Prepared::Since(time)) if time.elapsed() < FRESH_FOR) {
+        draw(left_out);
     }
     state(|state| state.screenshot.clone())
+}
+
+/// Drops the pictures of a game that has ended.
+pub fn forget() {
+    state(|state| (state.screenshot, state.prepared) = (None, None));
 }
 
 pub fn decode(file: &[u8]) -> Option<Gd<Texture2D>> {
@@ -50,16 +108,29 @@ pub fn decode(file: &[u8]) -> Option<Gd<Texture2D>> {
 }
 
 fn has_webp() -> bool {
-    let pixel = Image::create_empty(1, 1, false, Format::RGB8);
-    pixel.is_some_and(|pixel| !pixel.save_webp_to_buffer().is_empty())
+    static HAS_WEBP: LazyLock<bool> = LazyLock::new(|| {
+        let pixel = Image::create_empty(1, 1, false, Format::RGB8);
+        pixel.is_some_and(|pixel| !pixel.save_webp_to_buffer().is_empty())
+    });
+    *HAS_WEBP
 }
 
-/// Draws one frame that is never shown. Returns it, and whether its colours are linear.
-fn draw(left_out: Option<Gd<Node>>) -> Option<(SoleImage, bool)> {
-    let window = engine::root()?.get_viewport()?;
-    if !DisplayServer::singleton().window_can_draw() {
-        return None;
-    }
+fn window() -> Option<Gd<Viewport>> {
+    engine::root()?.get_viewport()
+}
+
+/// Makes this the game's last picture.
+fn keep(image: &Gd<Image>, window: &Gd<Viewport>) {
+    let (image, is_linear) = (SoleImage::copy_of(image), window.is_using_hdr_2d());
+    let encode = Box::new(move || encode(image.into_inner(), is_linear));
+    state(|state| state.screenshot = Some(Arc::new(LazyLock::new(encode))));
+}
+
+/// Draws one frame that is never shown, and keeps it.
+fn draw(left_out: Option<Gd<Node>>) {
+    let Some(window) = window().filter(|_| DisplayServer::singleton().window_can_draw()) else {
+        return;
+    };
     // The items are hidden in the renderer alone, so they keep their focus and emit no signal.
     let items = left_out.map(drawn_items).unwrap_or_default();
     let mut renderer = RenderingServer::singleton();
@@ -70,8 +141,10 @@ fn draw(left_out: Option<Gd<Node>>) -> Option<(SoleImage, bool)> {
     for item in items.iter().filter(|item| item.is_instance_valid()) {
         renderer.canvas_item_set_visible(item.get_canvas_item(), item.is_visible_in_tree());
     }
-    let image = window.get_texture()?.get_image()?;
-    (!image.is_empty()).then(|| (SoleImage::copy_of(&image), window.is_using_hdr_2d()))
+    let image = window.get_texture().and_then(|texture| texture.get_image());
+    if let Some(image) = image.filter(|image| !image.is_empty()) {
+        keep(&image, &window);
+    }
 }
 
 fn drawn_items(branch: Gd<Node>) -> Vec<Gd<CanvasItem>> {
@@ -81,11 +154,14 @@ fn drawn_items(branch: Gd<Node>) -> Vec<Gd<CanvasItem>> {
     items.filter(|item| item.is_visible_in_tree()).collect()
 }
 
+fn shrink(size: Vector2i) -> Vector2i {
+    let longer_side = size.x.max(size.y).max(LONGER_SIDE);
+    (size * LONGER_SIDE / longer_side).coord_max(Vector2i::ONE)
+}
+
 fn encode(mut image: Gd<Image>, is_linear: bool) -> Vec<u8> {
-    let size = image.get_size();
-    let longer_side = size.x.max(size.y);
-    if longer_side > LONGER_SIDE {
-        let small = (size * LONGER_SIDE / longer_side).coord_max(Vector2i::ONE);
+    let small = shrink(image.get_size());
+    if small != image.get_size() {
         let resize = image.resize_ex(small.x, small.y);
         resize.interpolation(Interpolation::TRILINEAR).done();
     }

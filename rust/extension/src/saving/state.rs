@@ -6,7 +6,7 @@ use std::sync::Weak;
 use engine::quirks::browser::{Receipt, Storage};
 use wsrf_core::save::{Origin, Quarantined, Slot};
 
-use super::screenshot::Screenshot;
+use super::screenshot::{Prepared, Screenshot};
 use super::worker::Worker;
 
 #[derive(Default)]
@@ -20,6 +20,7 @@ pub struct State {
     pub is_asking_for_summary: bool,
     /// This is the last picture that was taken of this game.
     pub screenshot: Option<Screenshot>,
+    pub prepared: Option<Prepared>,
     /// So many panics had happened by the last load or save.
     pub panics: u64,
     /// The last write to each slot holds the other end of this pointer until it is done.

@@ -1,5 +1,6 @@
 //! Animation players and animated sprites, and the fields that their loops drive.
 
+use engine::ffi::classes::Animation as Tracks;
 use engine::quirks::paused_players;
 use engine::{ffi, name};
 use godot::classes::animation::{LoopMode, TrackType};
@@ -16,9 +17,7 @@ pub const PLAYER: Family = Family {
     live: &[("animation", ANIMATION)],
     variety: Some(|player| digest_of((libraries(player), with_next(player)))),
     entries: Some(ENTRIES),
-    driven: Some(|player| {
-        tracks(&player.clone().cast(), looping(player))
-    }),
+    driven: Some(|player| tracks(&player.clone().cast(), looping(player))),
     ..Family::of(&["AnimationPlayer"])
 };
 
@@ -201,7 +200,10 @@ pub fn tracks(
     for animation in animations {
         let id = animation.instance_id();
         for track in 0..animation.get_track_count().into() {
-            tracks.insert((ffi::track_get_path(id, track), ffi::track_get_type(id, track)));
+            tracks.insert((
+                Tracks::track_get_path(id, track),
+                Tracks::track_get_type(id, track),
+            ));
         }
     }
     let mut driven = Vec::new();
@@ -221,7 +223,7 @@ pub fn tracks(
             };
             (object, label) = (inner, step);
         }
-        let labels = match TrackType::from_ord(kind as i32) {
+        let labels = match TrackType::try_from_ord(kind as i32).unwrap_or(TrackType::VALUE) {
             TrackType::POSITION_3D | TrackType::ROTATION_3D | TrackType::SCALE_3D
                 if !label.is_empty() =>
             {

@@ -1,6 +1,6 @@
 //! Timers and sounds that are running.
 
-use engine::ffi;
+use engine::{ffi, name};
 use godot::classes::Timer;
 use godot::prelude::*;
 
@@ -16,7 +16,8 @@ pub const TIMER: Family = Family {
 pub const AUDIO_PLAYER: Family = Family {
     // The parameters, such as `looping`, are those of the stream's class.
     variety: Some(|player| {
-        let stream = player.get("stream").object_id_unchecked();
+        let stream =
+            ffi::get(player.instance_id_unchecked(), &name!("stream")).object_id_unchecked();
         let kind = stream.map(|id| {
             (
                 ffi::get_class(id),
@@ -36,12 +37,9 @@ pub const AUDIO_PLAYER: Family = Family {
 /// The value is in seconds, or null while the timer is stopped.
 const TIME_LEFT: Live = Live {
     nature: Nature::Progress(|timer, _, _| !timer.get("one_shot").booleanize()),
-    get: |object, _| {
-        let timer = ffi::node::<Timer>(object.instance_id_unchecked());
-        match timer.map(|timer| timer.get_time_left()) {
-            Some(left) if left > 0.0 => left.to_variant(),
-            _ => Variant::nil(),
-        }
+    get: |object, _| match ffi::classes::Timer::get_time_left(object.instance_id_unchecked()) {
+        left if left > 0.0 => left.to_variant(),
+        _ => Variant::nil(),
     },
     set: |object, _, value| {
         let mut timer = object.clone().cast::<Timer>();
@@ -59,7 +57,11 @@ const TIME_LEFT: Live = Live {
 const SOUND: Live = Live {
     nature: Nature::Progress(|_, _, _| true),
     get: |object, _| {
-        if !ask(object, "has_stream_playback").booleanize() {
+        if !object
+            .clone()
+            .call(&name!("has_stream_playback"), &[])
+            .booleanize()
+        {
             return Variant::nil();
         }
         ask(object, "get_playback_position")
@@ -81,7 +83,7 @@ fn can_process(object: &Gd<Object>) -> bool {
 /// The value is true if the game paused the sound. It is null if the engine did, or nobody.
 const SOUND_PAUSED: Live = Live {
     nature: Nature::Runtime,
-    get: |object, _| match object.get("stream_paused") {
+    get: |object, _| match object.get(&name!("stream_paused")) {
         paused if paused.booleanize() && can_process(object) => paused,
         _ => Variant::nil(),
     },

@@ -2,7 +2,7 @@
 
 use engine::ffi;
 use engine::physics::{Mask, drop_unseen_motion, forget_floor};
-use godot::classes::{AnimatableBody2D, AnimatableBody3D, Area2D, Area3D, PhysicsServer3D};
+use godot::classes::{AnimatableBody2D, AnimatableBody3D, Area3D, PhysicsServer3D};
 use godot::prelude::*;
 
 use super::{Family, toggle_silently};
@@ -30,11 +30,11 @@ fn reenter_space(area: &Gd<Object>) {
 }
 
 fn has_overlaps(area: InstanceId) -> bool {
-    ffi::node::<Area3D>(area).is_some_and(|area| {
-        area.is_monitoring() && (area.has_overlapping_bodies() || area.has_overlapping_areas())
-    }) || ffi::node::<Area2D>(area).is_some_and(|area| {
-        area.is_monitoring() && (area.has_overlapping_bodies() || area.has_overlapping_areas())
-    })
+    use ffi::classes::{Area2D as In2D, Area3D as In3D};
+    (In3D::is_monitoring(area)
+        && (In3D::has_overlapping_bodies(area) || In3D::has_overlapping_areas(area)))
+        || (In2D::is_monitoring(area)
+            && (In2D::has_overlapping_bodies(area) || In2D::has_overlapping_areas(area)))
 }
 
 pub const CHARACTER: Family = Family {

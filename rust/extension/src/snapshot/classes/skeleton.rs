@@ -1,6 +1,6 @@
 //! A skeleton's bones, their pose, and the nodes that modify it.
 
-use engine::ffi;
+use engine::ffi::classes::Skeleton3D as Bones;
 use godot::classes::{ClassDb, Skeleton3D};
 use godot::prelude::*;
 
@@ -35,7 +35,8 @@ pub const BONE_2D: Family = Family {
 };
 
 fn bone_names(skeleton: InstanceId) -> PackedStringArray {
-    let names = (0..ffi::get_bone_count(skeleton)).map(|bone| ffi::get_bone_name(skeleton, bone));
+    let names =
+        (0..Bones::get_bone_count(skeleton)).map(|bone| Bones::get_bone_name(skeleton, bone));
     names.collect::<Vec<_>>().into()
 }
 
@@ -44,7 +45,7 @@ fn of_each_bone<const N: usize>(
     skeleton: InstanceId,
     numbers: impl Fn(i64) -> [f32; N],
 ) -> PackedFloat32Array {
-    let bones: Vec<_> = (0..ffi::get_bone_count(skeleton)).map(numbers).collect();
+    let bones: Vec<_> = (0..Bones::get_bone_count(skeleton)).map(numbers).collect();
     bones.as_flattened().into()
 }
 
@@ -54,10 +55,10 @@ const BONES: Live = Live {
     get: |object, _| {
         let id = object.instance_id_unchecked();
         let numbers = of_each_bone(id, |bone| {
-            let Transform3D { basis, origin: at } = ffi::get_bone_rest(id, bone);
+            let Transform3D { basis, origin: at } = Bones::get_bone_rest(id, bone);
             let [a, b, c] = basis.rows;
-            let parent = ffi::get_bone_parent(id, bone) as f32;
-            let on = f32::from(ffi::is_bone_enabled(id, bone));
+            let parent = Bones::get_bone_parent(id, bone) as f32;
+            let on = f32::from(Bones::is_bone_enabled(id, bone));
             [
                 parent, on, a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z, at.x, at.y, at.z,
             ]
@@ -102,9 +103,9 @@ const POSE: Live = Live {
     get: |object, _| {
         let id = object.instance_id_unchecked();
         let numbers = of_each_bone(id, |bone| {
-            let at = ffi::get_bone_pose_position(id, bone);
-            let turn = ffi::get_bone_pose_rotation(id, bone);
-            let scale = ffi::get_bone_pose_scale(id, bone);
+            let at = Bones::get_bone_pose_position(id, bone);
+            let turn = Bones::get_bone_pose_rotation(id, bone);
+            let scale = Bones::get_bone_pose_scale(id, bone);
             [
                 at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w, scale.x, scale.y, scale.z,
             ]

@@ -1,8 +1,11 @@
 //! Meshes, shaders and particles.
 
 use engine::ffi;
+use engine::ffi::classes::{
+    CanvasItem as Items, GeometryInstance3D as Geometry, MeshInstance3D as Meshes,
+};
 use godot::classes::{
-    CanvasItem, GeometryInstance3D, Material, MeshInstance3D, RenderingServer, ShaderMaterial,
+    CanvasItem, GeometryInstance3D, MeshInstance3D, RenderingServer, ShaderMaterial,
 };
 use godot::prelude::*;
 
@@ -16,11 +19,12 @@ pub const DRAWN: Family = Family {
 
 pub const MESH: Family = Family {
     variety: Some(|object| {
-        let mesh = ffi::node::<MeshInstance3D>(object.instance_id_unchecked());
-        mesh.map_or(0, |mesh| match mesh.get_blend_shape_count() {
-            0 => mesh.get_surface_override_material_count() as u64,
-            _ => id_or_zero(mesh.get_mesh()),
-        })
+        let id = object.instance_id_unchecked();
+        match Meshes::get_blend_shape_count(id) {
+            0 => Meshes::get_surface_override_material_count(id),
+            _ => Meshes::get_mesh(id).map_or(0, InstanceId::to_i64),
+        }
+        .cast_unsigned()
     }),
     ..Family::of(&["MeshInstance3D"])
 };
@@ -60,16 +64,24 @@ pub const GPU_PARTICLES_3D: Family = Family {
 /// The `instance uniform`s of a node's shaders, each with its default.
 type Uniforms = Vec<(StringName, Variant)>;
 
+/// Asking the rendering server may wait for its thread, so only a node with a shader does.
+fn may_have_shader(node: InstanceId) -> bool {
+    let is_shader = |material: Option<InstanceId>| material.is_some_and(ffi::is::<ShaderMaterial>);
+    if ffi::is::<CanvasItem>(node) {
+        return is_shader(Items::get_material(node)) || Items::get_use_parent_material(node);
+    }
+    let mut surfaces = 0..Meshes::get_surface_override_material_count(node);
+    is_shader(Geometry::get_material_overlay(node))
+        || (!ffi::is::<MeshInstance3D>(node) && is_shader(Geometry::get_material_override(node)))
+        || surfaces.any(|surface| is_shader(Meshes::get_active_material(node, surface)))
+}
+
 fn instance_uniforms(object: &Gd<Object>) -> Uniforms {
-    // Asking the rendering server may wait for its thread, so only a node with a shader does.
-    let is_shader = |material: Option<Gd<Material>>| {
-        material.is_some_and(|material| material.is_class("ShaderMaterial"))
-    };
     let id = object.instance_id_unchecked();
+    if !may_have_shader(id) {
+        return Vec::new();
+    }
     if let Some(item) = ffi::node::<CanvasItem>(id) {
-        if !is_shader(item.get_material()) && !item.get_use_parent_material() {
-            return Vec::new();
-        }
         let (server, item) = (RenderingServer::singleton(), item.get_canvas_item());
         let list = server.canvas_item_get_instance_shader_parameter_list(item);
         return with_defaults(&list, |name| {
@@ -79,15 +91,6 @@ fn instance_uniforms(object: &Gd<Object>) -> Uniforms {
     let Some(geometry) = ffi::node::<GeometryInstance3D>(id) else {
         return Vec::new();
     };
-    let has_shader = is_shader(geometry.get_material_overlay())
-        || match ffi::node::<MeshInstance3D>(id) {
-            Some(mesh) => (0..mesh.get_surface_override_material_count())
-                .any(|surface| is_shader(mesh.get_active_material(surface))),
-            None => is_shader(geometry.get_material_override()),
-        };
-    if !has_shader {
-        return Vec::new();
-    }
     let (server, instance) = (RenderingServer::singleton(), geometry.get_instance());
     let list = server.instance_geometry_get_shader_parameter_list(instance);
     with_defaults(&list, |name| {
