@@ -54,12 +54,12 @@ unsafe impl ExtensionLibrary for Extension {
 
     fn on_stage_deinit(stage: InitStage) {
         match stage {
-            InitStage::MainLoop => {
+            InitStage::MainLoop => engine::quirks::shutdown::after_tree(|| {
                 ops::stop();
                 pump::stop();
                 debugger::stop();
                 engine::cell::clear_all();
-            }
+            }),
             InitStage::Scene => {
                 engine::cell::clear_all();
                 sites::release_class_defaults();

@@ -14,6 +14,7 @@ pub mod overlaps;
 pub mod paused_players;
 pub mod scene_tiles;
 mod script_getters;
+pub mod shutdown;
 pub mod tweens;
 pub mod unique_ids;
 mod without_init;
