@@ -91,6 +91,17 @@ pub fn watched(
     }
 }
 
+/// Starts a program that goes on running, and returns it with the line that it prints once it is ready.
+pub fn server(command: &mut Command) -> Result<(Child, String)> {
+    let mut server = start(command.stdout(Stdio::piped()))?;
+    let mut line = String::new();
+    let output = server.stdout.take().context("a server has no output")?;
+    BufReader::new(output).read_line(&mut line)?;
+    let program = command.get_program().display();
+    ensure!(!line.is_empty(), "{program} did not start");
+    Ok((server, line.trim().to_owned()))
+}
+
 fn start(command: &mut Command) -> Result<Child> {
     command
         .spawn()
@@ -107,14 +118,10 @@ impl Display {
     pub fn start() -> Result<Self> {
         let mut command = Command::new("Xvfb");
         command.args(["-displayfd", "1", "-noreset", "-screen", "0", "1600x900x24"]);
-        let mut server = start(command.stdout(Stdio::piped()).stderr(Stdio::null()))?;
-        let mut number = String::new();
-        BufReader::new(server.stdout.take().context("Xvfb has no output")?)
-            .read_line(&mut number)?;
-        ensure!(!number.is_empty(), "Xvfb did not start");
+        let (server, number) = server(command.stderr(Stdio::null()))?;
         Ok(Self {
             server,
-            name: format!(":{}", number.trim()),
+            name: format!(":{number}"),
         })
     }
 }

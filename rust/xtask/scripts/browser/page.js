@@ -1,4 +1,4 @@
-// Starts the game in a tab, and lets `tests/runner/tab.gd` open others. `run.js` provides `openTab`
+// Starts the game in a tab, and lets `tests/runner/tab.gd` open others. `server.js` provides `openTab`
 // and `askTab`.
 //
 // Tabs share files only through the browser's own store. That holds res:// too, since tests write
@@ -95,16 +95,24 @@ class OtherTab {
 	}
 }
 
+// A player's tab stays open after the game has quit, so the browser has the time to store a last save.
+// This read waits for every earlier write.
+function closeAfterQuit(exitCode) {
+	indexedDB.open('/userfs').onsuccess = ({ target }) => {
+		target.result.transaction('FILE_DATA').oncomplete = () => askTab(null, 'close', exitCode);
+	};
+}
+
 // The game's runner calls this with objects that only code inside the engine can name.
 function join(objects) {
 	inner = objects;
-	// As its very last step, a debug template frees memory in the wrong way and aborts. That loses
-	// its exit code. A panic or a leak has been printed by then.
+	// As its very last step, a debug template frees memory at a wrong address. What happens to lie
+	// there decides how it fails. That loses its exit code. A panic or a leak has been printed by then.
 	inner.GodotOS.atexit((resolve) => {
 		window.addEventListener('error', (event) => {
-			if (event.message.includes('native code called abort()')) {
+			if (/native code called abort\(\)|memory access out of bounds/.test(event.message)) {
 				event.preventDefault();
-				askTab(null, 'close', 0);
+				closeAfterQuit(0);
 			}
 		});
 		resolve();
@@ -130,10 +138,10 @@ async function start() {
 		persistentPaths: ['/userfs', PROJECT],
 		args: ['--path', PROJECT, ...how.arguments],
 		onPrintError: (line) => console.error(line.replace(LEAK_OF_ENGINE, '$1')),
-		onExit: (code) => askTab(null, 'close', code),
+		onExit: closeAfterQuit,
 	});
 	await engine.init('godot');
-	const copy = (file, text) => engine.copyToFS(file, Uint8Array.from(atob(text), (c) => c.charCodeAt(0)));
+	const copy = (file, text) => engine.copyToFS(file, Uint8Array.fromBase64(text));
 	if (how.isFirst || how.isSandboxed) {
 		game.project.forEach(([file, text]) => copy(`${PROJECT}/${file}`, text));
 	}

@@ -1,51 +1,56 @@
 //! Runs a game in Chromium. `rust/xtask/scripts/browser/` makes a tab look like a program.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result};
 
-use crate::platforms::{self, Kind};
-use crate::{files, process};
+use crate::{files, platforms, process};
 
 const PLAYWRIGHT: &str = "1.64.1";
+/// This Chromium has no windows or toolbars, and starts in a third of the time.
+const CHROMIUM: &str = "chromium-headless-shell";
 
-/// Gets what [`command`] needs, and returns the folder of the unpacked web template.
-pub fn prepare() -> Result<PathBuf> {
-    find("chromium", "chromium")?;
-    find("node", "nodejs")?;
-    if !playwright().join("node_modules/playwright-core").exists() {
-        process::say(&format!(
-            "Installing Playwright into {}",
-            playwright().display()
-        ));
+/// This server runs games in Chromium. It ends once its input is closed, as it is when this is dropped.
+pub struct Browser {
+    _server: Child,
+    socket: String,
+}
+
+impl Browser {
+    pub fn start() -> Result<Self> {
+        let mut command = Command::new(find("node", "nodejs")?);
+        command
+            .arg(files::repo("rust/xtask/scripts/browser/server.js"))
+            .env("WSRF_CHROMIUM", find(CHROMIUM, CHROMIUM)?)
+            .env("NODE_PATH", playwright()?)
+            .env("WSRF_ENGINE", platforms::unpacked_web_template()?);
+        let (server, socket) = process::server(command.stdin(Stdio::piped()))?;
+        Ok(Self {
+            _server: server,
+            socket,
+        })
+    }
+
+    /// Returns the command that starts the game in `project`, with an empty `user://`.
+    pub fn command(&self, project: &Path) -> Command {
+        let mut command = Command::new("node");
+        command.arg(files::repo("rust/xtask/scripts/browser/run.js"));
+        command.arg(&self.socket).current_dir(project);
+        command
+    }
+}
+
+/// Returns the folder of Node's modules that has Playwright.
+fn playwright() -> Result<PathBuf> {
+    let folder = files::cache(&format!("playwright-{PLAYWRIGHT}"));
+    if !folder.join("node_modules/playwright-core").exists() {
+        process::say(&format!("Installing Playwright into {}", folder.display()));
         let mut npm = Command::new(find("npm", "npm")?);
-        npm.args(["install", "--silent", "--prefix"]);
-        npm.arg(playwright());
+        npm.args(["install", "--silent", "--prefix"]).arg(&folder);
         process::run(npm.arg(format!("playwright-core@{PLAYWRIGHT}")))?;
     }
-    let folder = files::target("engine/web-template");
-    let template = File::open(platforms::template(Kind::Web)?)?;
-    zip::ZipArchive::new(template)?.extract(&folder)?;
-    Ok(folder)
-}
-
-/// Returns the command that starts the game in `project`, in a new browser profile at `home`.
-pub fn command(template: &Path, project: &Path, home: &Path) -> Result<Command> {
-    let mut command = Command::new("node");
-    command
-        .arg(files::repo("rust/xtask/scripts/browser/run.js"))
-        .current_dir(project)
-        .env("NODE_PATH", playwright().join("node_modules"))
-        .env("WSRF_CHROMIUM", find("chromium", "chromium")?)
-        .env("WSRF_ENGINE", template)
-        .env("XDG_DATA_HOME", home);
-    Ok(command)
-}
-
-fn playwright() -> PathBuf {
-    files::cache(&format!("playwright-{PLAYWRIGHT}"))
+    Ok(folder.join("node_modules"))
 }
 
 fn find(program: &str, debian_package: &str) -> Result<PathBuf> {

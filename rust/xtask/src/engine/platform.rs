@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::browser;
+use super::browser::Browser;
 use super::need::Need;
 use crate::godot::Godot;
 use crate::platforms::{self, Kind, Target, wine};
@@ -28,10 +28,13 @@ pub enum Platform {
     No3d,
 }
 
-/// An export template, and the program that runs it if this machine can't.
-pub struct Engine {
-    template: PathBuf,
-    launcher: Option<PathBuf>,
+pub enum Engine {
+    /// An export template, and the program that runs it if this machine can't.
+    Program {
+        template: PathBuf,
+        launcher: Option<PathBuf>,
+    },
+    Browser(Browser),
 }
 
 impl Platform {
@@ -112,10 +115,10 @@ impl Platform {
                 let folder = fetch_arm64()?;
                 (folder.join("template"), Some(folder.join("run")))
             }
-            Self::Web => (browser::prepare()?, None),
+            Self::Web => return Browser::start().map(Engine::Browser),
             Self::No3d => (platforms::template(Kind::No3d)?, None),
         };
-        Ok(Engine { template, launcher })
+        Ok(Engine::Program { template, launcher })
     }
 
     /// Returns the name by which a game on this platform finds a file of this machine.
@@ -126,22 +129,23 @@ impl Platform {
 
     /// Returns the command that starts the game in `project`, with its `user://` inside `home`.
     pub fn command(self, engine: &Engine, project: &Path, home: &Path) -> Result<Command> {
-        if self == Self::Web {
-            return browser::command(&engine.template, project, home);
-        }
+        let (template, launcher) = match engine {
+            Engine::Program { template, launcher } => (template, launcher),
+            Engine::Browser(browser) => return Ok(browser.command(project)),
+        };
         // A template runs the project in its own folder.
         let game = project.join(if self == Self::Windows {
             "game.exe"
         } else {
             "game"
         });
-        files::link(&engine.template, &game)?;
-        let mut command = Command::new(engine.launcher.as_ref().unwrap_or(&game));
-        if engine.launcher.is_some() {
+        files::link(template, &game)?;
+        let mut command = Command::new(launcher.as_ref().unwrap_or(&game));
+        if launcher.is_some() {
             command.arg(&game);
         }
         command.current_dir(project).env("XDG_DATA_HOME", home);
-        match (self, &engine.launcher) {
+        match (self, launcher) {
             (Self::Windows, _) => command.env("WSRF_APPDATA", self.path(home)),
             // QEMU does not follow a program into another that it starts.
             (_, Some(launcher)) => command.env("WSRF_LAUNCHER", launcher),

@@ -7,7 +7,7 @@ mod toolchain;
 pub mod wine;
 
 pub use target::Target;
-pub use template::{Kind, template};
+pub use template::{Kind, template, unpacked_web_template};
 
 use std::path::PathBuf;
 
