@@ -63,7 +63,7 @@ func test_an_autosave_has_the_same_picture_and_draws_no_extra_frame():
 	await WSRF.quick_save().wait()
 	var drawn: Image = WSRF.list_saves()[0].get_screenshot().get_image()
 	_backdrop.modulate = Color(1, 0.5, 1)
-	await frames(1)
+	await _until_nothing_shows()
 	var draws := [Engine.get_frames_drawn()]
 	var count := func(): draws[0] += 1
 	RenderingServer.frame_post_draw.connect(count)
@@ -83,14 +83,18 @@ func test_an_autosave_has_the_same_picture_and_draws_no_extra_frame():
 
 func test_an_autosave_does_not_wait_for_a_game_that_draws_nothing():
 	await walk_to(Vector2(5000, 5000))
+	await _until_nothing_shows()
 	RenderingServer.render_loop_enabled = false
 	await _autosave()
 	RenderingServer.render_loop_enabled = true
 	assert_shows_only(Color.DARK_GREEN)
 
 
-func test_an_autosave_leaves_out_the_menu():
+func test_an_autosave_leaves_out_the_menu_and_draws_for_that_only_once():
 	await key(KEY_E)
+	await _autosave()
+	assert_shows_only(Color.DARK_GREEN)
+	_backdrop.color = Color.MAROON
 	await _autosave()
 	assert_shows_only(Color.DARK_GREEN)
 	WSRF.close_menu()
@@ -108,6 +112,11 @@ func _paint_a_scene():
 		canvas.draw_texture_rect(texture, Rect2(150, 0, 300, 150), false)
 	canvas.draw.connect(paint)
 	add(canvas)
+
+
+func _until_nothing_shows():
+	var labels := func(): return get_tree().root.find_children("*", "Label", true, false)
+	await until(func(): return not labels.call().any(func(it): return it.is_visible_in_tree()))
 
 
 func _autosave():

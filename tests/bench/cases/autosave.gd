@@ -65,6 +65,9 @@ func _longest_frame() -> float:
 ## The time of each frame, from taking a pickup until it is saved. A frame's own drawing is left
 ## out, since a virtual display does it in software. Any drawing before that one counts in full.
 func _frames_of_autosave() -> Array:
+	# While the last save's mark shows, an autosave would take no new picture.
+	for mark in get_tree().root.find_children("SavingMark", "", true, false):
+		mark.hide()
 	await frames(1)
 	var results := []
 	WSRF.save_completed.connect(func(result): results.append(result), CONNECT_ONE_SHOT)

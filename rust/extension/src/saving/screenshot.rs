@@ -30,31 +30,33 @@ pub enum Prepared {
 }
 
 /// Spreads the taking of a picture over frames, so that play doesn't stutter. Call it once in each
-/// frame until it returns true, and then save. It is of no use while `left_out` shows anything.
+/// frame until it returns true, and then save.
 pub fn prepare(left_out: Option<Gd<Node>>) -> bool {
     let prepared = state(|state| state.prepared.take());
-    let is_possible = settings::screenshots()
-        && DisplayServer::singleton().window_can_draw()
-        && has_webp()
-        && left_out.is_none_or(|branch| drawn_items(branch).is_empty());
+    let is_possible =
+        settings::screenshots() && DisplayServer::singleton().window_can_draw() && has_webp();
     let Some(window) = window().filter(|_| is_possible) else {
         return true;
     };
+    let ready = || Some(Prepared::Since(Instant::now()));
     let (next, is_done) = match prepared {
-        Some(Prepared::Since(time)) if time.elapsed() < FRESH_FOR => (prepared, true),
-        Some(Prepared::Drawing(shrunk)) => {
-            let Some(image) = shrunk.fetch().filter(|image| !image.is_empty()) else {
-                return true;
-            };
-            keep(&image, &window);
-            (Some(Prepared::Since(Instant::now())), false)
+        Some(Prepared::Since(_)) => (prepared, true),
+        // The window shows what must be left out, such as the mark of the last save.
+        _ if left_out.is_some_and(|branch| visible_items(branch).iter().any(may_draw)) => {
+            let is_of_this_scene = state(|state| state.pictured_scene) == Some(current_scene());
+            (ready().filter(|_| is_of_this_scene), true)
         }
-        Some(Prepared::Since(_)) => return true,
-        None => {
-            let shrunk = ShrunkWindow::new(&window, shrink).map(Prepared::Drawing);
-            let is_done = shrunk.is_none();
-            (shrunk, is_done)
-        }
+        Some(Prepared::Drawing(shrunk)) => match shrunk.fetch() {
+            Some(image) => {
+                keep(&image, &window);
+                (ready(), false)
+            }
+            None => (None, true),
+        },
+        None => match ShrunkWindow::new(&window, shrink) {
+            Some(shrunk) => (Some(Prepared::Drawing(shrunk)), false),
+            None => (None, true),
+        },
     };
     state(|state| state.prepared = next);
     is_done
@@ -93,7 +95,7 @@ pub fn take(left_out: Option<Gd<Node>>) -> Option<Screenshot> {
 
 /// Drops the pictures of a game that has ended.
 pub fn forget() {
-    state(|state| (state.screenshot, state.prepared) = (None, None));
+    state(|state| (state.screenshot, state.pictured_scene, state.prepared) = Default::default());
 }
 
 pub fn decode(file: &[u8]) -> Option<Gd<Texture2D>> {
@@ -123,7 +125,11 @@ fn window() -> Option<Gd<Viewport>> {
 fn keep(image: &Gd<Image>, window: &Gd<Viewport>) {
     let (image, is_linear) = (SoleImage::copy_of(image), window.is_using_hdr_2d());
     let encode = Box::new(move || encode(image.into_inner(), is_linear));
-    state(|state| state.screenshot = Some(Arc::new(LazyLock::new(encode))));
+    let scene = current_scene();
+    state(|state| {
+        state.screenshot = Some(Arc::new(LazyLock::new(encode)));
+        state.pictured_scene = Some(scene);
+    });
 }
 
 /// Draws one frame that is never shown, and keeps it.
@@ -132,7 +138,7 @@ fn draw(left_out: Option<Gd<Node>>) {
         return;
     };
     // The items are hidden in the renderer alone, so they keep their focus and emit no signal.
-    let items = left_out.map(drawn_items).unwrap_or_default();
+    let items = left_out.map(visible_items).unwrap_or_default();
     let mut renderer = RenderingServer::singleton();
     for item in &items {
         renderer.canvas_item_set_visible(item.get_canvas_item(), false);
@@ -147,11 +153,20 @@ fn draw(left_out: Option<Gd<Node>>) {
     }
 }
 
-fn drawn_items(branch: Gd<Node>) -> Vec<Gd<CanvasItem>> {
+fn visible_items(branch: Gd<Node>) -> Vec<Gd<CanvasItem>> {
     let below = branch.find_children_ex("*").owned(false).done();
     let nodes = below.iter_shared().chain([branch]);
     let items = nodes.filter_map(|node| node.try_cast::<CanvasItem>().ok());
     items.filter(|item| item.is_visible_in_tree()).collect()
+}
+
+/// A plain `Control` only holds others, unless a script draws on it.
+fn may_draw(item: &Gd<CanvasItem>) -> bool {
+    item.get_class() != "Control" || item.has_method("_draw") || item.has_connections("draw")
+}
+
+fn current_scene() -> Option<InstanceId> {
+    Some(engine::tree()?.get_current_scene()?.instance_id())
 }
 
 fn shrink(size: Vector2i) -> Vector2i {

@@ -53,7 +53,8 @@ impl ShrunkWindow {
     pub fn fetch(self) -> Option<Gd<Image>> {
         let renderer = RenderingServer::singleton();
         let was_drawn = Engine::singleton().get_frames_drawn() != self.frames_drawn;
-        was_drawn.then(|| renderer.texture_2d_get(renderer.viewport_get_texture(self.viewport)))?
+        let texture = was_drawn.then(|| renderer.viewport_get_texture(self.viewport))?;
+        renderer.texture_2d_get(texture).filter(|it| !it.is_empty())
     }
 }
 

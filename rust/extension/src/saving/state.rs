@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Weak;
 
 use engine::quirks::browser::{Receipt, Storage};
+use godot::prelude::InstanceId;
 use wsrf_core::save::{Origin, Quarantined, Slot};
 
 use super::screenshot::{Prepared, Screenshot};
@@ -20,6 +21,8 @@ pub struct State {
     pub is_asking_for_summary: bool,
     /// This is the last picture that was taken of this game.
     pub screenshot: Option<Screenshot>,
+    /// The scene that was current when that picture was taken.
+    pub pictured_scene: Option<Option<InstanceId>>,
     pub prepared: Option<Prepared>,
     /// So many panics had happened by the last load or save.
     pub panics: u64,
