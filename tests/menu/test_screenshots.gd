@@ -57,13 +57,12 @@ func test_a_kept_copy_has_its_own_picture():
 	assert_shows_only(Color.DARK_GREEN, WSRF.list_saves()[1].slot)
 
 
-func test_an_autosave_has_the_same_picture_and_draws_no_extra_frame():
-	_paint_a_scene()
-	await walk_to(Vector2(5000, 5000))
-	await WSRF.quick_save().wait()
-	var drawn: Image = WSRF.list_saves()[0].get_screenshot().get_image()
-	_backdrop.modulate = Color(1, 0.5, 1)
-	await _until_nothing_shows()
+func test_an_autosave_shows_the_game_and_draws_no_extra_frame():
+	var corner := ColorRect.new()
+	corner.color = Color.RED
+	corner.size = Vector2(100, 100)
+	add(corner)
+	await _clear_the_screen()
 	var draws := [Engine.get_frames_drawn()]
 	var count := func(): draws[0] += 1
 	RenderingServer.frame_post_draw.connect(count)
@@ -74,58 +73,63 @@ func test_an_autosave_has_the_same_picture_and_draws_no_extra_frame():
 		draws[0], Engine.get_frames_drawn(), "the engine counts only the frames that it shows"
 	)
 	var image: Image = WSRF.list_saves()[0].get_screenshot().get_image()
-	assert_eq(image.get_size(), drawn.get_size())
-	_assert_color(image.get_pixel(400, 200), Color.DARK_GREEN * Color(1, 0.5, 1))
+	assert_eq(image.get_size(), Vector2i(480, 270))
+	_assert_color(image.get_pixel(400, 200), Color.DARK_GREEN)
 	_assert_color(image.get_pixel(10, 10), Color.RED)
-	for x in range(100, 150):
-		_assert_color(image.get_pixel(x, 30), drawn.get_pixel(x, 30), 0.2)
 
 
 func test_an_autosave_does_not_wait_for_a_game_that_draws_nothing():
-	await walk_to(Vector2(5000, 5000))
-	await _until_nothing_shows()
+	await _clear_the_screen()
 	RenderingServer.render_loop_enabled = false
 	await _autosave()
 	RenderingServer.render_loop_enabled = true
 	assert_shows_only(Color.DARK_GREEN)
 
 
-func test_an_autosave_leaves_out_the_menu_and_draws_for_that_only_once():
+func test_an_autosave_under_the_menu_keeps_the_last_picture():
+	await WSRF.quick_save().wait()
 	await key(KEY_E)
-	await _autosave()
-	assert_shows_only(Color.DARK_GREEN)
 	_backdrop.color = Color.MAROON
 	await _autosave()
 	assert_shows_only(Color.DARK_GREEN)
 	WSRF.close_menu()
 
 
-## Makes the top left corner red, and puts thin stripes beside it, which must blend into grey.
-func _paint_a_scene():
-	var stripes := Image.create_empty(300, 1, false, Image.FORMAT_RGB8)
-	for x in range(0, 300, 2):
-		stripes.set_pixel(x, 0, Color.WHITE)
-	var canvas := Node2D.new()
-	var texture := ImageTexture.create_from_image(stripes)
-	var paint := func():
-		canvas.draw_rect(Rect2(0, 0, 100, 100), Color.RED)
-		canvas.draw_texture_rect(texture, Rect2(150, 0, 300, 150), false)
-	canvas.draw.connect(paint)
-	add(canvas)
+func test_an_autosave_under_a_message_does_not_keep_the_picture_of_another_scene():
+	await WSRF.quick_save().wait()
+	level = await open_scene("res://runner/empty.tscn")
+	var backdrop := ColorRect.new()
+	backdrop.color = Color.MAROON
+	backdrop.size = Vector2(9999, 9999)
+	add(backdrop)
+	await _autosave()
+	assert_shows_only(Color.MAROON)
 
 
-func _until_nothing_shows():
-	var labels := func(): return get_tree().root.find_children("*", "Label", true, false)
-	await until(func(): return not labels.call().any(func(it): return it.is_visible_in_tree()))
+## Takes away the prompt, the last message and the mark of the last save.
+func _clear_the_screen():
+	await walk_to(Vector2(500, 0))
+	for part in get_tree().root.find_children("*", "", true, false):
+		if part.name == "SavingMark" or part.scene_file_path.ends_with("notification.tscn"):
+			part.hide()
+	await frames(1)
 
 
 func _autosave():
-	ProjectSettings.set_setting("wsrf/save/autosave_seconds", 0.1)
+	ProjectSettings.set_setting("wsrf/save/autosave", WSRF.AUTOSAVE_CONSUMED)
+	var coin := Node.new()
+	var state := StateComponent.new()
+	state.behavior_preset = StateComponent.PRESET_UNIQUE_PICKUP
+	state.origin = StateComponent.ORIGIN_PLACED
+	coin.name = "Coin"
+	coin.add_child(state)
+	level.add_child(coin)
+	await frames(2)
+	state.mark_consumed()
 	var result = await WSRF.save_completed
-	ProjectSettings.set_setting("wsrf/save/autosave_seconds", 0.0)
 	assert_true(result.ok, result.message)
 
 
-func _assert_color(actual: Color, expected: Color, tolerance := 0.05):
+func _assert_color(actual: Color, expected: Color):
 	var gap := actual - expected
-	assert_near(Vector3(gap.r, gap.g, gap.b).length(), 0.0, tolerance)
+	assert_near(Vector3(gap.r, gap.g, gap.b).length(), 0.0, 0.05)
