@@ -55,8 +55,8 @@ fn exited(component: InstanceId) {
         return;
     };
     let is_alone = ffi::get_parent(actor.node).is_none() || actor.exit.get() == Exit::Killed;
-    // A tile's fate shows only while it has its parent, so every tile is asked now.
-    if !tiles::is_cleared(actor.node) && is_alone {
+    tiles::note_fate(actor.node);
+    if is_alone && !tiles::is_cleared(actor.node) {
         for inner in registry::in_branch(actor.node) {
             note_outer_connections(&inner);
         }

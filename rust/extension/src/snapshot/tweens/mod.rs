@@ -2,6 +2,7 @@
 
 mod preview;
 
+use engine::ffi;
 use engine::quirks::is_auto_name;
 use engine::quirks::tweens::{bound_name, rename};
 use godot::classes::Tween;
@@ -52,9 +53,9 @@ impl Tweens {
             return;
         }
         let candidates: Vec<_> = nodes
-            .filter_map(engine::node)
-            .map(|node| (node.get_name(), node))
+            .map(|node| (ffi::get_name(node), node))
             .filter(|(name, _)| names.contains(name))
+            .filter_map(|(name, node)| Some((name, engine::node(node)?)))
             .collect();
         let mut by_name = FxHashMap::default();
         for (name, node) in &candidates {
