@@ -278,3 +278,26 @@ func test_no_getter_runs_before_the_level_is_ready():
 	var foe := actor("Foe", ENEMY, {script = source}, [make("Node", "Lamp")])
 	await play([foe], {script = "var wired\nfunc _ready():\n\twired = [1]"})
 	assert_eq(here("Foe").parts, [&"Lamp", 1])
+
+
+func test_a_named_getter_is_known_in_each_form():
+	var getter := "\nfunc _list():\n\tget_parent().set_meta('asked', is_node_ready())\n\treturn []"
+	var check := "\nfunc _ready():\n\tassert(not get_parent().has_meta('asked'))"
+	var forms := [
+		"var parts: get = _list",
+		"var parts:\n\tget = _list",
+		"var parts: Array:\n\tset = _keep,\n\tget = _list\nfunc _keep(_value): pass",
+		"var count := 1; var parts: get = _list",
+		"var parts = [{'a': get('name')}]: get = _list",
+		(
+			"func _get(key): return _list() if key == 'parts' else null\n"
+			+ "func _get_property_list():\n"
+			+ "\treturn [{name = 'parts', type = TYPE_ARRAY, usage = PROPERTY_USAGE_SCRIPT_VARIABLE}]"
+		),
+	]
+	for form: String in forms:
+		var base := script(form + getter, "Node2D").resource_path
+		var sources := [form + getter + check, 'extends "%s"%s' % [base, check]]
+		for source: String in sources:
+			await play([actor("Foe", ENEMY, {script = source})])
+			assert_eq(here().get_meta("asked"), true)

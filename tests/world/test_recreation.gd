@@ -199,6 +199,37 @@ func test_stale_references_are_mended_at_any_depth():
 	)
 
 
+func test_stale_references_are_mended_in_shared_and_circular_data():
+	var source := """
+		var plain := [1, 2]
+		var rows := range(50).map(func(id): return {id = id, tags = [id], same = plain})
+		var typed: Dictionary[int, Node] = {}
+		var ring := [{}]
+		var frozen := [[]]
+		func _ready():
+			ring[0].back = ring.duplicate()
+		func point():
+			rows[7].tags.append($Enemy)
+			rows[8][1] = {$Enemy: 1}
+			typed[1] = $Enemy
+			ring[0].who = $Enemy
+			frozen[0].append($Enemy)
+			frozen.make_read_only()
+	"""
+	await play([actor("Enemy", ENEMY)], {script = source})
+	# The first search finds plain values only, which must not be taken for granted by the next.
+	await kill("Enemy")
+	await rest()
+	here().point()
+	await kill("Enemy")
+	await rest()
+	var level := here()
+	var found := [level.rows[7].tags[1], level.rows[8][1].keys()[0], level.typed[1]]
+	found += [level.ring[0].back[0].who, level.frozen[0][0]]
+	assert_eq(found, found.map(func(_each): return here("Enemy")))
+	level.ring[0].clear()
+
+
 func test_a_bound_argument_and_a_pending_await_follow():
 	var source := """
 		var last
@@ -218,6 +249,18 @@ func test_a_bound_argument_and_a_pending_await_follow():
 	await rest()
 	here("Enemy").died.emit()
 	assert_eq([here().last, here().waited], [here("Enemy"), true])
+
+
+func test_siblings_that_are_missing_count_though_the_reset_is_not_theirs():
+	var actors := ["Moved", "Dead", "Enemy"].map(func(title): return actor(title, ENEMY))
+	await play(actors + [make("Node", "Gone"), make("Node2D", "Cart")])
+	here("Moved").reparent(here("Cart"))
+	here("Gone").free()
+	var id := id_of("Enemy")
+	await kill("Dead")
+	await kill("Enemy")
+	await WSRF.reset_actor(id).wait()
+	assert_eq([here("Enemy").get_index(), here("Cart").get_index()], [0, 1])
 
 
 func test_riders_are_never_freed():

@@ -103,7 +103,10 @@ pub fn autoloads() -> Vec<Gd<Node>> {
 }
 
 pub fn is_autoload(node: &Gd<Node>) -> bool {
-    node.get_parent()
-        .is_some_and(|parent| Some(parent) == root())
+    // Few nodes are this near the top, and that is quicker to tell than which node is the root.
+    ffi::lineage(node.instance_id_unchecked()).nth(2).is_none()
+        && node
+            .get_parent()
+            .is_some_and(|parent| Some(parent) == root())
         && ProjectSettings::singleton().has_setting(&format!("autoload/{}", node.get_name()))
 }

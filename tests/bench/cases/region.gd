@@ -8,6 +8,8 @@ var _autoload := HOLDER.new()
 
 
 func run() -> void:
+	_autoload.name = "Table"
+	ProjectSettings.set_setting("autoload/Table", "*" + _autoload.get_script().resource_path)
 	get_tree().root.add_child(_autoload)
 	var others: int = sizes[-1]
 	var rows := others * 10
@@ -16,10 +18,12 @@ func run() -> void:
 	var entries := {
 		alone = [_start.bind(alone, 0), reset],
 		alone_alive = [fight.bind(false), reset],
+		alone_load = [frames.bind(1), change_to.bind(alone)],
 		others = [_start.bind(beside, 0), reset],
 		others_alive = [fight.bind(false), reset],
 		rows = [_start.bind(alone, rows), reset],
 		rows_alive = [fight.bind(false), reset],
+		rows_load = [frames.bind(1), change_to.bind(alone)],
 	}
 	var times := await race(entries)
 	require_fresh(100)
@@ -27,6 +31,7 @@ func run() -> void:
 	compare("the same with none freed", times.others_alive, times.alone_alive, 1.5)
 	compare("reset of 100 beside %d rows of data / alone" % rows, times.rows, times.alone, 1.5)
 	compare("the same with none freed", times.rows_alive, times.alone_alive, 1.5)
+	compare("change of level beside those rows / alone", times.rows_load, times.alone_load)
 
 
 func _start(level: PackedScene, rows: int) -> void:

@@ -121,6 +121,12 @@ impl Outline {
         names.any(|name| name.ends_with(['=', '?']) || is_hook(name))
     }
 
+    /// Whether the class gives this variable a getter or a setter, or may serve it from `_get`.
+    pub fn has_accessor_for(&self, variable: &str) -> bool {
+        let has = |mark| self.functions.contains_key(&format!("{variable}{mark}"));
+        has('?') || has('=') || self.functions.contains_key("_get")
+    }
+
     fn of_class(lines: &[Line]) -> Self {
         let mut outline = Self::default();
         for token in lines.iter().flat_map(|line| &line.tokens) {

@@ -6,6 +6,7 @@
 
 mod calls;
 mod class;
+mod collections;
 pub mod entry;
 pub mod getters;
 mod images;
@@ -18,6 +19,7 @@ mod walks;
 
 pub use calls::*;
 pub use class::{Class, has_class};
+pub use collections::{add_references, entries};
 pub use images::SoleImage;
 pub use method::Method;
 pub use objects::{is, is_alive, node, object};

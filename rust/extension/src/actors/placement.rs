@@ -7,7 +7,6 @@ use engine::quirks::is_auto_name;
 use engine::{Link, ffi};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use wsrf_core::world::actors::Actors;
 
 use super::actor::Actor;
 use super::identity::Scope;
@@ -148,7 +147,7 @@ pub fn return_to_parents<'a>(actors: impl IntoIterator<Item = &'a Actor>) {
         let depth = state(|state| state.core.ancestors(actor.key()).count());
         (depth, actor.data().placement.sibling_index)
     });
-    let mut gaps = Gaps::now();
+    let mut gaps = Gaps::around(actors.iter().copied());
     for actor in actors {
         let placement = actor.placement();
         let (Some(mut node), Some(parent)) = (actor.node(), placement.parent.node()) else {
@@ -170,11 +169,19 @@ pub fn return_to_parents<'a>(actors: impl IntoIterator<Item = &'a Actor>) {
 pub struct Gaps(FxHashMap<InstanceId, VecDeque<Option<i32>>>);
 
 impl Gaps {
-    /// Counts the dead actors, and those that stand under another parent or under none.
-    pub fn now() -> Self {
-        let mut gaps = Self::default();
-        let holders = registry::select(Actors::holders);
-        for actor in holders
+    /// Counts what is missing from the parents of these actors: the dead actors, and those that
+    /// stand under another parent or under none.
+    pub fn around<'a>(actors: impl Iterator<Item = &'a Actor>) -> Self {
+        let parent = |actor: &Actor| actor.data().placement.parent.id();
+        let mut gaps = Self(actors.map(|it| (parent(it), VecDeque::new())).collect());
+        let siblings: Vec<_> = state(|state| {
+            let is_sibling = |actor: &&Rc<Actor>| {
+                gaps.0.contains_key(&parent(actor))
+                    && state.core.holder(&actor.id) == Some(actor.key())
+            };
+            state.actors.values().filter(is_sibling).cloned().collect()
+        });
+        for actor in siblings
             .iter()
             .filter(|it| it.is_dead() || !it.is_under_its_parent())
         {

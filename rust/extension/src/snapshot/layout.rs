@@ -39,6 +39,8 @@ pub struct Layout {
     /// The modes of an instance of which nothing is captured.
     pub all_ignored: Rc<[FieldMode]>,
     has_accessors: OnceCell<bool>,
+    object_variables: OnceCell<Box<[StringName]>>,
+    may_hide_getters: OnceCell<bool>,
 }
 
 /// Layouts are worked out once, so each is equal only to itself.
@@ -189,6 +191,8 @@ impl Layout {
             script,
             all_ignored: Rc::default(),
             has_accessors: OnceCell::new(),
+            object_variables: OnceCell::new(),
+            may_hide_getters: OnceCell::new(),
         };
         for (property, origin) in filters::captured(families, object, &own, variety.is_some()) {
             let name = &property.name;
@@ -303,12 +307,33 @@ impl Layout {
     /// Lists the script variables that could point at an object, and are read without running code.
     pub fn object_variables(&self) -> impl Iterator<Item = &StringName> {
         use VariantType as T;
-        self.value_fields
-            .iter()
-            .map(|at| &self.fields[*at])
-            .filter(|field| matches!(field.source, Source::Variable))
-            .filter(|field| [T::NIL, T::OBJECT, T::ARRAY, T::DICTIONARY].contains(&field.declared))
-            .map(|field| &field.name)
+        let list = || {
+            let fields = self.fields.iter().filter(|field| {
+                matches!(field.source, Source::Variable)
+                    && [T::NIL, T::OBJECT, T::ARRAY, T::DICTIONARY].contains(&field.declared)
+            });
+            fields.map(|field| field.name.clone()).collect()
+        };
+        self.object_variables.get_or_init(list).iter()
+    }
+
+    /// Whether one of the object variables may have a `get = method`, which the engine doesn't
+    /// reveal. Only the outline of a script's own file can rule that out.
+    pub fn may_hide_getters(&self) -> bool {
+        let may_hide = |script: Gd<Script>| {
+            let outline = script
+                .get_path()
+                .ends_with(".gd")
+                .then(|| rolled::outline(&script));
+            outline.flatten().is_none_or(|outline| {
+                self.object_variables()
+                    .any(|name| outline.has_accessor_for(&name.to_string()))
+            })
+        };
+        let scripts = || self.script.iter().flat_map(scripts::lineage);
+        *self
+            .may_hide_getters
+            .get_or_init(|| scripts().any(may_hide))
     }
 
     /// Lists the script variables that are read without running code.

@@ -305,12 +305,7 @@ pub fn is_collection(value: &Variant) -> bool {
 pub fn items(collection: &Variant) -> Vec<Variant> {
     match collection.get_type() {
         VariantType::ARRAY => counted_items(collection),
-        VariantType::DICTIONARY => collection
-            .try_to::<AnyDictionary>()
-            .iter()
-            .flat_map(AnyDictionary::iter_shared)
-            .flat_map(<[Variant; 2]>::from)
-            .collect(),
+        VariantType::DICTIONARY => ffi::entries(collection),
         _ => Vec::new(),
     }
 }

@@ -57,7 +57,7 @@ pub fn prepare<'a>(actors: impl Iterator<Item = &'a Rc<Actor>>) -> Built {
         return built;
     }
     let mut nested = Nested::default();
-    built.gaps = Gaps::now();
+    built.gaps = Gaps::around(actors.iter().map(|actor| &***actor));
     for dead in registry::select(Actors::dead) {
         if let Some(above) = state(|state| state.core.get(dead.key())?.parent.clone()) {
             nested.entry(above).or_default().push(dead);

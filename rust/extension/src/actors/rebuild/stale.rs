@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use engine::ffi;
-use engine::quirks::DataId;
+use engine::quirks::{DataId, count_holders};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -121,9 +121,9 @@ pub fn repoint_variables(holders: &[InstanceId], old: InstanceId, new: InstanceI
 struct Search<'a> {
     renewed: &'a Renewed,
     data: FxHashMap<DataId, Variant>,
-    /// The collections and objects that were met. They are held, so that no other gets the ID of one.
+    /// The collections and objects that were read. They are held, so that no other gets the ID of one.
     seen: FxHashMap<DataId, Variant>,
-    waiting: Vec<Variant>,
+    waiting: Vec<(DataId, Variant)>,
     patched: Vec<Patched>,
 }
 
@@ -140,7 +140,7 @@ impl<'a> Search<'a> {
 
     fn variables(&mut self, holder: InstanceId, layout: &Layout) {
         for name in layout.object_variables() {
-            if let Some(new) = self.successor(&ffi::get(holder, name))
+            if let Some(new) = self.meet(ffi::get(holder, name))
                 && let Some(mut holder) = ffi::object(holder)
             {
                 holder.set(name, &new);
@@ -148,46 +148,65 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The value to put in place of `value`. Collections and script objects wait for [`Self::finish`].
-    fn successor(&mut self, value: &Variant) -> Option<Variant> {
-        let id = DataId::of(value)?;
-        let leads_on = match id {
+    /// The value to put in place of the one with this ID.
+    fn successor(&self, id: DataId) -> Option<Variant> {
+        match id {
             DataId::Object(id) if self.renewed.contains_key(&id) => {
-                return Some(engine::node(*self.renewed.get(&id)?)?.to_variant());
+                Some(engine::node(*self.renewed.get(&id)?)?.to_variant())
             }
-            _ if self.data.contains_key(&id) => return self.data.get(&id).cloned(),
-            _ if self.seen.contains_key(&id) => false,
-            DataId::Object(id) => values::is_data(value) && !ffi::get_script(id).is_nil(),
+            _ => self.data.get(&id).cloned(),
+        }
+    }
+
+    /// Gives the successor of `value`. Collections and script objects wait for [`Self::finish`].
+    fn meet(&mut self, value: Variant) -> Option<Variant> {
+        let id = DataId::of(&value)?;
+        let successor = self.successor(id);
+        let leads_on = || match id {
+            DataId::Object(object) => {
+                !self.seen.contains_key(&id)
+                    && values::is_data(&value)
+                    && !ffi::get_script(object).is_nil()
+            }
             DataId::Collection(_) => true,
         };
-        if leads_on {
-            self.seen.insert(id, value.clone());
-            self.waiting.push(value.clone());
+        if successor.is_none() && leads_on() {
+            self.waiting.push((id, value));
         }
-        None
+        successor
     }
 
     /// Changes in place each collection and script object that was met, and all that those hold.
     fn finish(mut self) -> Vec<Patched> {
-        while let Some(data) = self.waiting.pop() {
-            match data.object_id_unchecked().and_then(ffi::object) {
-                Some(object) => self.variables(object.instance_id(), &Layout::of(&object)),
-                None => self.collection(&data),
+        let mut found = Vec::new();
+        while let Some((id, data)) = self.waiting.pop() {
+            if self.seen.contains_key(&id) {
+                continue;
             }
+            if let Some(object) = data.object_id_unchecked().and_then(ffi::object) {
+                self.variables(object.instance_id(), &Layout::of(&object));
+            } else {
+                ffi::add_references(&data, &mut found);
+                // Plain values are in no cycle, so they need no note unless many hold them.
+                if found.is_empty() && count_holders(&data) == Some(2) {
+                    continue;
+                }
+                if found.drain(..).filter_map(|it| self.meet(it)).count() > 0 {
+                    self.patch(&data);
+                }
+            }
+            self.seen.insert(id, data);
         }
         self.patched
     }
 
-    fn collection(&mut self, collection: &Variant) {
+    fn patch(&mut self, collection: &Variant) {
         let mut items = values::items(collection);
         let replaced: Vec<_> = items
             .iter()
             .enumerate()
-            .filter_map(|(at, item)| Some((at, self.successor(item)?)))
+            .filter_map(|(at, item)| Some((at, self.successor(DataId::of(item)?)?)))
             .collect();
-        if replaced.is_empty() {
-            return;
-        }
         for (at, new) in &replaced {
             items[*at] = new.clone();
         }

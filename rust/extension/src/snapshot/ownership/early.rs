@@ -10,7 +10,6 @@ use super::Held;
 use super::graph::{Graph, all_children, spread};
 use super::held::Claim;
 use crate::project::markers::has_component;
-use crate::snapshot::Layout;
 use crate::snapshot::classes::filters;
 use crate::snapshot::state::state;
 
@@ -34,18 +33,18 @@ pub fn note_early(actor: InstanceId, moment: Moment) -> bool {
     let mut graph = Graph::early();
     for node in own_nodes(actor)
         .into_iter()
-        .filter(|node| can_hold_data(*node))
+        .filter(|node| !ffi::get_script(*node).is_nil())
     {
         graph.add_node(node);
-    }
-    if graph.entries.is_empty() {
-        return false;
     }
     // What another actor has claimed is not read again, or each would read a whole shared table.
     graph.explore(|held| {
         let is_anothers = held.is_claimed() && held.claim_of(actor).is_none();
         !held.is_known_as_shared(actor) && (!is_anothers || held.holders() == 1) && is_ownable(held)
     });
+    if graph.entries.iter().all(|entry| entry.held.is_none()) {
+        return graph.has_variables;
+    }
     let mut references = vec![0; graph.entries.len()];
     for inner in (0..graph.entries.len()).flat_map(|entry| graph.held_by(entry)) {
         references[inner] += 1;
@@ -87,17 +86,13 @@ pub fn forget_early_notes() {
 }
 
 fn own_nodes(actor: InstanceId) -> Vec<InstanceId> {
-    let (mut nodes, mut read) = (vec![actor], 0);
+    let (mut nodes, mut read) = (Vec::with_capacity(16), 0);
+    nodes.push(actor);
     while let Some(node) = nodes.get(read).copied() {
         nodes.extend(all_children(node).filter(|child| !has_component(*child)));
         read += 1;
     }
     nodes
-}
-
-fn can_hold_data(node: InstanceId) -> bool {
-    !ffi::get_script(node).is_nil()
-        && ffi::object(node).is_some_and(|it| Layout::of(&it).object_variables().next().is_some())
 }
 
 fn is_ownable(held: &Held) -> bool {

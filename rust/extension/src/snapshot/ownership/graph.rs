@@ -1,5 +1,6 @@
 //! The data that some nodes and scripts hold now, and what holds what. Each piece is read once.
 
+use std::hash::Hasher;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -18,12 +19,15 @@ use crate::snapshot::{Layout, cache, scripts};
 #[derive(Default)]
 pub struct Graph {
     pub entries: Vec<Entry>,
+    /// Whether any script variable that was read could hold data.
+    pub has_variables: bool,
     /// Each link has the key, index or name under which the data is held, and that data's entry.
     links: Vec<(Variant, usize)>,
     by_id: FxHashMap<DataId, usize>,
     explored: usize,
     /// Whether the nodes may not be ready, so that no getter must run.
     is_early: bool,
+    takes_fingerprints: bool,
     /// The scripts of the nodes and objects that were read.
     scripts: Vec<Gd<Script>>,
     script_ids: FxHashSet<InstanceId>,
@@ -34,6 +38,8 @@ pub struct Entry {
     /// A node is not held.
     pub held: Option<Held>,
     links: Range<usize>,
+    /// That of a collection, if it was taken as the collection was read.
+    fingerprint: Option<u64>,
 }
 
 impl Graph {
@@ -42,6 +48,21 @@ impl Graph {
             is_early: true,
             ..Self::default()
         }
+    }
+
+    /// Makes a graph that gives each collection's fingerprint without reading it again.
+    pub fn with_fingerprints() -> Self {
+        Self {
+            takes_fingerprints: true,
+            ..Self::default()
+        }
+    }
+
+    /// Gives `None` for a node.
+    pub fn fingerprint(&self, entry: usize) -> Option<u64> {
+        let entry = &self.entries[entry];
+        let read = || Some(fingerprint(&entry.held.as_ref()?.value));
+        entry.fingerprint.or_else(read)
     }
 
     pub fn find(&self, id: DataId) -> Option<usize> {
@@ -67,8 +88,12 @@ impl Graph {
 
     fn add(&mut self, id: DataId, held: Option<Held>) -> usize {
         *self.by_id.entry(id).or_insert_with(|| {
-            let links = 0..0;
-            self.entries.push(Entry { id, held, links });
+            self.entries.push(Entry {
+                id,
+                held,
+                links: 0..0,
+                fingerprint: None,
+            });
             self.entries.len() - 1
         })
     }
@@ -79,7 +104,13 @@ impl Graph {
             let contents = match (entry.id, &entry.held) {
                 (_, Some(held)) if !enters(held) => Vec::new(),
                 (DataId::Object(object), _) => self.read_object(object),
-                (_, held) => held.iter().flat_map(|it| keyed_data(&it.value)).collect(),
+                (_, None) => Vec::new(),
+                (_, Some(held)) => {
+                    let (kind, items) = (held.value.get_type(), values::items(&held.value));
+                    self.entries[self.explored].fingerprint =
+                        self.takes_fingerprints.then(|| fingerprint_of(&items));
+                    keyed_data(kind, &items)
+                }
             };
             let start = self.links.len();
             for (key, value) in contents {
@@ -116,14 +147,17 @@ impl Graph {
         if !ffi::get_script(id).is_nil() {
             let layout = Layout::of(&object);
             let mut names = layout.object_variables().peekable();
-            let stored = (self.is_early && names.peek().is_some())
+            let has_variables = names.peek().is_some();
+            self.has_variables |= has_variables;
+            let avoids_getters = self.is_early && has_variables && layout.may_hide_getters();
+            let stored = avoids_getters
                 .then(|| variables_without_getters(&object))
                 .flatten();
             match stored {
                 Some(stored) => {
                     contents.extend(names.filter_map(|it| named(it, ffi::entry(&stored, it))));
                 }
-                None if self.is_early && !id.is_ref_counted() => {}
+                None if avoids_getters && !id.is_ref_counted() => {}
                 None => contents.extend(names.filter_map(|it| named(it, ffi::get(id, it)))),
             }
             for script in layout.script.iter().filter(|_| !self.is_early) {
@@ -145,9 +179,8 @@ impl Graph {
 }
 
 /// Lists the data in a collection. The key of an entry is null unless it is a plain value.
-fn keyed_data(collection: &Variant) -> Vec<(Variant, Variant)> {
-    let items = values::items(collection);
-    let is_array = collection.get_type() == VariantType::ARRAY;
+fn keyed_data(kind: VariantType, items: &[Variant]) -> Vec<(Variant, Variant)> {
+    let is_array = kind == VariantType::ARRAY;
     let key = |at: usize| match at % 2 {
         _ if is_array => (at as i64).to_variant(),
         1 if DataId::of(&items[at - 1]).is_none() => items[at - 1].clone(),
@@ -192,7 +225,6 @@ pub fn spread<I: Iterator<Item = usize>>(marks: &mut [bool], next: impl Fn(usize
 /// Hashes the plain values that a collection or an object holds itself. Other data counts only by
 /// its place.
 pub fn fingerprint(data: &Variant) -> u64 {
-    use std::hash::Hasher;
     let values = match data.object_id_unchecked() {
         None => values::items(data),
         Some(id) if ffi::get_script(id).is_nil() => Vec::new(),
@@ -201,8 +233,12 @@ pub fn fingerprint(data: &Variant) -> u64 {
             layout.variables().map(|name| ffi::get(id, name)).collect()
         }),
     };
+    fingerprint_of(&values)
+}
+
+fn fingerprint_of(values: &[Variant]) -> u64 {
     let mut hasher = Digest::default();
-    for value in &values {
+    for value in values {
         hasher.write_u32(if is_data(value) { 1 } else { value.hash_u32() });
     }
     hasher.finish()

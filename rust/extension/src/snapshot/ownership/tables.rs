@@ -1,6 +1,8 @@
 //! Data that autoloads, static variables and constants hold, such as the definitions of items. A
 //! record names such an entry by its route, so that it stays the table's own.
 
+use std::cell::OnceCell;
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use engine::ffi;
@@ -9,7 +11,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use wsrf_core::world::TableEntry;
 
-use super::graph::{Graph, fingerprint, spread};
+use super::graph::{Graph, spread};
 use crate::project::markers::has_component;
 use crate::project::resources;
 use crate::snapshot::digest::digest_of;
@@ -19,14 +21,21 @@ use crate::snapshot::state::state;
 pub struct Tables {
     graph: Graph,
     routes: Vec<Option<Route>>,
-    /// The entry under each step from each entry. A route's first step is from nowhere.
-    steps: FxHashMap<(Option<usize>, String), usize>,
+    roots: Vec<Root>,
+    /// Only a record that is written needs these.
+    steps: OnceCell<Steps>,
 }
+
+/// The entry under each step from each entry. A route's first step is from nowhere.
+type Steps = FxHashMap<(Option<usize>, String), usize>;
+
+/// The entry of an autoload's node or of a script, its ID, and its path.
+type Root = (usize, InstanceId, GString);
 
 #[derive(Clone)]
 struct Route {
     from: Option<usize>,
-    step: String,
+    step: GString,
     hash: u64,
     /// The autoload's node or the script at which the route begins.
     root: InstanceId,
@@ -86,7 +95,7 @@ pub fn name_entry(data: DataId, actor: InstanceId, is_kept: bool) -> Option<Tabl
     let route = tables.routes[tables.graph.find(data)?].as_ref();
     let route = route.filter(|route| ffi::lineage(route.root).all(|node| node != actor))?;
     let steps = std::iter::successors(Some(route), |it| tables.routes[it.from?].as_ref());
-    let mut steps: Vec<_> = steps.map(|route| route.step.clone()).collect();
+    let mut steps: Vec<_> = steps.map(|route| route.step.to_string()).collect();
     steps.reverse();
     Some(TableEntry {
         route: steps,
@@ -100,7 +109,7 @@ pub fn name_entry(data: DataId, actor: InstanceId, is_kept: bool) -> Option<Tabl
 /// Gives the data, and whether the record's values are to be written to it.
 pub fn find_entry(entry: &TableEntry) -> Option<(Variant, bool)> {
     let root = entry.route.first()?;
-    let is_known = tables().steps.contains_key(&(None, root.clone()));
+    let is_known = tables().steps().contains_key(&(None, root.clone()));
     // A script fills its static variables as it is loaded.
     let script = resources::find(root).filter(|path| !is_known && path.ends_with(".gd"));
     let script = script.and_then(|path| resources::load(&path));
@@ -108,7 +117,7 @@ pub fn find_entry(entry: &TableEntry) -> Option<(Variant, bool)> {
         forget_tables();
     }
     let tables = tables();
-    let step = |from, step: &String| Some(Some(*tables.steps.get(&(from, step.clone()))?));
+    let step = |from, step: &String| Some(Some(*tables.steps().get(&(from, step.clone()))?));
     let found = entry.route.iter().try_fold(None, step).flatten();
     let found = found.and_then(|at| {
         tables.graph.entries[at]
@@ -145,7 +154,7 @@ fn token_of(data: DataId) -> i64 {
 
 impl Tables {
     fn read(is_start: bool) -> Self {
-        let mut graph = Graph::default();
+        let mut graph = Graph::with_fingerprints();
         let (mut roots, mut in_actors) = (Vec::new(), Vec::new());
         for autoload in engine::autoloads() {
             for node in ffi::branch(autoload.instance_id()) {
@@ -157,19 +166,20 @@ impl Tables {
                     } else {
                         &mut roots
                     };
-                    list.push((graph.add_node(id), id, node.get_path().to_string()));
+                    list.push((graph.add_node(id), id, GString::from(&node.get_path())));
                 }
             }
         }
         for entry in graph.explore_with_scripts() {
             let script = graph.entries[entry].held.as_ref();
             let script = script.and_then(|held| held.value.try_to::<Gd<Resource>>().ok());
-            let root = script.map(|it| (entry, it.instance_id(), it.get_path().to_string()));
+            let root = script.map(|it| (entry, it.instance_id(), it.get_path()));
             roots.extend(root.filter(|(.., path)| !path.is_empty()));
         }
         let mut tables = Self {
             routes: vec![None; graph.entries.len()],
-            steps: FxHashMap::default(),
+            roots: Vec::new(),
+            steps: OnceCell::new(),
             graph,
         };
         // A saved autoload's contents are replaced by a load, so any other route is better.
@@ -180,32 +190,42 @@ impl Tables {
     }
 
     /// Gives each entry its shortest route from these roots.
-    fn add_routes(&mut self, roots: Vec<(usize, InstanceId, String)>) {
+    fn add_routes(&mut self, roots: Vec<Root>) {
         let first_steps = roots
-            .into_iter()
-            .map(|(entry, root, step)| (None, step, entry, root));
-        let mut waiting: std::collections::VecDeque<_> = first_steps.collect();
+            .iter()
+            .map(|(entry, root, path)| (None, path.clone(), *entry, *root));
+        let mut waiting: VecDeque<_> = first_steps.collect();
         while let Some((from, step, entry, root)) = waiting.pop_front() {
-            self.steps.insert((from, step.clone()), entry);
             if self.routes[entry].is_some() {
                 continue;
             }
             let before = from.and_then(|from: usize| Some(self.routes[from].as_ref()?.hash));
             self.routes[entry] = Some(Route {
                 from,
-                hash: digest_of((before, &step)),
+                hash: digest_of((before, step.chars())),
                 step,
                 root,
                 is_lasting: false,
                 is_changed: false,
             });
-            let links = self
-                .graph
-                .links_of(entry)
-                .iter()
-                .filter(|(key, _)| !key.is_nil());
-            waiting.extend(links.map(|(key, inner)| (Some(entry), key.to_string(), *inner, root)));
+            let steps = steps_from(&self.graph, entry);
+            waiting.extend(steps.map(|(step, inner)| (Some(entry), step, inner, root)));
         }
+        self.roots.extend(roots);
+    }
+
+    fn steps(&self) -> &Steps {
+        self.steps.get_or_init(|| {
+            let roots = self.roots.iter();
+            let mut all: Steps = roots
+                .map(|(entry, _, path)| ((None, path.to_string()), *entry))
+                .collect();
+            for from in (0..self.routes.len()).filter(|at| self.routes[*at].is_some()) {
+                let steps = steps_from(&self.graph, from);
+                all.extend(steps.map(|(step, inner)| ((Some(from), step.to_string()), inner)));
+            }
+            all
+        })
     }
 
     fn compare_with_first_sights(&mut self, is_start: bool) {
@@ -216,24 +236,31 @@ impl Tables {
         };
         let mut sights = Vec::new();
         let mut is_changed = vec![false; entries.len()];
-        let mut holders = vec![Vec::new(); entries.len()];
         for (at, entry) in entries.iter().enumerate() {
-            let (Some(held), Some(route)) = (&entry.held, &self.routes[at]) else {
+            let Some(route) = &self.routes[at] else {
+                continue;
+            };
+            let Some(fingerprint) = self.graph.fingerprint(at) else {
                 continue;
             };
             let now = FirstSight {
-                id: held.id,
-                fingerprint: fingerprint(&held.value),
+                id: entry.id,
+                fingerprint,
                 is_lasting: is_start || route.from.is_some_and(is_dictionary),
             };
             let first = state(|it| *it.first_sights.by_route.entry(route.hash).or_insert(now));
             is_changed[at] = first.fingerprint != now.fingerprint;
             sights.push((at, first));
-            for inner in self.graph.held_by(at) {
-                holders[inner].push(at);
-            }
         }
-        spread(&mut is_changed, |at| holders[at].iter().copied());
+        if is_changed.contains(&true) {
+            let mut holders = vec![Vec::new(); entries.len()];
+            for (at, _) in &sights {
+                for inner in self.graph.held_by(*at) {
+                    holders[inner].push(*at);
+                }
+            }
+            spread(&mut is_changed, |at| holders[at].iter().copied());
+        }
         for (at, first) in sights {
             if let Some(route) = &mut self.routes[at] {
                 route.is_changed = is_changed[at];
@@ -242,4 +269,13 @@ impl Tables {
             }
         }
     }
+}
+
+/// Lists what an entry holds under a name, an index or a plain key, each with that step as text.
+fn steps_from(graph: &Graph, entry: usize) -> impl Iterator<Item = (GString, usize)> {
+    let links = graph
+        .links_of(entry)
+        .iter()
+        .filter(|(key, _)| !key.is_nil());
+    links.map(|(key, inner)| (key.stringify(), *inner))
 }
