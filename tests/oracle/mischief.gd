@@ -94,6 +94,10 @@ func _tweak(actor: Node) -> void:
 	if property and not (property.name == "top_level" and _is_tab(object)):
 		_tell(property.name)
 		object.set(property.name, _other(object, property))
+		# A container doesn't notice this by itself, and would be compared with its old layout.
+		if property.name == "top_level" and object.get_parent() is Container:
+			object.get_parent().update_minimum_size()
+			object.get_parent().queue_sort()
 
 
 ## The engine can't list the properties of a TabContainer that has lost a tab in such ways.

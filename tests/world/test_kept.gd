@@ -83,6 +83,22 @@ func test_a_path_from_the_root_holds_after_the_player_gets_another_parent():
 	assert_eq(global.gold, 7)
 
 
+func test_a_path_to_a_neighbour_holds_after_the_actor_has_moved():
+	var player := actor("Player", PLAYER, {}, [], {persistent_properties = ["../Bank:gold"]})
+	var lever := actor("Lever", PROP, {}, [], {tracked_properties = ["../Bank:visible"]})
+	var bank := make("Node2D", "Bank", {script = "var gold := 0"})
+	await play([player, lever, bank, make("Node2D", "Raft")])
+	here("Player").reparent(here("Raft"))
+	here("Lever").reparent(here("Raft"))
+	here("Bank").gold = 7
+	here("Bank").hide()
+	await save()
+	here("Bank").gold = 9
+	here("Bank").show()
+	await load_save()
+	assert_eq([here("Bank").gold, here("Bank").visible], [7, false])
+
+
 func test_kept_collections_are_loaded_in_place():
 	var global := autoload("var purse := {gold = 0, quests = {rats = [0]}, party = [{xp = 0}]}")
 	var setup := {persistent_properties = ["purse"]}

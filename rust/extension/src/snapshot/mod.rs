@@ -80,8 +80,8 @@ pub struct Snapshot {
 struct Extra {
     part: usize,
     label: String,
-    /// The node and the property of a tracked path. It is `None` for the part's script hooks.
-    path: Option<(NodePath, NodePath)>,
+    /// It is `None` for the part's script hooks.
+    path: Option<paths::Target>,
     value: CapturedValue,
     mode: FieldMode,
     /// Whether a record has written the value. A static variable or a shared resource outlasts its
@@ -139,8 +139,9 @@ impl Extra {
             return Variant::nil();
         };
         match &self.path {
-            Some((target, property)) => paths::follow(&node, target)
-                .map_or_else(Variant::nil, |target| target.get_indexed(property)),
+            Some(target) => target
+                .node(&node)
+                .map_or_else(Variant::nil, |node| node.get_indexed(&target.property)),
             None if node.has_method("_wsrf_capture") => {
                 // A hook may go on using the collection that it gave or got.
                 deep_copy(node.try_call("_wsrf_capture", &[]).unwrap_or_default())
@@ -155,9 +156,9 @@ impl Extra {
             return true;
         };
         match &self.path {
-            Some((target, property)) => {
-                if let Some(mut target) = paths::follow(&node, target) {
-                    target.set_indexed(property, &value);
+            Some(target) => {
+                if let Some(mut node) = target.node(&node) {
+                    node.set_indexed(&target.property, &value);
                 }
                 true
             }

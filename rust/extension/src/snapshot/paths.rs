@@ -1,5 +1,6 @@
 //! Property paths such as `ammo`, `Lamp:light_energy` and `Lamp:`, and the fields that they name.
 
+use engine::Link;
 use godot::classes::Script;
 use godot::prelude::*;
 use wsrf_core::world::Refill;
@@ -65,12 +66,24 @@ pub fn locate<'a>(actor: &Gd<Node>, text: &'a str) -> Option<(Gd<Node>, &'a str)
     exists.then_some((node, property))
 }
 
-/// Finds the node of a [`Path`], also while the actor is outside the tree.
-pub(super) fn follow(actor: &Gd<Node>, path: &NodePath) -> Option<Gd<Node>> {
-    if path.is_absolute() {
-        return engine::root()?.get_node_or_null(path);
+/// The property that a [`Path`] leads to.
+#[derive(Clone)]
+pub(super) struct Target {
+    path: NodePath,
+    /// The node that the path led to at the baseline.
+    first: Link,
+    pub property: NodePath,
+}
+
+impl Target {
+    /// This also works while the actor is outside the tree, or has moved away from a `../Gate`.
+    pub fn node(&self, actor: &Gd<Node>) -> Option<Gd<Node>> {
+        let from = self.path.is_absolute().then(engine::root);
+        let found = from
+            .unwrap_or(Some(actor.clone()))?
+            .get_node_or_null(&self.path);
+        found.or_else(|| self.first.node())
     }
-    actor.get_node_or_null(path)
 }
 
 pub(super) struct Path {
@@ -78,6 +91,7 @@ pub(super) struct Path {
     pub mode: FieldMode,
     /// The path to the node, from the actor or from the tree's root.
     pub node: String,
+    found: InstanceId,
     /// The property is empty if the path names the node's whole branch.
     pub property: String,
     /// Whether the path named a field. One that names none becomes an extra of the snapshot.
@@ -97,6 +111,7 @@ impl Path {
 
     fn parse(actor: &Gd<Node>, text: &str, mode: FieldMode) -> Option<Path> {
         let (node, property) = locate(actor, text)?;
+        let found = node.instance_id();
         // A path from the tree's root must still hold after the actor has moved to another parent.
         let is_absolute = text.starts_with('/') && node != *actor && !actor.is_ancestor_of(&node);
         let node = if is_absolute {
@@ -110,10 +125,19 @@ impl Path {
             text: text.to_owned(),
             mode,
             node,
+            found,
             property: property.to_owned(),
             matched: false,
             names,
         })
+    }
+
+    pub fn target(&self) -> Target {
+        Target {
+            path: (&self.node).into(),
+            first: Link::to(self.found),
+            property: (&self.property).into(),
+        }
     }
 
     /// Whether the path names a whole branch that includes the part at `address`.

@@ -311,8 +311,7 @@ impl Capture<'_> {
         let mut extras = Vec::new();
         for path in &self.paths {
             if !path.matched && path.mode != FieldMode::Ignored && !path.property.is_empty() {
-                let target = ((&path.node).into(), (&path.property).into());
-                extras.push(extra(0, &path.text, Some(target), path.mode));
+                extras.push(extra(0, &path.text, Some(path.target()), path.mode));
             }
         }
         for (index, part) in self.snapshot.nodes() {

@@ -210,10 +210,10 @@ fn must_stay(part: &Part, sources: &FxHashSet<InstanceId>) -> bool {
 fn is_wanted(extra: &Extra, wanted: Rolled, origins: &Origins) -> bool {
     let analysis = &origins.analysis;
     match (&extra.path, origins.classes[extra.part]) {
-        (Some((_, property)), _) => {
+        (Some(target), _) => {
             let is_rolled = |name: &str| analysis.rolled_labels.iter().any(|label| label == name);
             (wanted >= Rolled::All || extra.mode == FieldMode::Persistent)
-                && property.to_string().split(':').any(is_rolled)
+                && target.property.to_string().split(':').any(is_rolled)
         }
         (None, Some(class)) => {
             (wanted >= Rolled::Hooks || extra.mode == FieldMode::Persistent)
