@@ -148,6 +148,19 @@ func test_re_creating_drops_no_reward():
 	assert_eq(here().rewards, 11, "a real kill still counts")
 
 
+func test_a_lift_that_has_only_just_set_off_stays():
+	for type: String in ["AnimatableBody2D", "AnimatableBody3D"]:
+		await play([make(type, "Lift", {}, [state(ENEMY)])])
+		await physics_frames(2)
+		# The node shows a move only after the next physics step.
+		for moment: Signal in [get_tree().process_frame, get_tree().physics_frame]:
+			await moment
+			here("Lift").position.x = 50
+			await rest()
+			await physics_frames(3)
+			assert_eq(here("Lift").position.x, 0.0, "%s, %s" % [type, moment.get_name()])
+
+
 func test_axes_and_friction_are_as_in_a_fresh_level():
 	var material := PhysicsMaterial.new()
 	material.resource_local_to_scene = true

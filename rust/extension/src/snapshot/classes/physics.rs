@@ -1,11 +1,11 @@
 //! Areas, bodies, casts and navigation agents.
 
 use engine::ffi;
-use engine::physics::{Mask, drop_unseen_motion, forget_floor};
+use engine::physics::{Mask, drop_unseen_motion, forget_floor, teleported};
 use godot::classes::{AnimatableBody2D, AnimatableBody3D, Area3D, PhysicsServer3D};
 use godot::prelude::*;
 
-use super::{Family, toggle_silently};
+use super::{Family, node, toggle_silently};
 use crate::snapshot::FieldMode;
 
 pub const AREA: Family = Family {
@@ -63,6 +63,12 @@ pub const PLATFORM: Family = Family {
             body.set("sync_to_physics", &false.to_variant());
             ("sync_to_physics", true.to_variant())
         })
+    }),
+    // Such a platform shows a move only after the next physics step, so it can look untouched.
+    rewind: Some(|body| {
+        if follows_physics(body.instance_id_unchecked()) {
+            teleported(&node(body));
+        }
     }),
     ..Family::of(&["AnimatableBody2D", "AnimatableBody3D"])
 };
