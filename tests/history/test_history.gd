@@ -48,6 +48,8 @@ func test_rare_histories():
 func play(number: int, parts: Array, length: int, written := []) -> void:
 	assert_eq(parts.filter(func(part): return part not in Parts.ALL), [], "unknown parts")
 	timeout_seconds += 120 + length
+	# The runner takes a long silence for a hang.
+	print("Playing seed ", number)
 	var setup := Setup.new(number, parts)
 	var history := {seed = number, parts = parts, length = length, written = written, steps = []}
 	for save in WSRF.list_saves():
