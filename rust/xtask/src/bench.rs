@@ -14,15 +14,15 @@ pub struct Options {
     /// Run only the cases whose name contains one of these. The cases are the files of
     /// tests/bench/cases
     filters: Vec<String>,
-    /// Three rounds with 1,000 actors only
+    /// 1,000 actors only
     #[arg(long)]
     quick: bool,
     /// How many actors, in place of 1000,10000
     #[arg(long, value_delimiter = ',', value_parser = clap::value_parser!(u32).range(500..))]
     sizes: Vec<u32>,
-    /// Of how many rounds the median is taken, in place of 5
-    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
-    rounds: Option<u32>,
+    /// Of how many rounds the median is taken
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
     /// Use an unoptimized library, to try the benchmark itself
     #[arg(long)]
     debug: bool,
@@ -34,7 +34,7 @@ pub fn run(options: &Options) -> Result<()> {
         options.filters.is_empty() || options.filters.iter().any(|filter| case.contains(filter))
     });
     ensure!(!cases.is_empty(), "no case matches {:?}", options.filters);
-    let rounds = options.rounds.unwrap_or(if options.quick { 3 } else { 5 });
+    let rounds = options.rounds;
     let sizes = match &options.sizes[..] {
         [] if options.quick => &[1000],
         [] => &[1000, 10_000][..],
