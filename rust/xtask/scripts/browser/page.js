@@ -106,6 +106,11 @@ function closeAfterQuit(exitCode) {
 // The game's runner calls this with objects that only code inside the engine can name.
 function join(objects) {
 	inner = objects;
+	// Each look for a missing file throws an error, and a new error's stack is slow to collect.
+	const errors = [];
+	inner.FS.ErrnoError = new Proxy(inner.FS.ErrnoError, {
+		construct: (ErrnoError, [number]) => (errors[number] ??= new ErrnoError(number)),
+	});
 	// As its very last step, a debug template frees memory at a wrong address. What happens to lie
 	// there decides how it fails. That loses its exit code. A panic or a leak has been printed by then.
 	inner.GodotOS.atexit((resolve) => {
