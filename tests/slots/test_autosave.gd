@@ -25,7 +25,11 @@ func set_save(setting: String, value):
 func saves_in(count := TWO_SECONDS) -> int:
 	var before := [_begun, _saves.size()]
 	await frames(count)
+	# Any number of frames may pass until a save has ended, so the timer must not count those.
+	var interval = ProjectSettings.get_setting("wsrf/save/autosave_seconds")
+	set_save("autosave_seconds", 0.0)
 	await until(func(): return _saves.size() - before[1] >= _begun - before[0])
+	set_save("autosave_seconds", interval)
 	return _begun - before[0]
 
 
