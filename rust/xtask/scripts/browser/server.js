@@ -111,10 +111,10 @@ async function runJob(client) {
 	client.end();
 }
 
+process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
 const socket = path.join(scratch, 'socket');
 net.createServer(runJob).listen(socket, () => console.log(socket));
 process.stdin.resume().on('end', async () => {
 	await Promise.all(idleBrowsers.map((browser) => browser.close()));
-	fs.rmSync(scratch, { recursive: true });
 	process.exit();
 });
