@@ -2,6 +2,10 @@
 extends Logger
 ## Collects what the engine logs, on any thread.
 
+## The web plays sounds as samples, which a headless game can't. As streams they would never end
+## there, since no thread mixes them.
+const NO_SAMPLES := "the driver doesn't support sample playback"
+
 var _entries: Array[Dictionary] = []
 var _mutex := Mutex.new()
 
@@ -15,6 +19,8 @@ func entries() -> Array[Dictionary]:
 
 
 func _log_error(_function, file, _line, code, rationale, _notify, type, _backtraces) -> void:
+	if NO_SAMPLES in code and OS.has_feature("web"):
+		return
 	var kind := "warning" if type == ERROR_TYPE_WARNING else "error"
 	_add(kind, rationale if rationale else code, file if type == ERROR_TYPE_SCRIPT else "")
 
