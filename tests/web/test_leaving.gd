@@ -8,6 +8,14 @@ const HIDE := """
 """
 
 
+class FileBridge:
+	func _save_project(_data, slot):
+		DirAccess.rename_absolute("user://renamed.txt", "user://backup.txt")
+		DirAccess.make_dir_recursive_absolute("user://own/slots")
+		for path in ["user://written.txt", "user://own/slots/%s.txt" % slot]:
+			FileAccess.open(path, FileAccess.WRITE).store_string("new")
+
+
 func test_a_closed_tab_saves_on_quit():
 	await close(await play("get_hurt", [7, 400_000]))
 	assert_eq([await loaded_health(), node("A").value.length()], [7, 400_000])
@@ -25,6 +33,22 @@ func ask_for_a_slow_save():
 	var ticket := WSRF.quick_save("asked")
 	await frames(2)
 	assert_eq([ticket.result, slots()], [null, []])
+
+
+func test_a_closed_tab_keeps_what_the_games_own_save_has_changed():
+	for file in ["written", "renamed"]:
+		write_file("user://%s.txt" % file, "old")
+	await close(await play("get_hurt_with_a_bridge"))
+	var texts := ["written.txt", "backup.txt", "own/slots/quick.txt"].map(
+		func(file): return FileAccess.get_file_as_string("user://" + file)
+	)
+	assert_eq([texts, FileAccess.file_exists("user://renamed.txt")], [["new", "old", "new"], false])
+
+
+func get_hurt_with_a_bridge():
+	ProjectSettings.set_setting("wsrf/save/mode", WSRF.SAVE_PROJECT)
+	WSRF.bridge = FileBridge.new()
+	await get_hurt(7, 8)
 
 
 func test_a_hidden_tab_is_saved_with_no_further_frame():

@@ -32,6 +32,14 @@
 		return new Map(files.map((path) => [FS.getPath(find(path)), find(path).id]));
 	}
 
+	function numbersUnder(folder) {
+		const names = FS.readdir(folder).filter((name) => name !== '.' && name !== '..');
+		const inner = names.map((name) => `${folder}/${name}`).filter((path) => FS.isDir(FS.lstat(path).mode));
+		return new Map([...numbersIn(folder), ...inner.flatMap((path) => [...numbersUnder(path)])]);
+	}
+
+	const isKept = (node) => node?.mount.type === IDBFS && GodotFS.is_persistent();
+
 	// The engine can't start from a database that has a file without each of its folders.
 	function foldersDownTo(node) {
 		return node === node.mount.root ? [] : [...foldersDownTo(node.parent), FS.getPath(node)];
@@ -106,7 +114,7 @@
 		// of this folder. Otherwise the receipt's `failure` becomes a text, which is empty on success.
 		store(folder, slot, before) {
 			const node = find(folder);
-			if (!node || node.mount.type !== IDBFS || !GodotFS.is_persistent()) {
+			if (!isKept(node)) {
 				return null;
 			}
 			const now = numbersIn(folder);
@@ -123,6 +131,26 @@
 			const receipt = { failure: null };
 			lastReport = lastReport.then(async () => { receipt.failure = await failure; });
 			return receipt;
+		},
+
+		// Returns an object whose `store` stores what the game has changed under this folder by then.
+		watch(folder) {
+			if (!isKept(find(folder))) {
+				return null;
+			}
+			const [root, before, since] = [find(folder).mount.mountpoint, numbersUnder(folder), Date.now()];
+			return {
+				store() {
+					const now = find(folder) ? numbersUnder(folder) : new Map();
+					// A game may also write into a file that it had before.
+					const isWritten = (path) => before.get(path) !== now.get(path) || FS.stat(path).mtime >= since;
+					const written = [...now.keys()].filter(isWritten);
+					const folders = written.flatMap((path) => foldersDownTo(find(path).parent));
+					const gone = [...before.keys()].filter((path) => !now.has(path));
+					// The engine's own copy follows if the game goes on, and reports a failure.
+					store(root, [...new Set(folders), ...written, ...gone]).catch(() => {});
+				},
+			};
 		},
 	};
 

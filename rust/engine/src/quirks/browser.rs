@@ -16,6 +16,9 @@ pub struct Storage(Gd<Object>);
 /// A receipt stands for changes that the browser is storing.
 pub struct Receipt(Gd<Object>);
 
+/// This knows how the files under a folder stood when it was made.
+pub struct Watch(Gd<Object>);
+
 impl Storage {
     /// The functions are called as the page is hidden, and as it is closed. Gives `None` outside a
     /// browser, and where the engine or the page lets no script reach the files.
@@ -52,6 +55,19 @@ impl Storage {
             .0
             .callv("store", &varray![folder.as_str(), slot, &before]);
         (answer, receipt.try_to().ok().map(Receipt))
+    }
+
+    /// Gives `None` if the browser keeps nothing of `folder`.
+    pub fn watch(mut self, folder: &GString) -> Option<Watch> {
+        let watch = self.0.callv("watch", &varray![folder]);
+        watch.try_to().ok().map(Watch)
+    }
+}
+
+impl Watch {
+    /// Has the browser store what has changed since then.
+    pub fn store(mut self) {
+        self.0.callv("store", &VarArray::new());
     }
 }
 

@@ -63,6 +63,18 @@ pub fn store<R>(folder: &Path, slot: &Slot, change: impl FnOnce() -> R) -> (R, S
     (answer, receipt.map_or(Storing::Unsafe(NOT_KEPT), underway))
 }
 
+/// Runs the game's own save, and has the browser store what that did to `user://`. The engine would
+/// do so only in a later frame, which a game that quits or is hidden doesn't get.
+pub async fn store_project_save<R>(save: impl Future<Output = R>) -> R {
+    let storage = state(|state| state.storage.clone());
+    let watch = storage.and_then(|storage| storage.watch(&Os::singleton().get_user_data_dir()));
+    let answer = save.await;
+    if let Some(watch) = watch {
+        watch.store();
+    }
+    answer
+}
+
 fn leave_to_engine() -> Storing {
     if !Os::singleton().is_userfs_persistent() {
         return Storing::Unsafe(NOT_KEPT);

@@ -73,7 +73,7 @@ async fn hand_over(save_data: &SaveData, slot: &str) -> Result<(), Problem> {
     let turn = Rc::new(());
     state(|state| state.project_saves.push_back(Rc::downgrade(&turn)));
     wait::until(|| (is_first(&turn) || ops::is_quitting()).then_some(())).await;
-    bridge::run(HOOK, &arguments, Code::SaveFailed).await
+    saving::browser::store_project_save(bridge::run(HOOK, &arguments, Code::SaveFailed)).await
 }
 
 fn is_first(turn: &Rc<()>) -> bool {
