@@ -127,3 +127,13 @@ func test_a_2d_ragdoll_stands_up_again():
 		await physics_frames(20)
 		for path in ["Doll/Rig/Hip", "Doll/Rig/Body"]:
 			assert_near(here(path).global_position, Vector2.ZERO, 0.01, "%s %d" % [path, mode])
+
+
+func test_a_doll_that_lost_its_only_limp_bone_stays_upright():
+	await play([doll("Doll", SHORTCUT)])
+	simulator("Doll").physical_bones_start_simulation([&"Head"])
+	simulator("Doll").get_node("Head").free()
+	var saved := WSRF.build_save_data()
+	await WSRF.new_game().wait()
+	assert_true((await WSRF.apply_save_data(saved).wait()).ok)
+	assert_false(simulator("Doll").get_node("Hip").is_simulating_physics())

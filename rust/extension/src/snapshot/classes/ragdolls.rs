@@ -67,8 +67,9 @@ const RAGDOLL: Live = Live {
             return;
         };
         simulator.physical_bones_stop_simulation();
-        if value.get_type() == VariantType::PACKED_STRING_ARRAY {
-            let names = value.to::<PackedStringArray>();
+        // The limp bones may all have been freed, and an empty list would start every bone.
+        let names = value.try_to::<PackedStringArray>().unwrap_or_default();
+        if !names.is_empty() {
             let names: Array<StringName> = names.as_slice().iter().map(StringName::from).collect();
             simulator
                 .physical_bones_start_simulation_ex()
