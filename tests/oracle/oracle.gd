@@ -18,7 +18,7 @@ func before_each():
 func after_each():
 	await leave()
 	# The audio thread lets go of a sound a moment after it has stopped.
-	OS.delay_msec(200)
+	OS.delay_msec(200 * slowness())
 	await frames(2)
 
 
