@@ -55,6 +55,8 @@ func test_overwriting_asks_first_and_the_old_game_can_be_recovered():
 	await until(
 		func(): return not WSRF.list_saves()[0].kept and "Tower" in WSRF.list_saves()[0].site_name
 	)
+	# The copy goes only once the slot's file has been flushed.
+	await until(func(): return WSRF.list_saves().size() < 3)
 	await settle()
 	assert_eq([WSRF.active_slot, lit_sites()], ["slot_1", ["Tower"]])
 	var saves := Array(WSRF.list_saves()).map(func(save): return [save.kept, save.site_name])
