@@ -1,6 +1,7 @@
 extends Node
 ## What every case shares: the clock, the table and the state of play before a measurement.
 
+const Clock := preload("clock.gd")
 const Levels := preload("levels.gd")
 const EMPTY := preload("empty.tscn")
 const RIVAL_FILE := "user://savegame.save"
@@ -16,15 +17,15 @@ func time(action: Callable) -> float:
 	run_physics(false)
 	var done := []
 	var total := 0
-	var since := Time.get_ticks_usec()
+	var since := Clock.ticks()
 	_await_into(done, action)
 	while true:
 		await get_tree().process_frame
-		total += Time.get_ticks_usec() - since
+		total += Clock.ticks() - since
 		if done:
 			break
 		OS.delay_msec(10)
-		since = Time.get_ticks_usec()
+		since = Clock.ticks()
 	run_physics(true)
 	return total / 1000.0
 
@@ -71,7 +72,7 @@ func median(values: Array) -> float:
 
 
 ## Prints a row whose target is that `ours` is at most `limit` times `other`.
-func compare(label: String, ours: float, other: float, limit := INF, unit := "ms") -> void:
+func compare(label: String, ours: float, other: float, limit := INF, unit := Clock.unit()) -> void:
 	var figures := ["%.2f %s" % [ours, unit], "%.2f %s" % [other, unit], "%.2f×" % (ours / other)]
 	var target := "" if is_inf(limit) else "≤ %s×" % limit
 	_print_row(label, figures, target, ours <= other * limit)
@@ -79,7 +80,8 @@ func compare(label: String, ours: float, other: float, limit := INF, unit := "ms
 
 ## Prints a row whose target is that `ours` is at most `limit`.
 func bound(label: String, ours: float, limit: float, unit: String) -> void:
-	_print_row(label, ["%.2f %s" % [ours, unit], "", ""], "≤ %s %s" % [limit, unit], ours <= limit)
+	var target := "" if is_inf(limit) else "≤ %s %s" % [limit, unit]
+	_print_row(label, ["%.2f %s" % [ours, unit], "", ""], target, ours <= limit)
 
 
 ## Prints how the times under `[key, size]` grew from the first size to the last.

@@ -1,6 +1,9 @@
 //! `cargo xtask bench` runs each file of `tests/bench/cases/` in a process of its own.
 
-use anyhow::{Result, ensure};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
 
 use crate::addon::{self, Profile};
 use crate::godot::{self, Godot};
@@ -8,6 +11,10 @@ use crate::process::Display;
 use crate::{files, process};
 
 const ON_SCREEN: &str = "--rendering-driver opengl3 --audio-driver Dummy --resolution 1280x720";
+
+/// Godot's program may be a script that starts it, so children are traced.
+const CALLGRIND: &str = "--quiet --tool=callgrind --trace-children=yes --separate-threads=yes \
+                         --dump-before=setenv --zero-before=unsetenv";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -26,6 +33,10 @@ pub struct Options {
     /// Use an unoptimized library, to try the benchmark itself
     #[arg(long)]
     debug: bool,
+    /// Count millions of instructions (Mi) in place of milliseconds. That hardly varies between
+    /// runs, but needs Valgrind and is slow, so choose some cases and --quick --rounds 1
+    #[arg(long)]
+    instructions: bool,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -48,14 +59,8 @@ pub fn run(options: &Options) -> Result<()> {
         Profile::Release
     })?;
     let project = addon::stage(&godot, &library, &files::repo("tests"), "bench")?;
-    let demo = addon::stage(
-        &godot,
-        &library,
-        &files::repo("godot_project"),
-        "bench-demo",
-    )?;
-    let bench = files::repo("tests/bench");
-    files::copy_all(&bench, &files::list(&bench)?, &demo.join("bench"))?;
+    let has_demo = cases.iter().any(|case| case == "demo.gd");
+    let demo = has_demo.then(|| stage_demo(&godot, &library)).transpose()?;
     let home = files::target("stage/bench/home");
     process::say(&format!(
         "Measuring; each figure is the median of {rounds} rounds"
@@ -72,7 +77,11 @@ pub fn run(options: &Options) -> Result<()> {
     );
     for case in cases.iter().filter_map(|file| file.strip_suffix(".gd")) {
         files::remove(&home)?;
-        let mut command = godot.isolated(if case == "demo" { &demo } else { &project }, &home);
+        let project = demo.as_ref().filter(|_| case == "demo").unwrap_or(&project);
+        let mut command = godot.isolated(project, &home);
+        if options.instructions {
+            command = under_callgrind(&command, &home.join("counts"))?;
+        }
         // A screenshot needs a display. On Linux a virtual one serves, so that a server can run it.
         let is_on_screen = case == "autosave";
         let is_virtual = is_on_screen && cfg!(target_os = "linux");
@@ -102,4 +111,26 @@ pub fn run(options: &Options) -> Result<()> {
         godot::run_cleanly(&mut command)?;
     }
     Ok(())
+}
+
+fn stage_demo(godot: &Godot, library: &Path) -> Result<PathBuf> {
+    let demo = addon::stage(godot, library, &files::repo("godot_project"), "bench-demo")?;
+    let bench = files::repo("tests/bench");
+    files::copy_all(&bench, &files::list(&bench)?, &demo.join("bench"))?;
+    Ok(demo)
+}
+
+/// Has callgrind write the main thread's counts into a folder, whenever `tests/bench/clock.gd` asks.
+fn under_callgrind(godot: &Command, counts: &Path) -> Result<Command> {
+    let valgrind = which::which("valgrind").context("--instructions needs Valgrind")?;
+    std::fs::create_dir_all(counts)?;
+    let mut command = Command::new(valgrind);
+    command
+        .args(CALLGRIND.split_whitespace())
+        .arg(format!("--callgrind-out-file={}/%p", counts.display()))
+        .arg(godot.get_program())
+        .args(godot.get_args())
+        .envs(godot.get_envs().filter_map(|(name, it)| Some((name, it?))))
+        .env("WSRF_COUNTS", counts);
+    Ok(command)
 }

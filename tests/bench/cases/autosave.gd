@@ -14,9 +14,9 @@ var _last_draw := 0
 
 func run() -> void:
 	require(DisplayServer.get_name() != "headless", "there is a display")
-	RenderingServer.frame_pre_draw.connect(func(): _draw_began = Time.get_ticks_usec())
+	RenderingServer.frame_pre_draw.connect(func(): _draw_began = Clock.ticks())
 	RenderingServer.frame_post_draw.connect(
-		func(): _last_draw = Time.get_ticks_usec() - _draw_began
+		func(): _last_draw = Clock.ticks() - _draw_began
 	)
 	await _play(Levels.make(GROUPS, false))
 	var manual: float = range(rounds * 2).map(func(_round): return _time_by_hand()).min()
@@ -44,9 +44,9 @@ func _play(level: PackedScene) -> void:
 
 
 func _time_by_hand() -> float:
-	var since := Time.get_ticks_usec()
+	var since := Clock.ticks()
 	save_by_hand()
-	return (Time.get_ticks_usec() - since) / 1000.0
+	return (Clock.ticks() - since) / 1000.0
 
 
 ## The most that an autosave adds to a frame. The longest of many frames catches every chance delay,
@@ -74,8 +74,8 @@ func _frames_of_autosave() -> Array:
 	get_tree().current_scene.get_node("Pickups").get_child(0).queue_free()
 	var times := []
 	while results.is_empty():
-		var since := Time.get_ticks_usec()
+		var since := Clock.ticks()
 		await frames(1)
-		times.append((Time.get_ticks_usec() - since - _last_draw) / 1000.0)
+		times.append((Clock.ticks() - since - _last_draw) / 1000.0)
 	require(results[0].ok, "the autosave works")
 	return times

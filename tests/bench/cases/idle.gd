@@ -20,8 +20,8 @@ func _frame_time(level: PackedScene) -> float:
 	PhysicsServer3D.set_active(false)
 	var times := []
 	for _round in rounds:
-		var since := Time.get_ticks_usec()
+		var since := Clock.ticks()
 		await frames(200)
-		times.append((Time.get_ticks_usec() - since) / 200.0)
+		times.append((Clock.ticks() - since) / 200.0)
 	PhysicsServer3D.set_active(true)
 	return median(times)

@@ -5,6 +5,9 @@ func run() -> void:
 	if not OS.has_feature("linux"):
 		return
 	await start(EMPTY)
+	await _growth(Levels.of_enemies(1, false), 1)
+	var once := await _growth(Levels.of_enemies(1, true), 1)
+	bound("memory for the first actor, with what its classes cost", once, INF, "KiB")
 	for size: int in sizes:
 		var bare := Levels.of_enemies(size, false)
 		var ours := Levels.of_enemies(size, true)

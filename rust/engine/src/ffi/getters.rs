@@ -4,13 +4,14 @@
 
 use std::alloc::Layout;
 use std::ops::Range;
-use std::rc::{Rc, Weak};
 
 use godot::classes::ClassDb;
 use godot::prelude::*;
 use godot::sys;
 
 use crate::ffi::{Class, Method, lookups};
+
+pub use super::row::{Row, RowBuffer};
 
 /// An entry holds `Class.property`, the getter's name, its signature's hash, its index argument and
 /// its plain type. `build.rs` makes the table, sorted by the first of these.
@@ -55,44 +56,6 @@ plain_types! {
         let [a, b, origin] = columns.map(Vector2::from_array);
         Transform2D { a, b, origin }
     },
-}
-
-/// The numeric properties of one object at one moment. Clones share their memory.
-#[derive(Clone, Default, PartialEq)]
-pub struct Row(Rc<[u64]>);
-
-/// Room to read a row into, which serves for one object after another.
-pub struct RowBuffer(Vec<u64>);
-
-impl Default for RowBuffer {
-    #[inline]
-    fn default() -> Self {
-        Self(Vec::with_capacity(64))
-    }
-}
-
-impl PartialEq<Row> for RowBuffer {
-    #[inline]
-    fn eq(&self, row: &Row) -> bool {
-        *self.0 == *row.0
-    }
-}
-
-/// Remembers a row without keeping it alive, so that an equal one can share its memory.
-#[derive(Default)]
-pub struct LastRow(Option<Weak<[u64]>>);
-
-impl LastRow {
-    /// Gives the remembered row if it equals the buffer, or else makes and remembers a new one.
-    #[inline]
-    pub fn share(&mut self, buffer: &RowBuffer) -> Row {
-        let last = self.0.as_ref().and_then(Weak::upgrade).map(Row);
-        last.filter(|last| buffer == last).unwrap_or_else(|| {
-            let words = Rc::from(&*buffer.0);
-            self.0 = Some(Rc::downgrade(&words));
-            Row(words)
-        })
-    }
 }
 
 /// How one property can be read without its name.
@@ -191,32 +154,37 @@ impl Getters {
         true
     }
 
+    /// Keeps what was read. All that it has in common with `like` shares the memory of that.
+    pub fn row(&self, buffer: &RowBuffer, like: &Row) -> Row {
+        like.changed_to(buffer, self.getters.iter().map(|getter| &getter.span))
+    }
+
     /// Finds one property's bytes. A row that other getters made may be too short to have them.
     #[inline]
-    fn bytes<'a>(&self, number: usize, words: &'a [u64]) -> Option<&'a [u8]> {
-        bytemuck::cast_slice(words).get(self.getters.get(number)?.span.clone())
+    fn bytes<'a>(&self, number: usize, row: &'a Row) -> Option<&'a [u8]> {
+        row.get(self.getters.get(number)?.span.clone())
     }
 
     /// Compares one property bit by bit.
     #[inline]
     pub fn is_same(&self, number: usize, buffer: &RowBuffer, row: &Row) -> bool {
-        self.bytes(number, &buffer.0) == self.bytes(number, &row.0)
+        let span = self.getters.get(number).map(|getter| getter.span.clone());
+        span.and_then(|span| buffer.bytes().get(span)) == self.bytes(number, row)
     }
 
-    /// Copies one property, unless either row lacks it. The clones of `to` stay as they are.
+    /// Copies one property, unless either row lacks it.
     pub fn copy(&self, number: usize, from: &Row, to: &mut Row) {
-        if let (Some(new), Some(old)) = (self.bytes(number, &from.0), self.bytes(number, &to.0))
+        if let (Some(new), Some(old)) = (self.bytes(number, from), self.bytes(number, to))
             && new != old
         {
-            let bytes = bytemuck::cast_slice_mut(Rc::make_mut(&mut to.0));
-            bytes[self.getters[number].span.clone()].copy_from_slice(new);
+            *to = self.row(&to.with(self.getters[number].span.clone(), new), to);
         }
     }
 
     /// Decodes one property, or gives null if the row lacks it.
     #[inline]
     pub fn value(&self, number: usize, row: &Row) -> Variant {
-        self.bytes(number, &row.0)
+        self.bytes(number, row)
             .and_then(|bytes| self.getters[number].plain.decode(bytes))
             .unwrap_or_default()
     }

@@ -13,6 +13,7 @@ mod images;
 mod lookups;
 mod method;
 mod objects;
+mod row;
 pub mod string_lists;
 mod variants;
 mod walks;

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::connections::{CapturedConnection, ConnectionSet};
 use super::layout::Store;
+use super::part_values::Reading;
 use super::values::{CapturedValue, Collection, SharedData, Spot};
 use super::{Extra, FieldMode, Overlay, Part, Parts, Snapshot};
 
@@ -42,9 +43,13 @@ impl Snapshot {
                         CapturedValue::Collection(_) | CapturedValue::Shared(_)
                     )
             };
-            if part.values.iter().any(needs_merging) && part.layout.matches(&new.layout) {
-                let pairs = part.values.iter().zip(new.values.iter());
-                part.values = pairs.map(|(old, new)| merging.merge(old, new)).collect();
+            if part.values().iter().any(needs_merging) && part.layout.matches(&new.layout) {
+                let pairs = part.values().iter().zip(new.values().iter());
+                let mut merged = pairs.map(|(old, new)| merging.merge(old, new)).collect();
+                part.reading = Rc::new(Reading {
+                    row: part.row().clone(),
+                    values: part.values().changed_to(&mut merged),
+                });
             }
             part.id = new.id;
             if !part.is_node() || part.role != new.role {
@@ -82,9 +87,9 @@ impl Snapshot {
     /// Whether writing this snapshot would do nothing to an actor that matches `other`.
     pub fn is_same_as(&self, other: &Snapshot) -> bool {
         let is_same = |(one, other): (&Part, &Part)| {
-            (one.id, &one.form, &one.row) == (other.id, &other.form, &other.row)
-                && (Rc::ptr_eq(&one.values, &other.values)
-                    || CapturedValue::are_same(&one.values, &other.values))
+            (one.id, &one.form) == (other.id, &other.form)
+                && (Rc::ptr_eq(&one.reading, &other.reading)
+                    || (one.row() == other.row() && one.values().are_same(other.values().iter())))
         };
         let has_same_items = |(one, other): (&Collection, &Collection)| {
             one.held == other.held && CapturedValue::are_same(&one.items, &other.items)
@@ -120,7 +125,8 @@ impl Snapshot {
             if part.has_no_values() {
                 continue;
             }
-            let (mut row, mut values) = (part.row.clone(), part.values.to_vec());
+            let mut row = part.row().clone();
+            let mut values: Vec<_> = part.values().iter().cloned().collect();
             let is_usable = |at| {
                 part.layout.matches(&old.layout)
                     && ![old.mode(at), part.mode(at)].contains(&FieldMode::Ignored)
@@ -128,11 +134,12 @@ impl Snapshot {
             for at in (0..old.layout.fields.len()).filter(|at| wanted(from, *at) && is_usable(*at))
             {
                 match old.layout.fields[at].store {
-                    Store::Row(getter) => old.layout.getters.copy(getter, &old.row, &mut row),
-                    Store::Value(at) => values[at] = taken.value(&old.values[at]),
+                    Store::Row(getter) => old.layout.getters.copy(getter, old.row(), &mut row),
+                    Store::Value(at) => values[at] = taken.value(&old.values()[at]),
                 }
             }
-            (part.row, part.values) = (row, values.into());
+            let values = part.values().changed_to(&mut values);
+            part.reading = Rc::new(Reading { row, values });
         }
         for extra in &mut self.extras {
             let is_match =

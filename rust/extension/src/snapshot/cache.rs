@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use engine::ffi::getters::Row;
 use engine::shared;
 use godot::classes::Script;
 use godot::prelude::*;
@@ -12,16 +11,16 @@ use wsrf_core::world::Finale;
 
 use super::layout::Varieties;
 use super::ownership::AllHeld;
+use super::part_values::Reading;
 use super::rolled::Analyses;
 use super::shared_parts::SharedParts;
-use super::values::CapturedValue;
 
 // The key is a class and a script.
 shared!(pub fn layouts() -> FxHashMap<(GString, Option<InstanceId>), Varieties>);
 // The key is the path of a scene.
 shared!(pub fn shared_parts() -> FxHashMap<GString, SharedParts>);
-// Every part that has not been read shares this row and these values.
-shared!(pub fn no_values() -> (Row, Rc<[CapturedValue]>));
+// Every part that has not been read shares this.
+shared!(pub fn no_reading() -> Rc<Reading>);
 // The key is the hash of a node's list of groups. The entry holds that list and its captured value.
 shared!(pub fn group_lists() -> FxHashMap<u32, (AnyArray, Variant)>);
 // The outer option is empty until the file is read, and the inner one if there is no file.

@@ -112,7 +112,7 @@ impl Snapshot {
             } else if let Some(parent) = self.new_parent(index) {
                 add(index, PARENT, parent.to_variant(), FieldMode::Reset);
             }
-            let rows_differ = row != part.row || part.modes.is_some();
+            let rows_differ = row != *part.row() || part.modes.is_some();
             let is_driven = |label: &str| driven.contains(&(part.id, label.to_owned()));
             let mut listing = Listing::of(&part.layout);
             for (name, value) in listing.gained(&object) {
@@ -249,7 +249,7 @@ fn is_still_looping(
     if let (Source::Live(live), Store::Value(index)) = (field.source, field.store)
         && let Nature::Progress(is_same_loop) = live.nature
     {
-        let before = &part.values[index];
+        let before = &part.values()[index];
         return !value.is_nil()
             && !matches!(before, CapturedValue::Nil)
             && is_same_loop(object, &before.to_copy(parts), value);

@@ -60,7 +60,7 @@ impl Snapshot {
             .field(label)
             .map(|field| part.layout.fields[field].store)
         {
-            Some(Store::Value(at)) => part.values.get(at),
+            Some(Store::Value(at)) => part.values().get(at),
             _ => {
                 let mut tracked = self.extras.iter().filter(|extra| extra.path.is_some());
                 Some(

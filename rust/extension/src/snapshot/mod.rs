@@ -23,6 +23,7 @@ mod outer_nodes;
 mod overlay;
 pub mod ownership;
 mod part;
+mod part_values;
 mod parts;
 mod paths;
 mod pending;

@@ -39,7 +39,7 @@ impl Snapshot {
                 let is_wanted =
                     is_variable(field) && (!only_kept || part.mode(*at) == FieldMode::Persistent);
                 match field.store {
-                    Store::Value(at) if is_wanted => part.values.get(at),
+                    Store::Value(at) if is_wanted => part.values().get(at),
                     _ => None,
                 }
             })

@@ -14,6 +14,7 @@ use super::comparison::Comparison;
 use super::layout::{Layout, Store};
 use super::listed::Listing;
 use super::ownership::Held;
+use super::part_values::{PartValues, Reading};
 use super::values::CapturedValue;
 
 /// A part shares all but its ID with the same part of other instances, wherever the two are equal.
@@ -21,8 +22,7 @@ use super::values::CapturedValue;
 pub struct Part {
     pub id: InstanceId,
     pub form: Rc<Form>,
-    pub row: Row,
-    pub values: Rc<[CapturedValue]>,
+    pub reading: Rc<Reading>,
 }
 
 /// What a part is, and where in the actor.
@@ -86,6 +86,14 @@ impl DerefMut for Part {
 }
 
 impl Part {
+    pub fn row(&self) -> &Row {
+        &self.reading.row
+    }
+
+    pub fn values(&self) -> &PartValues {
+        &self.reading.values
+    }
+
     pub fn object(&self) -> Option<Gd<Object>> {
         ffi::object(self.id)
     }
@@ -174,9 +182,9 @@ impl Part {
     ) -> bool {
         let field = &self.layout.fields[field];
         match field.store {
-            Store::Row(getter) => self.layout.getters.is_same(getter, row, &self.row),
+            Store::Row(getter) => self.layout.getters.is_same(getter, row, self.row()),
             Store::Value(index) => {
-                let (captured, value) = (&self.values[index], field.get(object));
+                let (captured, value) = (&self.values()[index], field.get(object));
                 let parts = comparison.parts;
                 // A cell that was erased and put back has another place in the engine's list.
                 let has_same_cells = |it: Cells| it.are_same(&captured.to_variant(parts), &value);
@@ -194,7 +202,7 @@ impl Part {
     }
 
     pub fn has_collection_in(&self, field: usize) -> bool {
-        let is_collection = |at: usize| matches!(self.values[at], CapturedValue::Collection(_));
+        let is_collection = |at: usize| matches!(self.values()[at], CapturedValue::Collection(_));
         matches!(self.layout.fields[field].store, Store::Value(at) if is_collection(at))
     }
 
@@ -207,16 +215,16 @@ impl Part {
     /// Gives the captured value of a field, to be looked at.
     pub fn copy_of_value(&self, field: usize, parts: &Parts) -> Variant {
         match self.layout.fields[field].store {
-            Store::Row(getter) => self.layout.getters.value(getter, &self.row),
-            Store::Value(index) => self.values[index].to_copy(parts),
+            Store::Row(getter) => self.layout.getters.value(getter, self.row()),
+            Store::Value(index) => self.values()[index].to_copy(parts),
         }
     }
 
     /// Gives the captured value of a field, ready to be written. This refills a collection.
     pub fn value(&self, field: usize, comparison: &mut Comparison) -> Variant {
         match self.layout.fields[field].store {
-            Store::Row(getter) => self.layout.getters.value(getter, &self.row),
-            Store::Value(index) => comparison.restored(&self.values[index]),
+            Store::Row(getter) => self.layout.getters.value(getter, self.row()),
+            Store::Value(index) => comparison.restored(&self.values()[index]),
         }
     }
 }

@@ -212,9 +212,9 @@ impl Parts {
         (0..self.data_count()).filter_map(|at| Some((at, self.held(at)?)))
     }
 
-    pub fn values_of(&self, at: usize) -> &[CapturedValue] {
-        self.collection(at)
-            .map_or_else(|| &self[at].values[..], |it| &it.items[..])
+    pub fn values_of(&self, at: usize) -> impl Iterator<Item = &CapturedValue> {
+        let of_part = self.get(at).into_iter().flat_map(|it| it.values().iter());
+        of_part.chain(self.collection(at).into_iter().flat_map(|it| &it.items))
     }
 
     /// Gives the number of the object or collection that a value stands for.
@@ -227,9 +227,7 @@ impl Parts {
     }
 
     pub fn held_by(&self, at: usize) -> impl Iterator<Item = usize> {
-        self.values_of(at)
-            .iter()
-            .filter_map(|value| self.data_in(value))
+        self.values_of(at).filter_map(|value| self.data_in(value))
     }
 
     /// Whether the engine made the data for this very node, so that its holders don't matter.

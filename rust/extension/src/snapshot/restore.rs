@@ -177,7 +177,7 @@ impl Snapshot {
             return true;
         };
         let mut has_moved = false;
-        let rows_differ = is_overlaid || written.row != part.row;
+        let rows_differ = is_overlaid || written.row != *part.row();
         let mut listing = Listing::of(&part.layout);
         for at in part.layout.fields_to_compare(rows_differ) {
             let field = &part.layout.fields[at];
@@ -224,7 +224,7 @@ impl Snapshot {
                 (has_moved, written.moved) = (true, true);
             }
         }
-        !has_moved || (!is_overlaid && written.row == part.row)
+        !has_moved || (!is_overlaid && written.row == *part.row())
     }
 
     /// Without getters and setters, a variable changes alone, and no other value needs a second look.

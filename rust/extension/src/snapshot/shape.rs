@@ -169,7 +169,7 @@ impl Snapshot {
             if is_stored && part.mode(at) != FieldMode::Ignored && listing.has(field, &object) {
                 let value = part.value(at, comparison);
                 let is_remade =
-                    matches!(field.store, Store::Value(at) if is_gone(&part.values[at]));
+                    matches!(field.store, Store::Value(at) if is_gone(&part.values()[at]));
                 let is_there = |present: &Variant| match field.source {
                     Source::Variable if is_collection(&value) => ffi::is_same(present, &value),
                     _ => equal(present, &value),

@@ -3,9 +3,12 @@
 
 use std::rc::{Rc, Weak};
 
-use engine::ffi::getters::{LastRow, Row, RowBuffer};
+use engine::ffi::getters::RowBuffer;
 
+use super::cache;
+use super::layout::Layout;
 use super::part::{Form, Part};
+use super::part_values::Reading;
 use super::values::CapturedValue;
 
 /// The parts of a scene's last snapshot, for as long as some actor still has them.
@@ -15,8 +18,9 @@ pub struct SharedParts(Vec<LastPart>);
 #[derive(Default)]
 struct LastPart {
     form: Weak<Form>,
-    row: LastRow,
-    values: Option<Weak<[CapturedValue]>>,
+    reading: Weak<Reading>,
+    /// The layout by which that was read.
+    layout: Weak<Layout>,
 }
 
 impl SharedParts {
@@ -27,20 +31,27 @@ impl SharedParts {
         &mut self.0[index]
     }
 
-    pub fn row(&mut self, index: usize, row: &RowBuffer) -> Row {
-        self.at(index).row.share(row)
-    }
-
-    /// Gives the last instance's values if they are equal, or else these. It empties `values`.
-    pub fn values(&mut self, index: usize, values: &mut Vec<CapturedValue>) -> Rc<[CapturedValue]> {
-        let last = &mut self.at(index).values;
-        let known = last.as_ref().and_then(Weak::upgrade);
-        if let Some(known) = known.filter(|known| CapturedValue::are_same(known, values)) {
+    /// Keeps what was read of a part, sharing what it can with the last instance. It empties `values`.
+    pub fn reading(
+        &mut self,
+        index: usize,
+        layout: &Rc<Layout>,
+        row: &RowBuffer,
+        values: &mut Vec<CapturedValue>,
+    ) -> Rc<Reading> {
+        let last = self.at(index);
+        let is_comparable = last.layout.as_ptr() == Rc::as_ptr(layout);
+        let known = last.reading.upgrade().filter(|_| is_comparable);
+        let known = known.unwrap_or_else(|| cache::no_reading(|empty| empty.clone()));
+        if *row == known.row && known.values.are_same(values.iter()) {
             values.clear();
             return known;
         }
-        let new = values.drain(..).collect();
-        *last = Some(Rc::downgrade(&new));
+        let new = Rc::new(Reading {
+            row: layout.getters.row(row, &known.row),
+            values: known.values.changed_to(values),
+        });
+        (last.reading, last.layout) = (Rc::downgrade(&new), Rc::downgrade(layout));
         new
     }
 

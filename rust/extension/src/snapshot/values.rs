@@ -149,7 +149,7 @@ impl CapturedValue {
     }
 
     /// Whether another snapshot could use this very value.
-    fn is_same(&self, other: &Self) -> bool {
+    pub fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Nil, Self::Nil) => true,
             (Self::Value(one), Self::Value(other)) => is_same(one, other),
@@ -165,6 +165,15 @@ impl CapturedValue {
                 (&one.held, one.spot, one.was_given) == (&other.held, other.spot, other.was_given)
             }
             _ => false,
+        }
+    }
+
+    /// Whether holding the value may keep an object or a collection alive.
+    pub fn may_keep_data(&self) -> bool {
+        match self {
+            Self::Value(value) => value.get_type().ord() >= VariantType::OBJECT.ord(),
+            Self::Packed(_) | Self::Lambda(_) | Self::Shared(_) => true,
+            Self::Nil | Self::Part(_) | Self::Node(_) | Self::Collection(_) => false,
         }
     }
 

@@ -58,7 +58,8 @@ pub struct Actors {
     pub ledger: Ledger,
     /// Counts the times that the ledger was replaced.
     generation: u64,
-    actors: FxHashMap<Key, Actor>,
+    /// They are boxed, because up to half of a map's places are empty.
+    actors: FxHashMap<Key, Box<Actor>>,
     index: Index,
     newly_consumed: Vec<ScopedId>,
     /// The seconds for which the game has run, without its pauses.
@@ -100,7 +101,7 @@ impl Actors {
             is_listed: false,
             parent: None,
         };
-        self.actors.insert(key, actor);
+        self.actors.insert(key, Box::new(actor));
     }
 
     /// Drops an actor whose component was freed, unless it still holds its ID. True if it is gone.
@@ -113,7 +114,7 @@ impl Actors {
     }
 
     pub fn get(&self, key: Key) -> Option<&Actor> {
-        self.actors.get(&key)
+        self.actors.get(&key).map(|actor| &**actor)
     }
 
     /// An unknown actor counts as retired.

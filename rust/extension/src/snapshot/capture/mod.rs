@@ -189,7 +189,7 @@ impl Capture<'_> {
                 .map_or(index, |holder| holder.near),
         });
         self.met.insert(DataId::Object(id), index);
-        let (row, values) = cache::no_values(|empty| empty.clone());
+        let reading = cache::no_reading(|empty| empty.clone());
         let form = Rc::new(Form {
             layout,
             parent,
@@ -197,12 +197,7 @@ impl Capture<'_> {
             role,
             modes: None,
         });
-        self.snapshot.parts.push(Part {
-            id,
-            form,
-            row,
-            values,
-        });
+        self.snapshot.parts.push(Part { id, form, reading });
         index
     }
 
@@ -275,7 +270,6 @@ impl Capture<'_> {
             return;
         };
         let named = self.assign_modes(index, &layout);
-        self.snapshot.parts[index].row = self.shared_parts.row(index, &self.row);
         for at in &layout.value_fields {
             let field = &layout.fields[*at];
             let place = Place {
@@ -296,7 +290,9 @@ impl Capture<'_> {
             };
             self.values.push(captured);
         }
-        self.snapshot.parts[index].values = self.shared_parts.values(index, &mut self.values);
+        let shared = &mut self.shared_parts;
+        let reading = shared.reading(index, &layout, &self.row, &mut self.values);
+        self.snapshot.parts[index].reading = reading;
     }
 
     fn add_extras(&mut self) {

@@ -70,7 +70,7 @@ impl Capture<'_> {
                 part.modes = Some(vec![FieldMode::Persistent; part.layout.fields.len()].into());
                 self.placings[index].is_named = true;
             }
-            let values = part.layout.value_fields.iter().zip(part.values.iter());
+            let values = part.layout.value_fields.iter().zip(part.values().iter());
             let values = values.filter(|(at, _)| part.mode(**at) == FieldMode::Persistent);
             let values = values.map(|(_, value)| value.clone()).collect();
             self.keep(values, is_node.then_some(&mut is_kept));

@@ -147,7 +147,7 @@ impl Snapshot {
         let ids: FxHashSet<_> = in_doubt().map(|(held, _)| held.id).collect();
         let leads_there = |value: &CapturedValue| matches!(value, CapturedValue::Shared(it) if ids.contains(&it.held.id));
         let variable = self.parts.iter().enumerate().find_map(|(index, part)| {
-            let at = part.layout.value_fields[part.values.iter().position(leads_there)?];
+            let at = part.layout.value_fields[part.values().iter().position(leads_there)?];
             Some(format!(
                 "{}:{}",
                 self.address(index),

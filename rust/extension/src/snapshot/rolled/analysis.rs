@@ -179,7 +179,7 @@ fn scripts_of(snapshot: &Snapshot) -> ScriptIds {
             .map(|at| &part.layout.fields[*at])
         {
             if let (Source::Variable, Store::Value(at)) = (field.source, field.store)
-                && let Some(value) = part.values.get(at).and_then(CapturedValue::pointed_at)
+                && let Some(value) = part.values().get(at).and_then(CapturedValue::pointed_at)
             {
                 found.extend(value.object_id_unchecked().and_then(script_of));
             }

@@ -68,7 +68,7 @@ impl<'a> Origins<'a> {
     fn origin(&self, index: usize, at: usize) -> Option<Origin> {
         let part = &self.snapshot.parts[index];
         let field = &part.layout.fields[at];
-        let is_object = matches!(field.store, Store::Value(at) if is_object(&part.values[at]));
+        let is_object = matches!(field.store, Store::Value(at) if is_object(&part.values()[at]));
         let writes = self.analysis.writes.get(label_of(field))?.iter();
         let origins = writes.filter_map(|(write, origin)| {
             let aim = self
@@ -144,7 +144,7 @@ impl<'a> Origins<'a> {
         let is_plain = |it: &CapturedValue| {
             !is_object(it) && !it.is_bound() && !matches!(it, CapturedValue::Shared(_))
         };
-        match &parts[index].values[at] {
+        match &parts[index].values()[at] {
             CapturedValue::Collection(top) => parts
                 .collections_from(*top)
                 .all(|it| parts.collections[it].items.iter().all(is_plain)),
