@@ -77,6 +77,9 @@ func _parts(node: Node) -> Array:
 
 
 func _act(actor: Node) -> void:
+	# What a state machine is told before its first frame counts as its start.
+	if "playback" in actor and not actor.playback.is_playing():
+		return
 	var is_verb := func(method): return method.args.is_empty() and method.name[0] not in "_@"
 	var verb: String = _pick(actor.get_script().get_script_method_list().filter(is_verb)).name
 	_tell(verb)

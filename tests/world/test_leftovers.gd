@@ -75,3 +75,28 @@ func test_a_container_takes_back_a_child_that_was_top_level():
 	await rest()
 	await frames(2)
 	assert_eq(here("Slime/Box/Row").size.y, 30.0)
+
+
+func test_a_container_that_grew_while_hidden_shrinks_again():
+	var box := make("VBoxContainer", "Box", {}, [make("Label", "Name", {text = "Imp"})])
+	await play([actor("Slime", ENEMY, {}, [box])])
+	await frames(2)
+	var size: Vector2 = here("Slime/Box").size
+	await save()
+	for recover in [rest, load_save]:
+		here("Slime/Box").hide()
+		here("Slime/Box/Name").text = "The Imp of the Long Name"
+		await frames(2)
+		await recover.call()
+		await frames(2)
+		assert_eq([here("Slime/Box").size, here("Slime/Box/Name").size], [size, size])
+
+
+func test_a_node_that_became_top_level_returns_as_it_stood():
+	var crane := make("Node3D", "Crane", {}, [make("Node3D", "Hook"), state(SHORTCUT)])
+	crane.rotation.y = 1.0
+	await play([crane])
+	here("Crane/Hook").top_level = true
+	here("Crane/Hook").global_transform = Transform3D(Basis(), Vector3(1, 2, 3))
+	await leave_and_return()
+	assert_eq(here("Crane/Hook").global_transform, Transform3D(Basis(), Vector3(1, 2, 3)))

@@ -313,15 +313,54 @@ func test_lost_nodes_return_even_in_place():
 		assert_eq(names(here("Enemy")), ["Shield", "State"])
 
 
-func test_an_actor_under_a_lost_node_returns_or_is_named():
+func test_an_actor_under_a_lost_node_returns_with_it():
 	for recreate in [StateComponent.RECREATE_WHEN_NEEDED, StateComponent.RECREATE_ONLY_IF_FREED]:
-		var arm := make("Node2D", "Arm", {}, [actor("Turret", ENEMY)])
-		await play([actor("Tank", ENEMY, {}, [arm], {recreate = recreate})])
-		await kill("Tank/Arm")
-		await rest()
-		var may_be_recreated: bool = recreate == StateComponent.RECREATE_WHEN_NEEDED
-		assert_eq(here("Tank/Arm/Turret") != null, may_be_recreated)
-	expect_warning("Turret stood under a node of /root/Level/Tank that was freed")
+		for how in ["free", "queue_free", "after a kill", "load"]:
+			var turret := actor("Turret", ENEMY, {}, [actor("Gunner", ENEMY)])
+			var arm := make("Node2D", "Arm", {}, [turret])
+			await play([actor("Tank", ENEMY, {}, [arm], {recreate = recreate})])
+			here("Tank/Arm/Turret/State").death_seconds = 7.0
+			here("Tank/Arm/Turret").hidden.connect(here().hide)
+			await save()
+			if how == "after a kill":
+				await kill("Tank/Arm/Turret")
+			here("Tank/Arm").call("queue_free" if how == "queue_free" else "free")
+			if how == "load":
+				await load_save()
+			else:
+				var report := await rest()
+				assert_eq(report.restored + report.recreated, 3, how)
+			assert_eq(names(here("Tank/Arm/Turret")), ["Gunner", "State"], how)
+			assert_eq(here("Tank/Arm/Turret/State").death_seconds, 7.0, how)
+			assert_true(here("Tank/Arm/Turret").hidden.is_connected(here().hide), how)
+
+
+func test_a_successor_keeps_the_connections_from_any_signal():
+	var listener := "func hear(_a = 0, _b = 0, _c = 0):\n\tpass"
+	await play([actor("Enemy", ENEMY, {}, [make("Area2D", "Body"), make("Label", "Name")])])
+	var ear := add(make("Node", "Ear", {script = listener}))
+	var all_signals := func():
+		var found := []
+		for node in [here("Enemy"), here("Enemy/Body"), here("Enemy/Name")]:
+			found += node.get_signal_list().map(func(entry): return Signal(node, entry.name))
+		return found
+	for each: Signal in all_signals.call():
+		each.connect(ear.hear)
+	await kill("Enemy")
+	await rest()
+	assert_eq(all_signals.call().filter(func(each): return not each.is_connected(ear.hear)), [])
+
+
+func test_an_actor_under_a_node_that_stays_lost_does_not_return():
+	var arm := make("Node2D", "Arm", {}, [actor("Turret", ENEMY)])
+	await play([actor("Tank", SHORTCUT, {}, [arm])])
+	await kill("Tank/Arm")
+	await rest()
+	await save()
+	await load_save()
+	assert_eq(names(here("Tank")), ["State"])
+	await rest("*", true)
+	assert_eq(names(here("Tank/Arm")), ["Turret"])
 
 
 func test_a_worlds_root_is_never_replaced():

@@ -11,7 +11,7 @@ use wsrf_core::world::actors::{Actors, Departure, Effect, Ending, Event, State};
 
 use super::actor::{Actor, Exit};
 use super::state::state;
-use super::{in_flight, moved, rebuild, registry, replacing, riders, tiles, unsettled, worlds};
+use super::{in_flight, moved, rebuild, registry, riders, tiles, unsettled, worlds};
 
 /// The component's `EXIT_TREE`.
 pub fn exiting(component: InstanceId) {
@@ -62,6 +62,20 @@ fn exited(component: InstanceId) {
         }
         moved::note_source(&actor);
         actor.handle(Event::Detached(Departure::Alone));
+    } else if !is_alone {
+        note_lost_parent(&actor, || ffi::lineage(actor.node).last());
+    }
+}
+
+/// An actor that leaves in the branch `top`, while its host stays, can return with that host's node.
+fn note_lost_parent(actor: &Actor, top: impl FnOnce() -> Option<InstanceId>) {
+    if let Some(host) = actor.host()
+        && let Some(top) = top()
+        && ffi::lineage(host.node).all(|above| above != top)
+    {
+        for inner in registry::in_branch(actor.node) {
+            note_outer_connections(&inner);
+        }
     }
 }
 
@@ -95,9 +109,6 @@ fn note_outer_connections(actor: &Actor) {
 /// The component's `PREDELETE`.
 pub fn freed(component: InstanceId) {
     if let Some(actor) = registry::of_component(component) {
-        if actor.is_alive() && !actor.is_killed() {
-            replacing::note_lost_parent(&actor);
-        }
         end(
             &actor,
             if actor.is_killed() {
@@ -195,6 +206,9 @@ pub fn note_unloading(node: &Gd<Node>) {
         }
     }
     for actor in &actors {
+        note_lost_parent(actor, || Some(node));
+    }
+    for actor in &actors {
         end(
             actor,
             if is_killed(actor) {
@@ -233,7 +247,10 @@ pub fn end_detached() {
 
 /// Retires the dead actors whose parents went with a room or a level. Their records stay.
 pub fn retire_orphans() {
-    let has_parent = |actor: &Actor| actor.data().placement.parent.id().lookup_validity();
+    let has_parent = |actor: &Actor| {
+        let parent = actor.data().placement.parent.id();
+        parent.lookup_validity() || actor.host().is_some()
+    };
     let returns_with_ancestor = |actor: &Actor| {
         let ancestors = registry::select(|core| core.ancestors(actor.key()).collect());
         ancestors
@@ -243,7 +260,6 @@ pub fn retire_orphans() {
     let mut orphans = registry::select(Actors::dead);
     orphans.retain(|actor| !has_parent(actor) && !returns_with_ancestor(actor));
     for actor in orphans {
-        replacing::note_lost_parent(&actor);
         actor.handle(Event::ParentLost);
     }
 }

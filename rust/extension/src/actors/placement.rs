@@ -109,6 +109,15 @@ impl Actor {
         true
     }
 
+    /// The living actor that has, or has lost, the node under which this one belongs.
+    pub fn host(&self) -> Option<Rc<Actor>> {
+        let parent = self.data().placement.parent.id();
+        let nearest = state(|state| state.core.ancestors(self.key()).next());
+        let host = registry::get(nearest?).filter(|host| host.is_alive())?;
+        let had_parent = host.first_baseline()?.address_of(parent).is_some();
+        had_parent.then_some(host)
+    }
+
     pub fn is_under_its_parent(&self) -> bool {
         ffi::get_parent(self.node) == Some(self.data().placement.parent.id())
     }

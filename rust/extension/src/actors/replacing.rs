@@ -1,13 +1,10 @@
 //! Decides whether a living actor is restored in place, or re-created.
 
-use std::rc::Rc;
-
 use wsrf_core::world::{DoubtKind, Recreate, Route};
 
 use super::actor::Actor;
 use super::config::RestoreMode;
 use super::player::must_start_anew;
-use super::registry;
 use crate::snapshot::{Overlay, Snapshot};
 
 pub fn route(actor: &Actor, baseline: &Snapshot, overlay: &Overlay) -> Route {
@@ -43,29 +40,4 @@ pub fn must_be_replaced(actor: &Actor, baseline: &Snapshot, overlay: &Overlay) -
         );
     }
     matches!(route, Route::Recreated(_))
-}
-
-/// Says so where an actor can't return because its host lost the node that it stood under, and the
-/// game forbids re-creating that host.
-pub fn note_lost_parent(actor: &Actor) {
-    let parent = actor.data().placement.parent.id();
-    let hosts = registry::select(|core| core.ancestors(actor.key()).collect());
-    let host = hosts.iter().find(|host| {
-        let had_parent = |first: Rc<Snapshot>| first.node_ids().any(|node| node == parent);
-        host.config().settings.recreate == Recreate::OnlyIfFreed
-            && host.node().is_some_and(|node| engine::is_present(&node))
-            && engine::node(parent).is_none_or(|parent| !parent.is_inside_tree())
-            && host.first_baseline().is_some_and(had_parent)
-    });
-    if let Some(host) = host {
-        let (name, host) = (actor.data().placement.name.clone(), host.path());
-        engine::note_once(
-            format!("lost parent {}", actor.id),
-            format!(
-                "{name} stood under a node of {host} that was freed, so it returns only when its \
-                 level is loaded again. To have a reset bring it back, set the recreate of {host} \
-                 to When Needed."
-            ),
-        );
-    }
 }

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use engine::ffi;
 use engine::panics::contain;
+use rustc_hash::FxHashSet;
 use wsrf_core::world::actors::{Actors, Effect, Ending, Event, Identity, Key, State};
 use wsrf_core::world::{Ledger, Record, ResetRequest, ScopedId, Verdict, WorldId};
 
@@ -317,11 +318,12 @@ fn carry_out(steps: Vec<(Rc<Actor>, Step)>, request: Option<&ResetRequest>) {
     let returns =
         |actor: &&Actor| actor.player.is_none() && actor.node().is_some() && !actor.is_killed();
     placement::return_to_parents(steps.iter().map(|(actor, _)| &**actor).filter(returns));
+    let forced = request.is_none_or(|request| request.forced);
+    contain(|| remake_lost_parents(&steps, forced));
     let to_rebuild = steps.iter().filter(|(actor, step)| {
         matches!(step, Step::Rebuild) && actor.node().is_none_or(|node| engine::is_leaving(&node))
     });
     let mut built = rebuild::prepare(to_rebuild.map(|(actor, _)| actor));
-    let forced = request.is_none_or(|request| request.forced);
     let in_place = steps.iter().filter(|(actor, _)| actor.is_alive());
     let baselines: Vec<_> = in_place
         .filter_map(|(actor, _)| actor.baseline(forced))
@@ -351,4 +353,22 @@ fn carry_out(steps: Vec<(Rc<Actor>, Step)>, request: Option<&ResetRequest>) {
     }
     built.add_tiles();
     arrival::schedule();
+}
+
+/// A host that is written to in place gets its lost nodes early, so that actors can return under them.
+fn remake_lost_parents(steps: &[(Rc<Actor>, Step)], forced: bool) {
+    let dead = steps.iter().filter(|(_, it)| matches!(it, Step::Rebuild));
+    let hosts: FxHashSet<_> = dead
+        .filter_map(|(actor, _)| Some(actor.host()?.key()))
+        .collect();
+    for (host, step) in steps.iter().filter(|(it, _)| hosts.contains(&it.key())) {
+        // A player's lost nodes may be equipment, which its setters bring back.
+        if let Some(baseline) = host.baseline(forced).filter(|_| host.player.is_none()) {
+            let losses = match step {
+                Step::Apply(record) => baseline.losses(&record.changes),
+                _ => Overlay::default(),
+            };
+            host.with_lost_nodes_remade(baseline, &losses);
+        }
+    }
 }

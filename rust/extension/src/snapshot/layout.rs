@@ -31,6 +31,8 @@ pub struct Layout {
     pub getters: Getters,
     /// The signals whose connections are watched.
     pub signals: Vec<StringName>,
+    /// The other signals. Their connections are read only for a successor.
+    pub unwatched_signals: Vec<StringName>,
     pub has_restore_hook: bool,
     pub may_have_pending_work: bool,
     /// The code that runs on the object, and whose state WSRF can't see.
@@ -176,13 +178,15 @@ impl Layout {
         let families = &Family::matching(object);
         let own = engine::properties_of(object);
         let methods = script.as_ref().map(scripts::methods).unwrap_or_default();
+        let (signals, unwatched_signals) = filters::signals(&class, script.as_ref());
         let mut layout = Layout {
             getters: Getters::of(&class),
             fields: Vec::new(),
             value_fields: Vec::new(),
             listed: FxHashMap::default(),
             variety,
-            signals: filters::watched_signals(&class, script.as_ref()),
+            signals,
+            unwatched_signals,
             has_restore_hook: object.has_method("_wsrf_restore"),
             may_have_pending_work: script.as_ref().is_some_and(scripts::may_have_pending_work),
             foreign: filters::foreign_code(object),

@@ -166,8 +166,15 @@ impl Snapshot {
     ) -> bool {
         let part = &self.parts[index];
         let is_overlaid = how.overlay.has_fields_of(index);
+        // A node that becomes `top_level` stays where it is, which changes its own transform.
+        let changes_top_level = || {
+            let field = is_overlaid
+                .then(|| part.layout.field("top_level"))
+                .flatten();
+            field.is_some_and(|field| how.overlay.field(index, field).is_some())
+        };
         let extent = match how.extent {
-            Extent::Changes if !written.ran_scripts => Extent::Overlay,
+            Extent::Changes if !written.ran_scripts && !changes_top_level() => Extent::Overlay,
             extent => extent,
         };
         if part.has_no_values() || (extent == Extent::Overlay && !is_overlaid) {

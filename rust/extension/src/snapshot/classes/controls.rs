@@ -1,6 +1,7 @@
 //! Containers, themes, and the items of lists, menus and tab bars.
 
-use godot::classes::{Container, ItemList};
+use godot::builtin::Side;
+use godot::classes::{Container, Control, ItemList};
 use godot::prelude::*;
 
 use super::{Entries, Family, Live, Nature, ask, node};
@@ -17,6 +18,17 @@ pub const CONTROL: Family = Family {
             container.queue_sort();
         }
         None
+    }),
+    // A control that grew while hidden takes that size as it is shown, and doesn't notice that its
+    // contents are then restored. Setting an anchor has it work out its size again.
+    after_restore: Some(|control| {
+        if let Ok(mut control) = control.clone().try_cast::<Control>()
+            && control.is_visible_in_tree()
+        {
+            let anchor = control.get_anchor(Side::LEFT);
+            let set = control.set_anchor_ex(Side::LEFT, anchor);
+            set.keep_offset(true).push_opposite_anchor(false).done();
+        }
     }),
     ..Family::of(&["Control", "Window"])
 };

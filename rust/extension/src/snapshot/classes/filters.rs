@@ -225,7 +225,11 @@ pub fn is_own(object: &Gd<Object>) -> bool {
     }
 }
 
-pub fn watched_signals(class: &StringName, script: Option<&Gd<Script>>) -> Vec<StringName> {
+/// Lists the signals that snapshots watch, and the others.
+pub fn signals(
+    class: &StringName,
+    script: Option<&Gd<Script>>,
+) -> (Vec<StringName>, Vec<StringName>) {
     let classes = ClassDb::singleton();
     let is_left_out = |signal: &StringName| {
         ENGINE_CONNECTED.iter().any(|base| {
@@ -235,10 +239,9 @@ pub fn watched_signals(class: &StringName, script: Option<&Gd<Script>>) -> Vec<S
     let of_script = script.map(|script| script.clone().get_script_signal_list());
     let name = |name: String| StringName::from(&name);
     names_in(&classes.class_get_signal_list(class))
+        .chain(of_script.iter().flat_map(names_in))
         .map(name)
-        .filter(|signal| !is_left_out(signal))
-        .chain(of_script.iter().flat_map(names_in).map(name))
-        .collect()
+        .partition(|signal| !is_left_out(signal))
 }
 
 /// Lists the fields behind a property. A transform has many names, and each touches several fields.

@@ -2,7 +2,7 @@
 
 use std::hash::Hasher;
 
-use engine::{ffi, name};
+use engine::ffi;
 use godot::prelude::*;
 
 use super::{Call, CapturedConnection, ConnectionSet, Scope};
@@ -29,15 +29,9 @@ impl Lists {
     /// Reads every connection that could lead out of the actor or into it.
     fn all(parts: &[Part]) -> Self {
         let mut lists = Self(Vec::new());
-        let tree_signals = [
-            name!("tree_entered"),
-            name!("tree_exiting"),
-            name!("tree_exited"),
-            name!("ready"),
-        ];
-        lists.add_outgoing(parts[0].id, &tree_signals);
         for part in parts {
             lists.add_outgoing(part.id, &part.layout.signals);
+            lists.add_outgoing(part.id, &part.layout.unwatched_signals);
             lists.0.extend(ffi::get_incoming_connections(part.id));
         }
         lists
