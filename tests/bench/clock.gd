@@ -5,6 +5,15 @@ static var _counts := OS.get_environment("WSRF_COUNTS")
 static var _instructions := 0
 
 
+static func _static_init() -> void:
+	if _counts:
+		var arguments := ["--pid=%d" % OS.get_process_id(), "instrumentation", "on"]
+		var request := OS.create_process("vgdb", arguments)
+		# Valgrind listens only while the program runs.
+		while OS.is_process_running(request):
+			pass
+
+
 ## The name of a thousand ticks.
 static func unit() -> String:
 	return "Mi" if _counts else "ms"

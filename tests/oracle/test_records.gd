@@ -43,7 +43,7 @@ func test_leaving_and_returning():
 		var left = await play(number)
 		await leave()
 		await enter()
-		assert_alike(left.portrait, NOT_RECORDED + Portrait.TREE_PROGRESS, left.note)
+		assert_alike(left.portrait, left.excused, left.note)
 
 
 func test_saving_and_loading_before_the_level():
@@ -57,7 +57,7 @@ func test_saving_and_loading_before_the_level():
 		await load_save(text)
 		get_tree().current_scene.free()
 		await enter()
-		assert_alike(left.portrait, NOT_RECORDED + Portrait.TREE_PROGRESS, left.note)
+		assert_alike(left.portrait, left.excused, left.note)
 
 
 func test_loading_over_a_level_that_was_played_otherwise():
@@ -67,7 +67,7 @@ func test_loading_over_a_level_that_was_played_otherwise():
 		await play(-number)
 		await load_save(text)
 		await settled()
-		var excused := NOT_RECORDED + Portrait.TREE_PROGRESS + RESUMED + PLAYED
+		var excused: Array = left.excused + RESUMED + PLAYED
 		assert_alike(left.portrait, excused, left.note)
 
 
@@ -95,7 +95,18 @@ func play(number: int) -> Dictionary:
 			actor.free()
 	await settled()
 	var note := "seed %d: %s" % [number, ", ".join(mischief.story)]
-	return {portrait = Portrait.new(level), note = note}
+	var excused := NOT_RECORDED + Portrait.TREE_PROGRESS + following_bones()
+	return {portrait = Portrait.new(level), note = note, excused = excused}
+
+
+## A bone that physics doesn't move is put in its place by the skeleton's next frame.
+func following_bones() -> Array:
+	var keys := []
+	for bone in level.find_children("*", "PhysicalBone3D", true, false):
+		if not bone.is_simulating_physics():
+			var labels := ["transform", "rotation", "global_position"]
+			keys += labels.map(func(label): return "*/Doll*/%s*.%s" % [bone.name, label])
+	return keys
 
 
 func load_save(text: String) -> void:

@@ -12,8 +12,10 @@ use crate::{files, process};
 
 const ON_SCREEN: &str = "--rendering-driver opengl3 --audio-driver Dummy --resolution 1280x720";
 
-/// Godot's program may be a script that starts it, so children are traced.
-const CALLGRIND: &str = "--quiet --tool=callgrind --trace-children=yes --separate-threads=yes \
+/// Godot's program may be a script that starts it, so children are traced. Counting begins only at
+/// the case's start, because callgrind would take many minutes over the engine's start.
+const CALLGRIND: &str = "--quiet --tool=callgrind --trace-children=yes --trace-children-skip=*/vgdb \
+                         --instr-atstart=no --separate-threads=yes \
                          --dump-before=setenv --zero-before=unsetenv";
 
 #[derive(clap::Args)]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::mem::replace;
+use std::rc::Rc;
 
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -269,10 +270,14 @@ pub fn test(actor: &Actor) {
     }
 }
 
+pub fn with_expressions() -> Vec<Rc<Actor>> {
+    let keys = watched(|watched| watched.keys.iter().copied().collect());
+    registry::select(|_| keys)
+}
+
 /// Tests the expressions of all actors. Runs game code.
 pub fn test_all() {
-    let keys = watched(|watched| watched.keys.clone());
-    for actor in keys.into_iter().filter_map(registry::get) {
+    for actor in with_expressions() {
         test(&actor);
     }
 }

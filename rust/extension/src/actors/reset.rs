@@ -9,7 +9,7 @@ use std::rc::Rc;
 use engine::ffi;
 use engine::panics::contain;
 use rustc_hash::FxHashSet;
-use wsrf_core::world::actors::{Actors, Effect, Ending, Event, Identity, Key, State};
+use wsrf_core::world::actors::{Actors, Effect, Ending, Event, Identity, Key};
 use wsrf_core::world::{Ledger, Record, ResetRequest, ScopedId, Verdict, WorldId};
 
 use super::actor::Actor;
@@ -18,9 +18,8 @@ use super::reporting::{self, Job};
 use super::spawners::Counters;
 use super::state::state;
 use super::{
-    arrival, conditions, consumption, departure, former_ids, in_flight, laid_out, moved,
-    one_time_spawns, ownership, placement, pools, rebuild, registry, resources, tiles, unsettled,
-    worlds,
+    arrival, conditions, departure, former_ids, laid_out, moved, one_time_spawns, ownership,
+    placement, pools, rebuild, registry, resources, tiles, worlds,
 };
 use crate::snapshot::ownership::forget_tables;
 use crate::snapshot::tweens::Tweens;
@@ -162,38 +161,6 @@ fn replace(mut ledger: Ledger, only: Option<&WorldId>) -> Job {
     resources::watch_met();
     arrival::look_for_spawned();
     job
-}
-
-/// All that is remembered, with the records of the living actors. Runs game code.
-pub fn capture() -> Ledger {
-    consumption::catch_up_all();
-    let actors = registry::select(Actors::holders);
-    forget_tables();
-    let mut ledger = in_flight::look_ahead(&actors, || ledger_with(&actors));
-    resources::record_in(&mut ledger);
-    ledger
-}
-
-fn ledger_with(actors: &[Rc<Actor>]) -> Ledger {
-    let mut ledger = state(|state| state.core.ledger.clone());
-    for actor in actors {
-        unsettled::settle_now(actor);
-        let is_killed = actor.is_killed();
-        let exit_record = state(|state| match state.core.state(actor.key()) {
-            State::Live => Some(None),
-            State::Outside { record, .. } => Some(Some(Record::clone(record))),
-            _ => None,
-        });
-        if let Some(exit_record) = exit_record {
-            let record = exit_record.unwrap_or_else(|| actor.record(is_killed));
-            state(|state| {
-                state
-                    .core
-                    .add_to_save(actor.key(), record, is_killed, &mut ledger);
-            });
-        }
-    }
-    ledger
 }
 
 /// Gives the chosen actors in their order. First it completes the departures that the game has

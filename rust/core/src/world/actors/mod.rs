@@ -15,7 +15,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Ledger, Persistence, Policy, Record, ScopedId};
+use super::{Ledger, Memory, Persistence, Policy, Record, ScopedId};
 use crate::tag::Tag;
 use index::Index;
 pub use protocol::{Arrival, Departure, Effect, Ending, Event, Rewrite, State};
@@ -67,6 +67,14 @@ pub struct Actors {
 }
 
 impl Actor {
+    /// Whether its record is blank unless it is killed or has persistent values, like an enemy's.
+    pub fn has_nothing_to_record(&self) -> bool {
+        self.state == State::Live
+            && !(self.consumed || self.has_died || self.policy.spawned)
+            && self.policy.remembers(false) != Memory::Everything
+            && Rc::ptr_eq(&self.policy, &self.authored)
+    }
+
     /// Whether this record of it says that it has died. A one shot whose death was cut short may be
     /// recorded as unconsumed, and then it has not.
     fn has_died_in(&self, record: &Record) -> bool {
@@ -135,6 +143,13 @@ impl Actors {
 
     pub fn holders(&self) -> Vec<Key> {
         self.index.holders.values().copied().collect()
+    }
+
+    /// The holders that pass a test, in no order.
+    pub fn holders_where(&self, test: impl Fn(Key, &Actor) -> bool) -> Vec<Key> {
+        let actors = self.actors.iter();
+        let chosen = actors.filter(|(key, actor)| actor.state.holds_id() && test(**key, actor));
+        chosen.map(|(key, _)| *key).collect()
     }
 
     pub fn dead(&self) -> Vec<Key> {

@@ -10,7 +10,6 @@ use crate::actors::conditions;
 use crate::project::settings;
 
 pub fn is_going_on(actors: &[Rc<Actor>]) -> bool {
-    notice(actors);
     actors
         .iter()
         .any(|actor| is_recent(actor) && is_present(actor) && may_be_busy(actor))

@@ -13,10 +13,10 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wsrf_core::ops::Work;
-use wsrf_core::world::actors::{Actors, Key, State};
+use wsrf_core::world::actors::{Key, State};
 
 use super::actor::Actor;
-use super::registry;
+use super::{conditions, registry};
 use crate::project::settings;
 use crate::snapshot::tweens::Preview;
 
@@ -46,6 +46,9 @@ pub fn is_going_on(work: Work) -> bool {
     if settings::settle_seconds() <= 0.0 || is_paused() {
         return false;
     }
+    let mut tested = conditions::with_expressions();
+    tested.retain(|actor| actor.player.is_none() && actor.is(|it| *it == State::Live));
+    deaths::notice(&tested);
     let actors = live_actors();
     deaths::is_going_on(&actors) || (work == Work::All && movements::is_going_on(&actors))
 }
@@ -83,9 +86,11 @@ fn is_paused() -> bool {
         || Engine::singleton().get_time_scale() <= 0.0
 }
 
-/// Lists the actors in the tree, without the players. Nobody waits for a player's own death.
+/// Lists the actors in the tree whose work could matter. Nobody waits for a player's own death.
 fn live_actors() -> Vec<Rc<Actor>> {
-    let mut actors = registry::select(Actors::holders);
-    actors.retain(|actor| actor.player.is_none() && actor.is(|it| *it == State::Live));
-    actors
+    registry::select(|core| {
+        core.holders_where(|_, it| {
+            it.state == State::Live && it.identity.player.is_none() && !it.has_nothing_to_record()
+        })
+    })
 }
