@@ -55,8 +55,9 @@ fn exited(component: InstanceId) {
         return;
     };
     let is_alone = ffi::get_parent(actor.node).is_none() || actor.exit.get() == Exit::Killed;
-    tiles::note_fate(actor.node);
-    if is_alone && !tiles::is_cleared(actor.node) {
+    // A tile's fate shows only while it has its parent, so this is asked even if it is not alone.
+    let is_cleared = tiles::is_cleared(actor.node);
+    if is_alone && !is_cleared {
         for inner in registry::in_branch(actor.node) {
             note_outer_connections(&inner);
         }

@@ -157,7 +157,9 @@ pub fn register(component: Component) {
         name: ffi::get_name(node.instance_id_unchecked()),
         sibling_index: None,
         next_sibling: None,
-        source: rebuild::source_of(&node),
+        // The path is mostly the scope's own text, which then needs no second copy.
+        source: rebuild::source_of(&node)
+            .map(|(root, path)| (root, scope.clone().filter(|it| *it == path).unwrap_or(path))),
         scope,
         component_name: component.get_name(),
         has_internal_component: is_internal,

@@ -10,7 +10,7 @@ use wsrf_core::world::{Anchor, Changes, NodeRef, TableEntry, Value, WorldId};
 use super::{registry, resources, worlds};
 use crate::codec::{Encoder, References};
 use crate::project::markers::{self, MarkerKind};
-use crate::snapshot::{Difference, OF_OBJECTS, Snapshot, is_autoload, ownership};
+use crate::snapshot::{Difference, OF_OBJECTS, Snapshot, ownership};
 
 /// Names objects as one actor sees them: its own by their address, and other nodes by an anchor.
 pub struct ReferenceScope<'a> {
@@ -46,8 +46,9 @@ impl ReferenceScope<'_> {
             finds_homes,
             is_kept: Cell::new(false),
         };
-        let keeps_all =
-            LazyCell::new(|| engine::node(self.own.actor()).is_some_and(|it| is_autoload(&it)));
+        let keeps_all = LazyCell::new(|| {
+            engine::node(self.own.actor()).is_some_and(|it| engine::is_autoload(&it))
+        });
         let mut encoder = Encoder::new(&encoding);
         let mut changes = Changes::new();
         let mut add = |address: &str, label: &str, value| {

@@ -219,18 +219,13 @@ fn set_fate(node: InstanceId, fate: Fate) {
 
 /// Whether the node is a tile that its layer has queued for deletion, which is no kill.
 pub fn is_cleared(node: InstanceId) -> bool {
-    note_fate(node);
-    tile(node)
-        .and_then(|tile| tile.fate)
-        .is_some_and(|fate| fate != Fate::Killed)
-}
-
-/// A tile's fate shows only while it has its parent, so call this before it loses that.
-pub fn note_fate(node: InstanceId) {
     let undecided = tile(node).filter(|tile| tile.fate.is_none());
     if let Some(fate) = undecided.and_then(|tile| fate_of(node, &tile)) {
         set_fate(node, fate);
     }
+    tile(node)
+        .and_then(|tile| tile.fate)
+        .is_some_and(|fate| fate != Fate::Killed)
 }
 
 /// It is `None` where the layer has no reason to free the tile.

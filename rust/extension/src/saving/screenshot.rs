@@ -20,6 +20,12 @@ const LONGER_SIDE: i32 = 480;
 /// This is a WebP file, which is made by the first thread that asks for it.
 pub type Screenshot = Arc<LazyLock<Vec<u8>, Box<dyn FnOnce() -> Vec<u8> + Send>>>;
 
+pub struct Picture {
+    screenshot: Screenshot,
+    /// The scene that was current when it was taken.
+    scene: Option<InstanceId>,
+}
+
 /// A prepared picture serves for a save that is written this soon after it.
 const FRESH_FOR: Duration = Duration::from_secs(1);
 
@@ -43,8 +49,8 @@ pub fn prepare(left_out: Option<Gd<Node>>) -> bool {
         Some(Prepared::Since(_)) => (prepared, true),
         // The window shows what must be left out, such as the mark of the last save.
         _ if left_out.is_some_and(|branch| visible_items(branch).iter().any(may_draw)) => {
-            let is_of_this_scene = state(|state| state.pictured_scene) == Some(current_scene());
-            (ready().filter(|_| is_of_this_scene), true)
+            let pictured = state(|state| Some(state.picture.as_ref()?.scene));
+            (ready().filter(|_| pictured == Some(current_scene())), true)
         }
         Some(Prepared::Drawing(shrunk)) => match shrunk.fetch() {
             Some(image) => {
@@ -90,12 +96,12 @@ pub fn take(left_out: Option<Gd<Node>>) -> Option<Screenshot> {
     if !matches!(prepared, Some(Prepared::Since(time)) if time.elapsed() < FRESH_FOR) {
         draw(left_out);
     }
-    state(|state| state.screenshot.clone())
+    state(|state| Some(state.picture.as_ref()?.screenshot.clone()))
 }
 
 /// Drops the pictures of a game that has ended.
 pub fn forget() {
-    state(|state| (state.screenshot, state.pictured_scene, state.prepared) = Default::default());
+    state(|state| (state.picture, state.prepared) = Default::default());
 }
 
 pub fn decode(file: &[u8]) -> Option<Gd<Texture2D>> {
@@ -125,11 +131,11 @@ fn window() -> Option<Gd<Viewport>> {
 fn keep(image: &Gd<Image>, window: &Gd<Viewport>) {
     let (image, is_linear) = (SoleImage::copy_of(image), window.is_using_hdr_2d());
     let encode = Box::new(move || encode(image.into_inner(), is_linear));
-    let scene = current_scene();
-    state(|state| {
-        state.screenshot = Some(Arc::new(LazyLock::new(encode)));
-        state.pictured_scene = Some(scene);
-    });
+    let picture = Picture {
+        screenshot: Arc::new(LazyLock::new(encode)),
+        scene: current_scene(),
+    };
+    state(|state| state.picture = Some(picture));
 }
 
 /// Draws one frame that is never shown, and keeps it.

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Weak;
 
 use engine::quirks::browser::{Receipt, Storage};
-use godot::prelude::InstanceId;
 use wsrf_core::save::{Origin, Quarantined, Slot};
 
-use super::screenshot::{Prepared, Screenshot};
+use super::screenshot::{Picture, Prepared};
 use super::worker::Worker;
 
 #[derive(Default)]
@@ -20,9 +19,7 @@ pub struct State {
     pub last_saved_at: u64,
     pub is_asking_for_summary: bool,
     /// This is the last picture that was taken of this game.
-    pub screenshot: Option<Screenshot>,
-    /// The scene that was current when that picture was taken.
-    pub pictured_scene: Option<Option<InstanceId>>,
+    pub picture: Option<Picture>,
     pub prepared: Option<Prepared>,
     /// So many panics had happened by the last load or save.
     pub panics: u64,

@@ -46,7 +46,7 @@ use part::{FieldMode, Part, Role};
 use parts::Parts;
 use values::{CapturedValue, deep_copy};
 
-pub use capture::{Reach, is_autoload};
+pub use capture::Reach;
 pub use cells::CELLS;
 pub use classes::learn_first_states;
 pub use connections::{CapturedConnection, OF_OBJECTS};

@@ -39,7 +39,8 @@ pub enum Reach<'a> {
 impl Snapshot {
     /// All data is first taken to be the actor's. Where some proves not to be, the actor is read again.
     pub fn capture(actor: &Gd<Node>, reach: Reach, shared: &Shared) -> Snapshot {
-        let names_all = is_autoload(actor);
+        // An autoload is an actor because the game has asked to keep all of it.
+        let names_all = engine::is_autoload(actor);
         let (first, named) = Self::read(actor, reach, shared, &FxHashSet::default(), names_all);
         let (others, doubted) = match reach {
             Reach::Actor { ready: false, .. } => (first.not_alone(), None),
@@ -133,11 +134,6 @@ impl Snapshot {
         snapshot.note_connections();
         (snapshot, named)
     }
-}
-
-/// An autoload is an actor because the game has asked to keep all of it.
-pub fn is_autoload(actor: &Gd<Node>) -> bool {
-    ffi::lineage(actor.instance_id_unchecked()).nth(2).is_none() && engine::is_autoload(actor)
 }
 
 struct Capture<'a> {
