@@ -5,6 +5,9 @@ use godot::prelude::*;
 
 use super::cache::script_paths;
 
+/// These scripts hold no data of the game's. Asking after them would be much of a small level's start.
+const EDITOR_ADDON: &str = "res://addons/wsrf/editor/";
+
 /// Lists the scripts that are loaded. One that is not has not run.
 pub fn loaded() -> Vec<Gd<Script>> {
     let loader = ResourceLoader::singleton();
@@ -35,7 +38,7 @@ fn paths_in(folder: &str) -> Vec<String> {
         let path = format!("{folder}{name}");
         if path.ends_with(".gd") {
             paths.push(path);
-        } else if path.ends_with('/') && !name.begins_with(".") {
+        } else if path.ends_with('/') && !name.begins_with(".") && path != EDITOR_ADDON {
             paths.extend(paths_in(&path));
         }
     }
