@@ -13,6 +13,8 @@ const HANDS_OFF := [
 	"custom_solver_bias",
 	"bake_navigation",
 	"wind_*",
+	"parameters/conditions/*",
+	"joint_constraints/*relaxation",
 ]
 
 ## What was done, for the message of a failure.

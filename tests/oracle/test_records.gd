@@ -95,8 +95,18 @@ func play(number: int) -> Dictionary:
 			actor.free()
 	await settled()
 	var note := "seed %d: %s" % [number, ", ".join(mischief.story)]
-	var excused := NOT_RECORDED + Portrait.TREE_PROGRESS + following_bones()
+	var excused := NOT_RECORDED + Portrait.TREE_PROGRESS + following_bones() + paused_sounds()
 	return {portrait = Portrait.new(level), note = note, excused = excused}
+
+
+## A 2D or 3D sound can be paused again only in the next physics step.
+func paused_sounds() -> Array:
+	var players := level.find_children("*", "AudioStreamPlayer2D", true, false)
+	players += level.find_children("*", "AudioStreamPlayer3D", true, false)
+	var keys := []
+	for player in players.filter(func(each): return each.stream_paused):
+		keys += ["*/%s<*.stream_paused" % player.name, "*/%s<*.playing" % player.name]
+	return keys
 
 
 ## A bone that physics doesn't move is put in its place by the skeleton's next frame.

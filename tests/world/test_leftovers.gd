@@ -100,3 +100,29 @@ func test_a_node_that_became_top_level_returns_as_it_stood():
 	here("Crane/Hook").global_transform = Transform3D(Basis(), Vector3(1, 2, 3))
 	await leave_and_return()
 	assert_eq(here("Crane/Hook").global_transform, Transform3D(Basis(), Vector3(1, 2, 3)))
+
+
+func test_a_paused_sound_stays_paused_after_a_return_and_a_load():
+	# needs: desktop
+	var hum := AudioStreamWAV.new()
+	hum.data = PackedByteArray(range(441_000))
+	var types := ["AudioStreamPlayer", "AudioStreamPlayer2D", "AudioStreamPlayer3D"]
+	var players := types.map(func(type): return make(type, type, {stream = hum}))
+	await play([actor("Radio", SHORTCUT, {}, players)])
+	var is_paused := func(type): return here("Radio/" + type).stream_paused
+	for type in types:
+		here("Radio/" + type).play()
+		await physics_frames(2)
+		here("Radio/" + type).stream_paused = true
+	await save()
+	await leave_and_return()
+	await physics_frames(2)
+	assert_eq(types.filter(is_paused), types)
+	here("Radio").propagate_call("stop")
+	await load_save()
+	await physics_frames(2)
+	assert_eq(types.filter(is_paused), types)
+	await leave()
+	# The audio thread lets go of a sound a moment after it has stopped.
+	OS.delay_msec(200 * slowness())
+	await frames(2)

@@ -2,6 +2,7 @@
 
 use engine::{ffi, name};
 use godot::classes::Timer;
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
 use super::{Family, Live, Nature, ask, node};
@@ -90,5 +91,26 @@ const SOUND_PAUSED: Live = Live {
     set: |object, _, value| {
         let paused = value.booleanize() || !can_process(object);
         object.set("stream_paused", &paused.to_variant());
+        if let Some(playback) = playback_of(object).filter(|_| value.booleanize()) {
+            pause_once_started(object.instance_id(), playback);
+        }
     },
 };
+
+fn playback_of(player: &Gd<Object>) -> Option<InstanceId> {
+    let has_playback = ask(player, "has_stream_playback").booleanize();
+    has_playback.then(|| ask(player, "get_stream_playback").object_id_unchecked())?
+}
+
+/// A 2D or 3D player starts its sound in its next physics step, and ignores a pause until then.
+fn pause_once_started(id: InstanceId, playback: InstanceId) {
+    let Some(mut player) = ffi::object(id).filter(|it| playback_of(it) == Some(playback)) else {
+        return;
+    };
+    player.set("stream_paused", &true.to_variant());
+    if let Some(mut tree) = engine::tree().filter(|_| !player.get("stream_paused").booleanize()) {
+        let again = Callable::from_fn("wsrf_pause", move |_| pause_once_started(id, playback));
+        let after_the_step = ConnectFlags::ONE_SHOT | ConnectFlags::DEFERRED;
+        tree.connect_flags("physics_frame", &again, after_the_step);
+    }
+}
