@@ -1,4 +1,4 @@
-## Measures the main thread's work: in microseconds or, under callgrind, in thousands of instructions.
+## Counts the main thread's microseconds or, under callgrind, its thousands of instructions.
 
 ## Callgrind writes its counts into this folder. `cargo xtask bench --instructions` sets that up.
 static var _counts := OS.get_environment("WSRF_COUNTS")
@@ -26,7 +26,9 @@ static func ticks() -> int:
 	OS.set_environment("WSRF_TICK", "")
 	for file in DirAccess.get_files_at(_counts):
 		var path := _counts.path_join(file)
-		var header := FileAccess.open(path, FileAccess.READ).get_buffer(4096).get_string_from_ascii()
+		var header := (
+			FileAccess.open(path, FileAccess.READ).get_buffer(4096).get_string_from_ascii()
+		)
 		if "\nsummary: " in header:
 			_instructions += header.get_slice("\nsummary: ", 1).get_slice("\n", 0).to_int()
 			DirAccess.remove_absolute(path)

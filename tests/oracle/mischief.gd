@@ -190,7 +190,8 @@ func _lose(actor: Node) -> void:
 
 func _move(actor: Node) -> void:
 	var is_deep := func(part):
-		return actor.is_ancestor_of(part.get_parent()) and part is not Control
+		var needs_its_parent: bool = part is Control or part is PhysicalBone3D
+		return actor.is_ancestor_of(part.get_parent()) and not needs_its_parent
 	var node = _pick(_parts(actor).filter(is_deep))
 	if node:
 		_tell(node.name)

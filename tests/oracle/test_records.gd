@@ -95,8 +95,19 @@ func play(number: int) -> Dictionary:
 			actor.free()
 	await settled()
 	var note := "seed %d: %s" % [number, ", ".join(mischief.story)]
-	var excused := NOT_RECORDED + Portrait.TREE_PROGRESS + following_bones() + paused_sounds()
+	var excused := NOT_RECORDED + Portrait.TREE_PROGRESS
+	excused += following_bones() + paused_sounds() + hidden_layout()
 	return {portrait = Portrait.new(level), note = note, excused = excused}
+
+
+## A container lays a hidden control out only once it is shown.
+func hidden_layout() -> Array:
+	var keys := []
+	for control in level.find_children("*", "Control", true, false):
+		if control.get_parent() is Container and not control.is_visible_in_tree():
+			var key := "%s<*" % level.get_path_to(control)
+			keys += [key + "position", key + ".size"]
+	return keys
 
 
 ## A 2D or 3D sound can be paused again only in the next physics step.
@@ -114,7 +125,7 @@ func following_bones() -> Array:
 	var keys := []
 	for bone in level.find_children("*", "PhysicalBone3D", true, false):
 		if not bone.is_simulating_physics():
-			var labels := ["transform", "rotation", "global_position"]
+			var labels := ["transform", "rotation", "global_position", "top_level"]
 			keys += labels.map(func(label): return "*/Doll*/%s*.%s" % [bone.name, label])
 	return keys
 

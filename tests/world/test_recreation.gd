@@ -363,6 +363,31 @@ func test_an_actor_under_a_node_that_stays_lost_does_not_return():
 	assert_eq(names(here("Tank/Arm")), ["Turret"])
 
 
+func test_an_actor_that_is_unloaded_from_under_its_host_does_not_return():
+	await play([actor("Tank", ENEMY, {}, [actor("Turret", ENEMY)])])
+	WSRF.unload(here("Tank/Turret"))
+	await frames(2)
+	await rest()
+	assert_eq(names(here("Tank")), ["State"])
+
+
+func test_a_room_that_came_as_its_host_started_keeps_its_dead_when_it_is_added_again():
+	var room := scene(make("Node2D", "Room", {}, [actor("Imp", ENEMY), actor("Ogre", BOSS)]))
+	var adds := "func _ready():\n\tadd_room()\nfunc add_room():\n\tadd_child(load('%s').instantiate())"
+	await play([state(SHORTCUT)], {script = adds % room})
+	await kill("Room/Imp")
+	await kill("Room/Ogre")
+	for rests in [false, true]:
+		WSRF.unload(here("Room"))
+		await frames(2)
+		if rests:
+			await rest()
+		assert_eq(names(here()), ["State"])
+		here().add_room()
+		await frames(2)
+		assert_eq(names(here("Room")), ["Imp"] if rests else [])
+
+
 func test_a_worlds_root_is_never_replaced():
 	var root := await play([state(PROP)], {script = "var score := 0\nfunc f():\n\tawait ready"})
 	root.score = 5

@@ -15,9 +15,7 @@ var _last_draw := 0
 func run() -> void:
 	require(DisplayServer.get_name() != "headless", "there is a display")
 	RenderingServer.frame_pre_draw.connect(func(): _draw_began = Clock.ticks())
-	RenderingServer.frame_post_draw.connect(
-		func(): _last_draw = Clock.ticks() - _draw_began
-	)
+	RenderingServer.frame_post_draw.connect(func(): _last_draw = Clock.ticks() - _draw_began)
 	await _play(Levels.make(GROUPS, false))
 	var manual: float = range(rounds * 2).map(func(_round): return _time_by_hand()).min()
 

@@ -68,12 +68,14 @@ fn exited(component: InstanceId) {
     }
 }
 
-/// An actor that leaves in the branch `top`, while its host stays, can return with that host's node.
+/// The branch `top` leaves. An actor whose own parent is in it, and whose host stays, can return
+/// when the host gets that parent back.
 fn note_lost_parent(actor: &Actor, top: impl FnOnce() -> Option<InstanceId>) {
-    if let Some(host) = actor.host()
-        && let Some(top) = top()
-        && ffi::lineage(host.node).all(|above| above != top)
-    {
+    let Some((host, top)) = actor.host().and_then(|host| Some((host, top()?))) else {
+        return;
+    };
+    let is_leaving = |node| ffi::lineage(node).any(|above| above == top);
+    if is_leaving(actor.placement().parent.id()) && !is_leaving(host.node) {
         for inner in registry::in_branch(actor.node) {
             note_outer_connections(&inner);
         }
