@@ -13,8 +13,10 @@ const HANDS_OFF := [
 	"custom_solver_bias",
 	"bake_navigation",
 	"wind_*",
+	"all_tabs_in_front",
+	"use_external_skeleton",
 	"parameters/conditions/*",
-	"joint_constraints/*relaxation",
+	"joint_*",
 ]
 
 ## What was done, for the message of a failure.
@@ -90,13 +92,14 @@ func _act(actor: Node) -> void:
 
 func _tweak(actor: Node) -> void:
 	var object: Object = _pick(_parts(actor))
+	var is_placed_by_parent := _is_tab(object) or object is PhysicalBone3D
 	_tell(object.name)
 	var owned := _stored(object).map(func(property): return object.get(property.name))
 	owned = owned.filter(is_instance_valid)
 	owned = owned.filter(func(value): return value is Resource and value.resource_local_to_scene)
 	object = _pick(owned + [object])
 	var property = _pick(_stored(object).filter(func(each): return _other(object, each) != null))
-	if property and not (property.name == "top_level" and _is_tab(object)):
+	if property and not (property.name == "top_level" and is_placed_by_parent):
 		_tell(property.name)
 		object.set(property.name, _other(object, property))
 		# A container doesn't notice this by itself, and would be compared with its old layout.

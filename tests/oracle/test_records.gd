@@ -125,7 +125,7 @@ func following_bones() -> Array:
 	var keys := []
 	for bone in level.find_children("*", "PhysicalBone3D", true, false):
 		if not bone.is_simulating_physics():
-			var labels := ["transform", "rotation", "global_position", "top_level"]
+			var labels := ["transform", "rotation", "global_position"]
 			keys += labels.map(func(label): return "*/Doll*/%s*.%s" % [bone.name, label])
 	return keys
 

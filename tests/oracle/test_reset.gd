@@ -64,6 +64,17 @@ func test_a_value_that_is_not_restored_fails_the_oracle():
 	assert_eq(lines, PackedStringArray(["Flat/Turret<Node2D>.ammo is 4, not 5"]))
 
 
+func test_an_agent_that_was_sent_to_the_origin_stands_still_again():
+	await start_over()
+	var start: Vector3 = level.get_node("Deep/Hunter").position
+	level.get_node("Deep/Hunter/Agent").target_position = Vector3.ZERO
+	await frames(FRAMES)
+	assert_ne(level.get_node("Deep/Hunter").position, start)
+	await reset()
+	await frames(FRAMES)
+	assert_eq(level.get_node("Deep/Hunter").position, start)
+
+
 func test_when_needed():
 	await play_and_reset(func(_actor): pass)
 	for report in reports:

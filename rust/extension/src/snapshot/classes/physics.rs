@@ -5,7 +5,7 @@ use engine::physics::{Mask, drop_unseen_motion, forget_floor, teleported};
 use godot::classes::{AnimatableBody2D, AnimatableBody3D, Area3D, PhysicsServer3D};
 use godot::prelude::*;
 
-use super::{Family, node, toggle_silently};
+use super::{Family, ask, node, toggle_silently};
 use crate::snapshot::FieldMode;
 
 pub const AREA: Family = Family {
@@ -94,9 +94,13 @@ pub const NAVIGATION_AGENT: Family = Family {
     needs_rebuild: Some((
         "has a target, which can be moved but never taken back",
         |agent, part, parts| {
+            let target = agent.get("target_position");
+            // A target at the origin looks like none, but for the path to it.
+            let is_origin =
+                || !target.booleanize() && ask(agent, "get_current_navigation_path").booleanize();
             part.layout.field("target_position").is_some_and(|at| {
                 part.mode(at) != FieldMode::Ignored
-                    && agent.get("target_position") != part.copy_of_value(at, parts)
+                    && (target != part.copy_of_value(at, parts) || is_origin())
             })
         },
     )),
