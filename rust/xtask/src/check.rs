@@ -13,6 +13,9 @@ pub fn everything(skips: engine::Skips) -> Result<()> {
     process::say("Running the Rust tests");
     let libraries = ["--package", "wsrf-core", "--package", "godot-cell@0.5.5"];
     process::run(cargo(&["test", "--quiet"]).args(libraries))?;
+    // With the extension, godot-rust gets its usual features and is not built again.
+    let bindings = ["--package", "wsrf-engine", "--package", "wsrf"];
+    process::run(cargo(&["test", "--quiet", "--lib"]).args(bindings))?;
     if !cfg!(windows) {
         wine::test_core(skips)?;
     }
